@@ -1,0 +1,3 @@
+from nedag.knowledge.model import Knowledge
+
+__all__ = ["Knowledge"]

@@ -1,0 +1,30 @@
+"""What NEDAG tells the user about their data, knowledge or result."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+
+class Fix(BaseModel):
+    """A one-click remedy: `reading` is a JSON merge patch for the table's reading."""
+
+    label: str
+    reading: dict[str, Any]
+
+
+class Notice(BaseModel):
+    code: str
+    message: str
+    level: Literal["info", "warning"] = "info"
+    columns: list[str] = []
+    rows: list[int] = []
+    fixes: list[Fix] = []
+
+
+def listed(items: Sequence[object], most: int = 8) -> str:
+    """Join items as a sentence does: "a, b and c", or "a, b and 7 more"."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,0 +1,16 @@
+"""What a running computation reports."""
+
+from collections.abc import Callable
+
+from pydantic import BaseModel
+
+
+class Progress(BaseModel):
+    """`fraction` covers the whole run; `edges` is the best graph so far, where there is one."""
+
+    stage: str
+    fraction: float
+    edges: list[tuple[str, str]] | None = None
+
+
+OnProgress = Callable[[Progress], None]

@@ -1,0 +1,114 @@
+"""A learned graph. Its JSON form is NetworkX's node-link format."""
+
+from typing import Any, Literal
+
+import networkx as nx
+from pydantic import BaseModel, Field
+
+from nedag.dataset import Transform, VariableKind
+from nedag.knowledge import Knowledge
+from nedag.notices import Notice
+from nedag.settings import Settings
+
+Shape = Literal["rising", "falling", "non-monotone", "categorical"]
+Origin = Literal["learned", "initial", "required"]
+Direction = Literal["data", "knowledge", "undetermined"]
+
+
+class Edge(BaseModel):
+    source: str
+    target: str
+    strength: float = Field(description="σ/ℓ on standardised data; drawn as thickness.")
+    amplitude: float | None = Field(None, description="σ; absent for a categorical source.")
+    lengthscale: float | None = Field(None, description="ℓ; absent for a categorical source.")
+    strength_raw: float = Field(description="σ/ℓ in target units per source unit.")
+    slope_rms: float = Field(description="Posterior RMS slope over the rows, in the same units.")
+    shape: Shape
+    evidence: float = Field(description="Nats lost without the edge.")
+    origin: Origin
+    direction: Direction = Field(description="What fixes the edge's direction.")
+    direction_evidence: float | None = Field(
+        None, description="Nats lost by the best graph found with the edge reversed."
+    )
+    stability: float | None = Field(None, description="Share of draws with this edge, this way.")
+    presence: float | None = Field(None, description="Share of draws with this edge, either way.")
+    strength_low: float | None = Field(None, description="5th percentile over the draws.")
+    strength_high: float | None = Field(None, description="95th percentile over the draws.")
+
+
+class Node(BaseModel):
+    id: str
+    kind: VariableKind = "numeric"
+    transform: Transform | None = None
+    tier: int | None = None
+    r2: float = Field(0.0, description="Share of its variance that its parents explain.")
+    r2_held_out: float = Field(0.0, description="The same, on rows left out of the fit.")
+    parents_interact: bool = False
+    warnings: list[str] = Field([], description="The model checks that it fails.")
+
+
+class Disagreement(BaseModel):
+    """A place where the data and the expert's knowledge differ."""
+
+    kind: Literal["required_unsupported", "guess_dropped", "guess_reversed", "kept_out"]
+    source: str
+    target: str
+    evidence: float
+    message: str
+
+
+class Question(BaseModel):
+    """An undetermined edge, and how many others its direction would orient."""
+
+    source: str
+    target: str
+    orients_if_kept: int
+    orients_if_reversed: int
+
+
+class NearMiss(BaseModel):
+    """An edge that is not in the graph but came up in many draws."""
+
+    source: str
+    target: str
+    stability: float
+    presence: float
+
+
+class Stability(BaseModel):
+    draws: int
+    near_misses: list[NearMiss] = []
+
+
+class RunRecord(BaseModel):
+    """How the graph came about, and what holds for it as a whole."""
+
+    format_version: Literal[1] = 1
+    nedag_version: str
+    settings: Settings
+    seed: int
+    knowledge: Knowledge
+    reading: dict[str, Any] = {}
+    data_file: str = ""
+    data_checksum: str
+    rows_used: int
+    seconds: float
+    notices: list[Notice] = []
+    disagreements: list[Disagreement] = []
+    questions: list[Question] = Field([], description="Most useful first.")
+    stability: Stability | None = None
+    filter: str | None = Field(None, description="Says how edges were left out of this copy.")
+
+
+class Result(BaseModel):
+    directed: Literal[True] = True
+    multigraph: Literal[False] = False
+    graph: RunRecord
+    nodes: list[Node]
+    edges: list[Edge]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def to_networkx(self) -> nx.DiGraph:
+        return nx.node_link_graph(self.to_dict(), edges="edges")
