@@ -1,0 +1,1 @@
+"""Seeded, resumable benchmarks. `python -m benchmarks --help` lists the tables."""
