@@ -1,3 +1,14 @@
-from nedag.knowledge.model import Knowledge
+"""What an expert knows before learning, and whether it holds together."""
 
-__all__ = ["Knowledge"]
+from nedag.knowledge.check import Conflict, KnowledgeCheck, check_knowledge, ensure_consistent
+from nedag.knowledge.model import Knowledge
+from nedag.knowledge.parse import parse_knowledge
+
+__all__ = [
+    "Conflict",
+    "Knowledge",
+    "KnowledgeCheck",
+    "check_knowledge",
+    "ensure_consistent",
+    "parse_knowledge",
+]

@@ -1,0 +1,201 @@
+"""Find where knowledge contradicts itself or does not fit the table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import networkx as nx
+from pydantic import BaseModel
+
+from nedag.dataset import Variable
+from nedag.errors import NedagError
+from nedag.knowledge.model import Knowledge, Pair
+from nedag.knowledge.names import did_you_mean, suggest
+from nedag.notices import Notice, listed
+
+_MOST_IN_A_MESSAGE = 20
+
+
+class Conflict(BaseModel):
+    """One reason why no graph can obey the knowledge, with the variables and edges at fault."""
+
+    code: str
+    message: str
+    variables: list[str] = []
+    edges: list[Pair] = []
+    suggestions: list[str] = []
+
+
+class KnowledgeCheck(BaseModel):
+    conflicts: list[Conflict] = []
+    notices: list[Notice] = []
+
+
+def check_knowledge(
+    knowledge: Knowledge,
+    variables: Sequence[Variable],
+    left_out: Mapping[str, str] | None = None,
+) -> KnowledgeCheck:
+    """`left_out` maps the table's unused columns to the reason, which may be empty."""
+    conflicts = [
+        *_missing_names(knowledge, [variable.name for variable in variables], left_out or {}),
+        *_bad_tiers(knowledge),
+        *_impossible_edges(knowledge, variables),
+    ]
+    required = nx.DiGraph([(a, b) for a, b in knowledge.required if a != b])
+    conflicts += _banned_requirements(knowledge, required)
+    conflicts += _cycles(required)
+    conflicts += _paths_against_tiers(knowledge, required)
+    return KnowledgeCheck(conflicts=conflicts, notices=list(_idle_guesses(knowledge)))
+
+
+def ensure_consistent(
+    knowledge: Knowledge,
+    variables: Sequence[Variable],
+    left_out: Mapping[str, str] | None = None,
+) -> None:
+    conflicts = check_knowledge(knowledge, variables, left_out).conflicts
+    if not conflicts:
+        return
+    sentences = [conflict.message for conflict in conflicts[:_MOST_IN_A_MESSAGE]]
+    if len(conflicts) > len(sentences):
+        sentences.append(f"There are {len(conflicts) - len(sentences)} more conflicts.")
+    details = {"conflicts": [conflict.model_dump(mode="json") for conflict in conflicts]}
+    raise NedagError("knowledge_conflict", " ".join(sentences), details)
+
+
+def _along(code: str, path: Sequence[str], message: str) -> Conflict:
+    variables = list(dict.fromkeys(path))
+    return Conflict(code=code, message=message, variables=variables, edges=list(pairwise(path)))
+
+
+def _missing_names(
+    knowledge: Knowledge, names: Sequence[str], left_out: Mapping[str, str]
+) -> Iterator[Conflict]:
+    known = set(names)
+    missing = [name for name in knowledge.names() if name not in known]
+    for name in missing:
+        if name in left_out:
+            reason = f" ({left_out[name].rstrip('.')})" if left_out[name] else ""
+            message = (
+                f'The knowledge mentions "{name}", but that column is left out of the '
+                f"analysis{reason}. Use the column, or remove it from the knowledge."
+            )
+            yield Conflict(code="column_left_out", message=message, variables=[name])
+    for name, nearest in suggest((n for n in missing if n not in left_out), names).items():
+        remedy = did_you_mean(nearest) or " Correct the name, or remove it from the knowledge."
+        message = f'The table has no variable called "{name}".{remedy}'
+        yield Conflict(code="unknown_name", message=message, variables=[name], suggestions=nearest)
+
+
+def _bad_tiers(knowledge: Knowledge) -> Iterator[Conflict]:
+    homes: dict[str, list[str]] = {}
+    for index, tier in enumerate(knowledge.tiers):
+        for name in set(tier):
+            homes.setdefault(name, []).append(knowledge.tier_label(index))
+    for name in knowledge.tier_of():
+        if len(homes[name]) > 1:
+            message = f"{name} is in {listed(homes[name])}. Keep it in one tier."
+            yield Conflict(code="two_tiers", message=message, variables=[name])
+    for index in knowledge.no_edges_within_tiers:
+        if not 0 <= index < len(knowledge.tiers):
+            message = (
+                f"no_edges_within_tiers holds {index}, but there are {len(knowledge.tiers)} "
+                "tiers, counted from 0. Correct that number."
+            )
+            yield Conflict(code="unknown_tier", message=message)
+
+
+def _impossible_edges(knowledge: Knowledge, variables: Sequence[Variable]) -> Iterator[Conflict]:
+    categorical = {variable.name for variable in variables if variable.kind == "categorical"}
+    for kind, edges in (("required", knowledge.required), ("initial", knowledge.initial)):
+        for source, target in edges:
+            edge = f"The {kind} edge {source} → {target}"
+            if source == target:
+                message = f"{edge} makes a variable its own cause. Remove it."
+                yield _along("self_loop", (source, target), message)
+            elif target in categorical:
+                message = (
+                    f"{edge} points into a categorical column, and those can only be causes. "
+                    f"Remove the edge, or declare {target} numeric if its levels have an order."
+                )
+                yield _along("into_categorical", (source, target), message)
+
+
+def _bans(knowledge: Knowledge, edges: Sequence[Pair]) -> Iterator[tuple[Pair, str, str]]:
+    """Each of `edges` that the knowledge rules out, with a code and the reason."""
+    forbidden, tier = set(knowledge.forbidden), knowledge.tier_of()
+    closed = set(knowledge.no_edges_within_tiers)
+    for source, target in edges:
+        if (source, target) in forbidden:
+            yield (source, target), "and_forbidden", "is also forbidden"
+        if source in tier and target in tier:
+            start, end = knowledge.tier_label(tier[source]), knowledge.tier_label(tier[target])
+            if tier[source] > tier[target]:
+                reason = f"runs against the tiers, from {start} back to {end}"
+                yield (source, target), "against_tiers", reason
+            elif tier[source] == tier[target] and tier[source] in closed:
+                reason = f"lies inside {start}, which allows no edges"
+                yield (source, target), "in_closed_tier", reason
+
+
+def _banned_requirements(knowledge: Knowledge, required: nx.DiGraph) -> Iterator[Conflict]:
+    for (source, target), code, reason in _bans(knowledge, list(required.edges)):
+        remedy = "Keep one of the two" if code == "and_forbidden" else "Change it or the tiers"
+        message = f"The required edge {source} → {target} {reason}. {remedy}."
+        yield _along(f"required_{code}", (source, target), message)
+
+
+def _cycles(required: nx.DiGraph) -> Iterator[Conflict]:
+    """One cycle from each tangle of required edges."""
+    place = {name: index for index, name in enumerate(required)}
+    for tangle in nx.strongly_connected_components(required):
+        if len(tangle) > 1:
+            start = min(tangle, key=place.__getitem__)
+            step = next(name for name in required.successors(start) if name in tangle)
+            path = [start, *nx.shortest_path(required, step, start)]
+            message = (
+                f"The required edges {' → '.join(path)} form a cycle. "
+                "Remove one of them, or make it an initial edge."
+            )
+            yield _along("required_cycle", path, message)
+
+
+def _paths_against_tiers(knowledge: Knowledge, required: nx.DiGraph) -> Iterator[Conflict]:
+    """Chains of required edges that reach an earlier tier through variables in no tier."""
+    tier = knowledge.tier_of()
+    for start in (name for name in required if name in tier):
+
+        def onward(name: str, start: str = start) -> Iterator[str]:
+            if name == start:
+                return (step for step in required.successors(name) if step not in tier)
+            return iter(()) if name in tier else required.successors(name)
+
+        came_from: dict[str, str] = {}
+        for before, end in nx.generic_bfs_edges(required, start, neighbors=onward):
+            came_from[end] = before
+            if end in tier and tier[end] < tier[start]:
+                path = [end]
+                while path[0] != start:
+                    path.insert(0, came_from[path[0]])
+                message = (
+                    f"The required edges {' → '.join(path)} run against the tiers, from "
+                    f"{knowledge.tier_label(tier[start])} back to "
+                    f"{knowledge.tier_label(tier[end])}. Change one of them or the tiers."
+                )
+                yield _along("required_path_against_tiers", path, message)
+                break
+
+
+def _idle_guesses(knowledge: Knowledge) -> Iterator[Notice]:
+    reasons = {edge: reason for edge, _, reason in _bans(knowledge, knowledge.initial)}
+    required = set(knowledge.required)
+    for source, target in knowledge.initial:
+        if (target, source) in required:
+            reasons[source, target] = "is the reverse of a required edge"
+    for (source, target), reason in reasons.items():
+        yield Notice(
+            code="initial_edge_banned",
+            message=f"The initial edge {source} → {target} {reason}, so it cannot be in the graph.",
+            level="warning",
+            columns=[source, target],
+        )
