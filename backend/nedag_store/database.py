@@ -1,0 +1,138 @@
+"""Connections, transactions and migrations, alike on SQLite and PostgreSQL."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config as AlembicConfig
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session
+
+from nedag.errors import NedagError
+from nedag_store.config import Config
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+_MIGRATION_LOCK = 0x6E65646167
+
+
+class Database:
+    """Rows stay readable after their session ends. Make one `Database` in each process."""
+
+    def __init__(self, url: str) -> None:
+        self.engine = _engine(url)
+        self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self._writer = self.engine.execution_options(writes=True)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with Session(self.engine, expire_on_commit=False) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction. On SQLite it holds the only write lock, so keep it short."""
+        with Session(self._writer, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def migrate(self) -> None:
+        """Bring the tables up to date. Processes that start together take turns."""
+        alembic = AlembicConfig()
+        alembic.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        with self._writer.begin() as connection:
+            if not self.is_sqlite:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            _refuse_newer(connection, ScriptDirectory.from_config(alembic))
+            alembic.attributes["connection"] = connection
+            command.upgrade(alembic, "head")
+        if self.is_sqlite:
+            # This changes the file's header, so it waits until the file is known to be ours.
+            with self.engine.connect().execution_options(transaction=False) as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def open_database(config: Config) -> Database:
+    """Make the data folder, connect and migrate, or raise a one-line `NedagError`."""
+    _ensure_writable(config.data_dir)
+    database = Database(config.database)
+    try:
+        database.migrate()
+    except DBAPIError as error:
+        database.close()
+        place = database.engine.url.render_as_string(hide_password=True)
+        cause = str(error.orig).strip().splitlines()[0].rstrip(".")
+        raise NedagError(
+            "database_unavailable", f"Cannot open the database at {place}: {cause}."
+        ) from None
+    except NedagError:
+        database.close()
+        raise
+    return database
+
+
+def _ensure_writable(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise NedagError(
+            "data_dir_unwritable",
+            f"Cannot write to the data folder {folder} ({error.strerror}). "
+            "Choose another with --data-dir.",
+        ) from None
+
+
+def _refuse_newer(connection: Connection, scripts: ScriptDirectory) -> None:
+    known = {script.revision for script in scripts.walk_revisions()}
+    unknown = set(MigrationContext.configure(connection).get_current_heads()) - known
+    if unknown:
+        raise NedagError(
+            "database_too_new",
+            f"The database was written by a newer NEDAG (format {max(unknown)}; this one reads up "
+            f"to {max(known)}). It was left untouched. Upgrade NEDAG to open it.",
+        )
+
+
+def _engine(address: str) -> Engine:
+    try:
+        url = make_url(address)
+        backend = url.get_backend_name()
+        # Statements' values are users' data, which must stay out of errors and logs.
+        shared = {"hide_parameters": True, "pool_size": 10, "max_overflow": 30, "pool_timeout": 20}
+        if backend == "postgresql":
+            return create_engine(
+                url, pool_pre_ping=True, connect_args={"connect_timeout": 5}, **shared
+            )
+        if backend == "sqlite" and url.database not in (None, "", ":memory:"):
+            engine = create_engine(url, connect_args={"timeout": 30}, **shared)
+            event.listen(engine, "connect", _prepare_sqlite)
+            event.listen(engine, "begin", _begin_sqlite)
+            return engine
+    except (ArgumentError, ImportError, ValueError):
+        pass
+    raise NedagError(
+        "invalid_config",
+        "Cannot use NEDAG_DATABASE_URL. Give postgresql://USER:PASSWORD@HOST/NAME or "
+        "sqlite:///FILE.",
+    )
+
+
+def _prepare_sqlite(connection: Any, _record: Any) -> None:
+    connection.isolation_level = None
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA journal_size_limit = 16777216")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    """A writer locks at once: SQLite fails, and does not wait, when a reader turns writer."""
+    options = connection.get_execution_options()
+    if options.get("transaction", True):
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
