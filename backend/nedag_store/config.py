@@ -31,6 +31,11 @@ class Config(BaseModel):
     max_queued_runs: int = Field(20, ge=1, description="Unfinished runs of one user.")
     cache_mb: float = Field(512, ge=0, description="Parsed tables and models kept in memory.")
 
+    worker_cores: int | None = Field(None, ge=1, description="Default: all that it may use.")
+    max_run_seconds: float = Field(7200, gt=0, description="For a run, and for each draw.")
+    max_run_memory_mb: float | None = Field(None, gt=0, description="Default: 3/4 of all.")
+    lease_seconds: float = Field(30, ge=1, description="Silence after which a run starts again.")
+
     @classmethod
     def from_env(cls, environ: Mapping[str, str] = os.environ, **given: Any) -> Self:
         """Arguments that are not None win over the environment."""

@@ -1,0 +1,51 @@
+"""Puts right, from the web process, whatever a crash or an outage left behind."""
+
+import logging
+import sqlite3
+import threading
+from collections import Counter
+
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
+
+from nedag_store.broker import MOST_MESSAGES_AT_ONCE
+from nedag_store.jobs import LINE_ORDER
+from nedag_store.leases import Leases
+from nedag_store.queue import RunQueue
+from nedag_store.run_models import Job
+
+# A job that is younger than this may have its message on the way.
+RESEND_AFTER_SECONDS = 1.0
+_INTERVAL_SECONDS = 1.0
+log = logging.getLogger(__name__)
+
+
+def sweep(queue: RunQueue) -> None:
+    Leases(queue).recover()
+    _resend(queue)
+    queue.broker.prune()
+
+
+def sweep_until(stopping: threading.Event, queue: RunQueue) -> None:
+    failing = False
+    while not stopping.wait(_INTERVAL_SECONDS):
+        try:
+            sweep(queue)
+            failing = False
+        except (SQLAlchemyError, sqlite3.Error) as error:
+            if not failing:
+                log.warning("cannot check the queue (%s); trying on", type(error).__name__)
+            failing = True
+
+
+def _resend(queue: RunQueue) -> None:
+    """Jobs that wait while the broker holds no message have lost theirs."""
+    waiting = select(Job.run_id).where(
+        Job.status == "queued", Job.queued_at < queue.clock() - RESEND_AFTER_SECONDS
+    )
+    with queue.database.read() as session:
+        runs = Counter(session.scalars(waiting.order_by(*LINE_ORDER).limit(MOST_MESSAGES_AT_ONCE)))
+    if runs and queue.broker.backlog() == 0:
+        for run_id, jobs in runs.items():
+            if not queue.broker.wake(run_id, jobs):
+                return
