@@ -1,0 +1,1 @@
+"""The `nedag` command: the only place that wires the parts together."""

@@ -1,0 +1,1 @@
+"""The Celery worker. It imports torch only in the processes that compute."""

@@ -1,0 +1,42 @@
+"""`nedag worker`"""
+
+import argparse
+import os
+import signal
+import sys
+import threading
+
+from nedag_cli import service
+from nedag_store.config import Config
+
+
+def add_parser(subparsers: argparse._SubParsersAction) -> None:
+    parser = subparsers.add_parser(
+        "worker",
+        help="compute the runs that a server has queued",
+        description="Compute queued runs. Give it the server's data folder, or the same "
+        "NEDAG_DATABASE_URL and NEDAG_BROKER_URL.",
+    )
+    service.add_data_dir(parser)
+    # `nedag serve` gives the name by which it knows its own worker.
+    parser.add_argument("--embedded", metavar="NAME", help=argparse.SUPPRESS)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    config = Config.from_env(data_dir=args.data_dir)
+    stopping = service.stop_signal()
+    if args.embedded:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        threading.Thread(target=_follow_server, args=[stopping], daemon=True).start()
+    service.start_logging()
+    with service.open_queue(config) as queue:
+        from nedag_worker.app import work_until
+
+        return 0 if work_until(stopping, queue, args.embedded or service.new_worker_name()) else 1
+
+
+def _follow_server(stopping: threading.Event) -> None:
+    """Standard input is a pipe from the server, which closes however the server ends."""
+    os.read(sys.stdin.fileno(), 1)
+    stopping.set()

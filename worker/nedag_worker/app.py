@@ -1,0 +1,83 @@
+"""A Celery worker with one thread for each core. A thread only watches a computing child."""
+
+import logging
+import os
+import threading
+from contextlib import suppress
+from typing import Any
+
+import psutil
+from sqlalchemy.exc import SQLAlchemyError
+
+from nedag_store.broker import TASK
+from nedag_store.queue import RunQueue
+from nedag_worker.attendant import Attendant
+
+_SECONDS_TO_HAND_BACK = 5
+log = logging.getLogger(__name__)
+
+
+def work_until(stopping: threading.Event, queue: RunQueue, name: str) -> bool:
+    """Take jobs until told to stop, then hand back those in progress. False if Celery gave up."""
+    cores = queue.config.worker_cores or _usable_cores()
+    attendant = Attendant(queue, name, cores, stopping)
+    attendant.nursery.warm_up()
+
+    controller = _controller(queue, attendant, name, cores)
+    # In a thread of its own, a broker that has gone silent cannot hold up the exit.
+    consumer = threading.Thread(target=controller.start, name="celery", daemon=True)
+    consumer.start()
+    log.info("worker %s: ready with %d cores", name, cores)
+    while consumer.is_alive():
+        with suppress(SQLAlchemyError):
+            attendant.leases.report_alive(name)
+        if stopping.wait(queue.config.lease_seconds / 3):
+            break
+
+    asked_to_stop = stopping.is_set()
+    stopping.set()
+    attendant.wait_until_idle(_SECONDS_TO_HAND_BACK)
+    with suppress(SQLAlchemyError):
+        attendant.leases.report_gone(name)
+    return asked_to_stop
+
+
+def _controller(queue: RunQueue, attendant: Attendant, name: str, cores: int) -> Any:
+    celery = queue.broker.celery
+    celery.conf.update(
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_channel_error_retry=True,
+        worker_enable_remote_control=False,
+        worker_enable_prefetch_count_reduction=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_prefetch_multiplier=1,
+    )
+
+    @celery.task(name=TASK, shared=False)
+    def compute(run_id: str) -> None:
+        """A message stands for one waiting job. Which one comes next, the database decides."""
+        log.debug("run %s: its message arrived", run_id)
+        attendant.take_next()
+
+    celery.set_current()
+    celery.set_default()
+    controller = celery.WorkController(
+        hostname=name,
+        pool_cls="threads",
+        concurrency=cores,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    if controller.use_eventloop:
+        # Celery's event loop does not notice a thread come free until something wakes it.
+        controller.timer.call_repeatedly(0.05, lambda: None)
+    return controller
+
+
+def _usable_cores() -> int:
+    try:
+        return len(psutil.Process().cpu_affinity())
+    except AttributeError:
+        return os.cpu_count() or 1

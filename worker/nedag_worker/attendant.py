@@ -1,0 +1,175 @@
+"""Sees one job through: starts its child, keeps its lease, enforces the caps, stores the end."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import psutil
+from sqlalchemy.exc import SQLAlchemyError
+
+from nedag.errors import NedagError
+from nedag.progress import Progress
+from nedag_store import datasets
+from nedag_store.leases import Claim, LeaseLost, Leases
+from nedag_store.models import Upload
+from nedag_store.queue import RunQueue
+from nedag_worker.child import Child, ChildDied, Nursery
+from nedag_worker.messages import (
+    Crashed,
+    Drawn,
+    Failed,
+    Learned,
+    Order,
+    our_fault,
+    out_of_memory,
+    out_of_time,
+)
+
+_TICK_SECONDS = 0.1
+_HEARTBEAT_SECONDS = 0.25
+# A run that has waited this long takes the place of a stability draw.
+_PATIENCE_SECONDS = 1.0
+log = logging.getLogger(__name__)
+
+Ending = Callable[[], None]
+
+
+class Attendant:
+    """One for a worker; each of its threads calls `take_next`."""
+
+    def __init__(self, queue: RunQueue, name: str, cores: int, stopping: threading.Event) -> None:
+        self.nursery = Nursery()
+        self.leases = Leases(queue)
+        self._queue = queue
+        self._name = name
+        self._cores = cores
+        self._stopping = stopping
+        self._most_seconds = queue.config.max_run_seconds
+        self._most_megabytes = (
+            queue.config.max_run_memory_mb or 0.75 * psutil.virtual_memory().total / 1e6
+        )
+        self._busy = 0
+        self._changed = threading.Condition()
+
+    def take_next(self) -> None:
+        """Compute the job that is first in line, if there is one."""
+        self._count(+1)
+        try:
+            claims = [] if self._stopping.is_set() else [self.leases.claim(self._name)]
+            for claim in filter(None, claims):
+                with suppress(LeaseLost):
+                    self._store(claim, self._attend(claim, give_way_to=claims.append))
+        except SQLAlchemyError as error:
+            log.warning("the database failed (%s); the job will be retried", type(error).__name__)
+        finally:
+            self._count(-1)
+
+    def wait_until_idle(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._busy == 0, seconds)
+
+    def _count(self, change: int) -> None:
+        with self._changed:
+            self._busy += change
+            self._changed.notify_all()
+
+    def _attend(self, claim: Claim, give_way_to: Callable[[Claim], None]) -> Ending:
+        """Compute, and return the write that records how it went."""
+        try:
+            with self.nursery.child() as child:
+                child.send(*self._order(claim))
+                return self._watch(claim, child, give_way_to)
+        except (ChildDied, SQLAlchemyError):
+            return partial(self.leases.retry, claim)
+        except NedagError as error:
+            return partial(self.leases.fail, claim, error)
+        except LeaseLost:
+            log.info("%s: stopped, as it was cancelled or taken away", claim)
+            raise
+        except Exception:
+            log.exception("%s: unexpected error", claim)
+            return partial(self.leases.fail, claim, our_fault(claim.run_id))
+
+    def _order(self, claim: Claim) -> tuple[Order, bytes]:
+        inputs = self._queue.inputs(claim.run_id)
+        with self._queue.database.read() as session:
+            content = datasets.content(session, inputs.dataset_id)
+            file_name = session.get_one(Upload, inputs.dataset_id).name
+        alone = not claim.is_draw and self._busy == 1 and self.leases.waiting() == 0
+        order = Order(
+            file_name=file_name,
+            reading=inputs.reading,
+            knowledge=inputs.knowledge,
+            settings=inputs.settings,
+            draw=claim.draw if claim.is_draw else None,
+            threads=self._cores if alone else 1,
+        )
+        log.info("%s: computing on %d of %d cores", claim, order.threads, self._cores)
+        return order, content
+
+    def _watch(self, claim: Claim, child: Child, give_way_to: Callable[[Claim], None]) -> Ending:
+        started = beat = time.monotonic()
+        progress: Progress | None = None
+        while not self._stopping.is_set():
+            match news := child.listen(_TICK_SECONDS):
+                case Progress():
+                    if news.edges is None and progress is not None:
+                        news.edges = progress.edges
+                    progress = news
+                case Learned():
+                    return partial(self.leases.finish_run, claim, news.result, child.model)
+                case Drawn():
+                    return partial(self.leases.finish_draw, claim, news.draw)
+                case Failed():
+                    raise NedagError(news.code, news.message, news.details)
+                case Crashed():
+                    log.error("%s: unexpected error\n%s", claim, news.trace)
+                    raise our_fault(claim.run_id)
+
+            if time.monotonic() - started > self._most_seconds:
+                raise out_of_time(self._most_seconds)
+            if child.megabytes() > self._most_megabytes:
+                raise out_of_memory(self._most_megabytes)
+            if time.monotonic() - beat >= _HEARTBEAT_SECONDS:
+                if urgent := self._beat(claim, progress):
+                    give_way_to(urgent)
+                    break
+                beat = time.monotonic()
+        return partial(self.leases.hand_back, claim)
+
+    def _beat(self, claim: Claim, progress: Progress | None) -> Claim | None:
+        """Renew the lease. For a draw, claim any run that it keeps waiting."""
+        # While the database is away the computation goes on, and may well finish in time.
+        with suppress(SQLAlchemyError):
+            self.leases.renew(claim, progress)
+            if claim.is_draw:
+                return self.leases.claim_waiting_run(self._name, _PATIENCE_SECONDS)
+        return None
+
+    def _store(self, claim: Claim, ending: Ending) -> None:
+        """Wait out a short outage. Failing that, try to leave the reason, which needs less room."""
+        deadline = time.monotonic() + self._queue.config.lease_seconds / 2
+        while True:
+            try:
+                return ending()
+            except SQLAlchemyError:
+                if self._stopping.wait(0.5):
+                    raise
+                if time.monotonic() > deadline:
+                    return self.leases.fail(claim, _not_stored())
+            except LeaseLost:
+                raise
+            except Exception:
+                log.exception("%s: unexpected error", claim)
+                return self.leases.fail(claim, our_fault(claim.run_id))
+
+
+def _not_stored() -> NedagError:
+    return NedagError(
+        "not_stored",
+        "The result could not be stored. The server's disk may be full: free some space, "
+        "then run it again.",
+    )

@@ -1,0 +1,98 @@
+"""Starting, watching and ending the process that computes one job.
+
+Each job gets a new process, forked from one that has torch loaded. So a job starts at once,
+can be killed alone, and gives back all its memory.
+"""
+
+import multiprocessing
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+import psutil
+
+from nedag_worker.messages import Learned, News, Order, Report
+
+
+class ChildDied(Exception):
+    """The process ended without an answer."""
+
+
+class Child:
+    def __init__(self, pipe: Connection, pid: int) -> None:
+        self._pipe = pipe
+        self._process = psutil.Process(pid)
+        self.model = b""
+
+    def send(self, order: Order, content: bytes) -> None:
+        try:
+            self._pipe.send_bytes(order.model_dump_json().encode())
+            self._pipe.send_bytes(content)
+        except OSError:
+            raise ChildDied from None
+
+    def listen(self, seconds: float) -> News | None:
+        try:
+            if not self._pipe.poll(seconds):
+                return None
+            news = Report.model_validate_json(self._pipe.recv_bytes()).news
+            if isinstance(news, Learned):
+                self.model = self._pipe.recv_bytes()
+        except (EOFError, OSError):
+            raise ChildDied from None
+        return news
+
+    def megabytes(self) -> float:
+        try:
+            return float(self._process.memory_info().rss) / 1e6
+        except psutil.Error:
+            return 0.0
+
+    def kill(self) -> None:
+        with suppress(psutil.Error):
+            self._process.kill()
+
+
+class Nursery:
+    def __init__(self) -> None:
+        can_fork = "forkserver" in multiprocessing.get_all_start_methods()
+        self._context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
+        if can_fork:
+            self._context.set_forkserver_preload(
+                ["nedag_worker.computation", "nedag_worker.preload"]
+            )
+        # multiprocessing reaps all children whenever one starts, which threads must not do at once.
+        self._lock = threading.Lock()
+
+    def warm_up(self) -> None:
+        """Return once torch is loaded."""
+        with self.child():
+            pass
+
+    @contextmanager
+    def child(self) -> Iterator[Child]:
+        ours, theirs = self._context.Pipe()
+        with ours:
+            process = self._context.Process(target=_compute, args=[theirs])
+            try:
+                with self._lock, theirs:
+                    process.start()
+                child = Child(ours, process.pid)
+            except (EOFError, OSError, psutil.Error):
+                raise ChildDied from None
+            try:
+                yield child
+            finally:
+                child.kill()
+                with self._lock:
+                    process.join()
+                    process.close()
+
+
+def _compute(pipe: Connection) -> None:
+    """The worker itself has no use for the table reader, and so does not import it."""
+    from nedag_worker.computation import main
+
+    main(pipe)

@@ -1,0 +1,76 @@
+"""The child process: it reads the table, learns, and reports. It never sees the database."""
+
+import os
+import signal
+import threading
+import traceback
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from nedag.errors import NedagError
+from nedag.progress import Progress
+from nedag.tables import Reading, read_table
+from nedag_worker.messages import (
+    Crashed,
+    Drawn,
+    Failed,
+    Learned,
+    News,
+    Order,
+    Report,
+    out_of_memory,
+)
+
+# The page and the API stay quick while every core computes.
+_NICENESS = 5
+
+
+def main(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(AttributeError, OSError):
+        os.nice(_NICENESS)
+    with suppress(EOFError, ConnectionError):
+        order = Order.model_validate_json(pipe.recv_bytes())
+        content = pipe.recv_bytes()
+        threading.Thread(target=_exit_with_parent, args=[pipe], daemon=True).start()
+        _answer(pipe, order, content)
+
+
+def _answer(pipe: Connection, order: Order, content: bytes) -> None:
+    sending = threading.Lock()
+
+    def report(news: News, attachment: bytes | None = None) -> None:
+        with sending:
+            pipe.send_bytes(Report(news=news).model_dump_json().encode())
+            if attachment is not None:
+                pipe.send_bytes(attachment)
+
+    try:
+        from nedag.learn import learn, learn_draw
+
+        report(Progress(stage="Reading the table", fraction=0))
+        reading = Reading.model_validate(order.reading).with_log(order.settings.log)
+        dataset = read_table(content, reading, order.file_name).dataset()
+        if order.draw is None:
+            outcome = learn(dataset, order.knowledge, order.settings, report, order.threads)
+            report(Learned(result=outcome.result), outcome.model.to_bytes())
+        else:
+            draw = learn_draw(dataset, order.knowledge, order.settings, order.draw)
+            report(Drawn(draw=draw.model_dump(mode="json")))
+    except NedagError as error:
+        report(Failed.of(error))
+    except Exception as error:
+        # torch says "can't allocate memory" with a RuntimeError.
+        if isinstance(error, MemoryError) or "allocate memory" in str(error):
+            report(Failed.of(out_of_memory()))
+        else:
+            # The error's own text may quote the user's data, so only its place is told.
+            frames = "".join(traceback.format_tb(error.__traceback__))
+            report(Crashed(trace=frames + type(error).__name__))
+
+
+def _exit_with_parent(pipe: Connection) -> None:
+    """The parent sends nothing more, so the pipe turns readable only when its end closes."""
+    with suppress(OSError):
+        pipe.poll(None)
+    os._exit(1)

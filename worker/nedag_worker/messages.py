@@ -1,0 +1,78 @@
+"""What a worker and its computing child tell each other, as JSON over a pipe."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from nedag.errors import NedagError
+from nedag.knowledge import Knowledge
+from nedag.progress import Progress
+from nedag.result import Result
+from nedag.settings import Settings
+
+
+class Order(BaseModel):
+    """The data file's bytes follow it."""
+
+    file_name: str
+    reading: dict[str, Any]
+    knowledge: Knowledge
+    settings: Settings
+    draw: int | None
+    threads: int
+
+
+class Learned(BaseModel):
+    """The fitted model's bytes follow it."""
+
+    result: Result
+
+
+class Drawn(BaseModel):
+    draw: dict[str, Any]
+
+
+class Failed(BaseModel):
+    code: str
+    message: str
+    details: dict[str, Any] = {}
+
+    @classmethod
+    def of(cls, error: NedagError) -> Self:
+        return cls(code=error.code, message=error.message, details=error.details)
+
+
+class Crashed(BaseModel):
+    trace: str
+
+
+News = Progress | Learned | Drawn | Failed | Crashed
+
+
+class Report(BaseModel):
+    news: News
+
+
+def out_of_memory(megabytes: float | None = None) -> NedagError:
+    most = "the worker has" if megabytes is None else f"the limit of {megabytes:,.0f} MB"
+    return NedagError(
+        "memory_limit",
+        f"The run needed more memory than {most}. Use fewer variables or rows and the fast "
+        "likelihood, or ask whoever runs this server to raise NEDAG_MAX_RUN_MEMORY_MB.",
+    )
+
+
+def out_of_time(seconds: float) -> NedagError:
+    return NedagError(
+        "time_limit",
+        f"The run took longer than the limit of {seconds:,g} seconds. Use fewer variables and the "
+        "fast likelihood, or ask whoever runs this server to raise NEDAG_MAX_RUN_SECONDS.",
+    )
+
+
+def our_fault(run_id: str) -> NedagError:
+    return NedagError(
+        "internal_error",
+        "The run failed through a fault in NEDAG. Your data and knowledge are safe. Please report "
+        f"it with the lines about run {run_id} in the worker's log.",
+    )

@@ -1,0 +1,31 @@
+"""Imported once, by the process from which every computation is forked.
+
+Learning a tiny graph loads torch and all that it imports late, so that no run waits for it. That
+uses one thread, since a pool of threads does not survive a fork.
+"""
+
+import gc
+import logging
+
+import numpy as np
+
+from nedag.knowledge import Knowledge
+from nedag.settings import Settings
+from nedag.tables import read_table
+
+
+def _rehearse() -> None:
+    from nedag.learn import learn
+
+    cause, noise = np.random.default_rng(0).normal(size=(2, 60))
+    rows = [f"{x:.4f},{x * x + 0.3 * e:.4f}" for x, e in zip(cause, noise, strict=True)]
+    table = read_table("\n".join(["cause,effect", *rows]).encode(), name="rehearsal.csv")
+    learn(table.dataset(), Knowledge(), Settings(), threads=1).model.to_bytes()
+
+
+try:
+    _rehearse()
+except Exception:
+    logging.getLogger(__name__).exception("The learner failed on its rehearsal.")
+# A collection in a child would touch, and so copy, every page that it shares with this process.
+gc.freeze()
