@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from nedag import __version__
 from nedag.errors import NedagError
-from nedag_cli import backup, serve, worker
+from nedag_cli import backup, serve, user, worker
 
-_SUBCOMMANDS = (serve, worker, backup)
+_SUBCOMMANDS = (serve, worker, user, backup)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -11,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from nedag.errors import NedagError
 
+MB = 1 << 20
+
 
 class Config(BaseModel):
     """Each field is also an environment variable: `public_url` is `NEDAG_PUBLIC_URL`."""

@@ -1,0 +1,176 @@
+"""Data files, and how to read them."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Response, UploadFile
+from pydantic import BaseModel, Field
+
+from nedag.dataset import Variable
+from nedag.errors import NedagError
+from nedag.tables import Reading, TableSummary, read_targets
+from nedag_api.downloads import A_FILE, download_headers
+from nedag_api.errors import Problem
+from nedag_api.guard.bodies import parse_json, too_large
+from nedag_api.services import Caller, Parts, Services, VisibleDataset
+from nedag_api.tables import Outline, Source
+from nedag_store import access, datasets, projects
+from nedag_store.config import MB
+from nedag_store.labels import file_label
+from nedag_store.models import Upload
+from nedag_store.projects import DatasetBrief
+
+router = APIRouter(prefix="/datasets", tags=["data"])
+
+
+class _Stored(DatasetBrief):
+    project_id: str | None
+    reading: dict[str, Any] = Field(description="The overrides that are saved.")
+
+
+class ReadableDataset(TableSummary, _Stored):
+    problem: None = None
+
+
+class UnreadableDataset(_Stored):
+    problem: Problem
+    rows: Literal[0] = 0
+    variables: Literal[0] = 0
+    columns: tuple[()] = ()
+    notices: tuple[()] = ()
+
+
+DatasetView = ReadableDataset | UnreadableDataset
+
+
+class Targets(BaseModel):
+    targets: dict[str, list[str]]
+
+
+@router.post("", status_code=201)
+def upload_dataset(
+    parts: Parts,
+    caller: Caller,
+    file: UploadFile,
+    project_id: Annotated[str | None, Form(description="Makes it this project's data.")] = None,
+    reading: Annotated[str | None, Form(description="Overrides, as JSON.")] = None,
+    keep_unreadable: Annotated[bool, Form(description="Overrides can then rescue it.")] = False,
+) -> DatasetView:
+    """Store a table unchanged, and say how it reads."""
+    if project_id is not None:
+        with parts.database.read() as session:
+            access.project(session, caller, project_id)
+    if (file.size or 0) > parts.config.max_upload_mb * MB:
+        raise too_large("file", parts.config.max_upload_mb)
+    overrides = Reading.parse(None if reading is None else parse_json(reading))
+    name, content = file_label(file.filename), file.file.read()
+    outcome = _attempt(lambda: parts.tables.outline(Source.of(name, content), overrides))
+    if isinstance(outcome, NedagError) and not keep_unreadable:
+        raise outcome
+
+    with parts.database.write() as session:
+        if project_id is None:
+            upload = datasets.add(
+                session, name, content, reading=overrides.to_dict(), owner_id=caller
+            )
+        else:
+            project = access.project(session, caller, project_id, lock=True)
+            upload = projects.add_dataset(session, project, name, content, overrides.to_dict())
+    return _view(upload, outcome)
+
+
+@router.get("/{dataset_id}")
+def get_dataset(upload: VisibleDataset, parts: Parts) -> DatasetView:
+    return _view(upload, _attempt(lambda: parts.tables.saved(upload)))
+
+
+@router.delete("/{dataset_id}", status_code=204)
+def delete_dataset(dataset_id: str, parts: Parts, caller: Caller) -> None:
+    """Its runs go with it."""
+    with parts.database.write() as session:
+        upload = access.dataset(session, caller, dataset_id)
+        if upload.project_id is not None:
+            project = access.project(session, caller, upload.project_id, lock=True)
+            access.ensure_owner(project, caller, "delete its data")
+            if project.dataset_id == upload.id:
+                project.dataset_id = None
+        session.delete(upload)
+
+
+@router.get("/{dataset_id}/file", **A_FILE)
+def download_dataset(upload: VisibleDataset, parts: Parts) -> Response:
+    """The file as it was uploaded."""
+    content = parts.tables.source(upload).fetch()
+    headers = download_headers(upload.name)
+    return Response(content, headers=headers, media_type="application/octet-stream")
+
+
+@router.get("/{dataset_id}/variables")
+def list_variables(upload: VisibleDataset, parts: Parts) -> list[Variable]:
+    """The columns that a run would use. There are none while the file cannot be read."""
+    outcome = _attempt(lambda: parts.tables.saved(upload))
+    return [] if isinstance(outcome, NedagError) else list(outcome.variables)
+
+
+@router.put("/{dataset_id}/reading")
+def replace_reading(dataset_id: str, reading: Reading, parts: Parts, caller: Caller) -> DatasetView:
+    """A reading under which a readable file cannot be read is refused."""
+    return _change_reading(parts, caller, dataset_id, lambda _: reading)
+
+
+@router.patch("/{dataset_id}/reading")
+def patch_reading(
+    dataset_id: str, patch: dict[str, Any], parts: Parts, caller: Caller
+) -> DatasetView:
+    """Apply a JSON merge patch, such as a notice's fix."""
+    return _change_reading(parts, caller, dataset_id, lambda old: old.patched(patch))
+
+
+@router.post("/{dataset_id}/targets")
+def import_targets(_upload: VisibleDataset, file: UploadFile) -> Targets:
+    """Read which variables each condition set, to put in the reading. Nothing is saved."""
+    return Targets(targets=read_targets(file.file.read()))
+
+
+def _change_reading(
+    parts: Services, caller: str | None, dataset_id: str, change: Callable[[Reading], Reading]
+) -> DatasetView:
+    """The table is read outside the transaction, so start again if another change came first."""
+    while True:
+        with parts.database.read() as session:
+            before = access.dataset(session, caller, dataset_id)
+        reading, outcome = _try_reading(parts, before, change)
+        with parts.database.write() as session:
+            upload = access.dataset(session, caller, dataset_id, lock=True)
+            if upload.reading == before.reading:
+                upload.reading = reading.to_dict()
+                return _view(upload, outcome)
+
+
+def _try_reading(
+    parts: Services, upload: Upload, change: Callable[[Reading], Reading]
+) -> tuple[Reading, Outline | NedagError]:
+    old = Reading.parse(upload.reading)
+    new = change(old)
+    # Another sheet has other columns, and the overrides of the old ones must not block it.
+    recut = new.layout() != old.layout()
+    outcome = _attempt(lambda: parts.tables.outline(parts.tables.source(upload), new, recut))
+    if isinstance(outcome, Outline):
+        return outcome.reading, outcome
+    if isinstance(_attempt(lambda: parts.tables.saved(upload)), Outline):
+        raise outcome
+    return new, outcome
+
+
+def _attempt(read: Callable[[], Outline]) -> Outline | NedagError:
+    try:
+        return read()
+    except NedagError as error:
+        return error
+
+
+def _view(upload: Upload, outcome: Outline | NedagError) -> DatasetView:
+    stored = dict(_Stored.model_validate(upload, from_attributes=True))
+    if isinstance(outcome, NedagError):
+        return UnreadableDataset(**stored, problem=Problem.of(outcome))
+    return ReadableDataset(**stored, **dict(outcome.summary))

@@ -1,0 +1,63 @@
+"""A result as a file: other tools' formats, figures and the report."""
+
+from contextlib import nullcontext
+from pathlib import PurePath
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+
+from nedag.formats import RESULT_FORMATS, export_result, filter_result
+from nedag_api.downloads import A_FILE, send
+from nedag_api.routes.results import fitted_model
+from nedag_api.services import Body, Caller, Parts, Services, VisibleRun
+from nedag_store import access
+from nedag_store.projects import Point
+
+router = APIRouter(prefix="/runs/{run_id}", tags=["results"])
+
+_DRAWN = ("svg", "png", "html")
+
+
+class _Export(Body):
+    format: str = Field("json", json_schema_extra={"enum": list(RESULT_FORMATS)})
+    min_strength: float | None = Field(None, ge=0, allow_inf_nan=False)
+    top: int | None = Field(None, ge=0, description="Keep only so many of the strongest edges.")
+
+
+class ExportQuery(_Export):
+    layout: Literal["layered", "saved"] = Field("layered", description="saved: the project's.")
+
+
+class ExportRequest(_Export):
+    positions: dict[str, Point] | None = None
+
+
+@router.get("/export", **A_FILE)
+def export_run(
+    run_id: VisibleRun, wanted: Annotated[ExportQuery, Query()], parts: Parts, caller: Caller
+) -> Response:
+    """A filtered file says so, in its name and inside."""
+    positions = None
+    if wanted.layout == "saved" and (project_id := parts.queue.get(run_id).project_id):
+        with parts.database.read() as session:
+            positions = access.project(session, caller, project_id).positions
+    return _export(parts, run_id, wanted, positions)
+
+
+@router.post("/export", **A_FILE)
+def export_run_as_placed(run_id: VisibleRun, wanted: ExportRequest, parts: Parts) -> Response:
+    """The same, with the nodes at the given positions."""
+    return _export(parts, run_id, wanted, wanted.positions)
+
+
+def _export(
+    parts: Services, run_id: str, wanted: _Export, positions: dict[str, Point] | None
+) -> Response:
+    result = filter_result(parts.queue.result(run_id), wanted.min_strength, wanted.top)
+    model = fitted_model(run_id, parts) if wanted.format == "html" else None
+    with parts.drawing if wanted.format in _DRAWN else nullcontext():
+        download = export_result(result, wanted.format, model=model, positions=positions or None)
+    stem = PurePath(result.graph.data_file).stem or "graph"
+    filtered = "-filtered" if result.graph.filter else ""
+    return send(download, f"{stem}-run-{parts.queue.get(run_id).number}{filtered}")

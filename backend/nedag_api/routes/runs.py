@@ -1,0 +1,76 @@
+"""Start, watch and stop runs."""
+
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from nedag.feasible import ensure_learnable
+from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
+from nedag.settings import Settings
+from nedag.tables import Reading
+from nedag_api.services import Body, Caller, Parts, VisibleRun
+from nedag_store import access
+from nedag_store.run_views import RunView
+
+router = APIRouter(prefix="/runs", tags=["runs"])
+
+
+class NewRun(Body):
+    dataset_id: str
+    knowledge: Knowledge | None = Field(None, description="Default: the project's, or none.")
+    settings: Settings | None = None
+    reading: Reading | None = Field(None, description="Default: the dataset's.")
+
+
+class Draws(Body):
+    draws: Annotated[int, Field(ge=1, le=500)] = 20
+
+
+@router.post("", status_code=202)
+def start_run(wanted: NewRun, parts: Parts, caller: Caller) -> RunView:
+    """Check the data, the knowledge and the settings, and only then queue the run."""
+    with parts.database.read() as session:
+        upload = access.dataset(session, caller, wanted.dataset_id)
+        project = access.project(session, caller, upload.project_id) if upload.project_id else None
+    knowledge = parse_knowledge(wanted.knowledge or (project.knowledge if project else None))
+    reading = wanted.reading or Reading.parse(upload.reading)
+    settings = wanted.settings or Settings()
+
+    source, logged = parts.tables.source(upload), reading.with_log(settings.log)
+    outline = parts.tables.outline(source, logged)
+    dataset = parts.tables.table(source, logged).dataset()
+    ensure_consistent(knowledge, outline.variables, outline.left_out)
+    ensure_learnable(dataset, knowledge, settings)
+    return parts.queue.submit(upload.id, reading.to_dict(), knowledge, settings, caller)
+
+
+@router.get("")
+def list_runs(project_id: str, parts: Parts, caller: Caller) -> list[RunView]:
+    """A project's runs, newest first."""
+    with parts.database.read() as session:
+        access.project(session, caller, project_id)
+    return parts.queue.of_project(project_id)
+
+
+@router.get("/{run_id}")
+def get_run(run_id: VisibleRun, parts: Parts) -> RunView:
+    """Status and progress. It is cheap enough to poll."""
+    return parts.queue.get(run_id)
+
+
+@router.delete("/{run_id}", status_code=204)
+def delete_run(run_id: VisibleRun, parts: Parts) -> None:
+    parts.queue.delete(run_id)
+
+
+@router.post("/{run_id}/cancel")
+def cancel_run(run_id: VisibleRun, parts: Parts) -> RunView:
+    """On a run that has ended, this stops only stability draws that were asked for later."""
+    return parts.queue.cancel(run_id)
+
+
+@router.post("/{run_id}/stability", status_code=202)
+def measure_stability(run_id: VisibleRun, wanted: Draws, parts: Parts, caller: Caller) -> RunView:
+    """Learn again on subsamples. The result gains its stability fields when they are all in."""
+    return parts.queue.add_stability(run_id, wanted.draws, caller)

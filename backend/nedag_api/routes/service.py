@@ -1,0 +1,56 @@
+"""What belongs to no project."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from nedag import __version__
+from nedag.errors import NedagError
+from nedag.examples import Example, list_examples
+from nedag.figures import layered_positions
+from nedag.knowledge.model import Pair
+from nedag_api.services import Body, Caller, Parts
+from nedag_store.projects import Point
+
+router = APIRouter(tags=["service"])
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+    version: str = __version__
+    workers: int = Field(description="With none, runs wait in the queue.")
+
+
+class Graph(Body):
+    names: Annotated[list[str], Field(max_length=5000)]
+    edges: Annotated[list[Pair], Field(max_length=40_000)] = []
+    tiers: Annotated[list[list[str]], Field(max_length=5000)] = []
+
+
+class Layout(BaseModel):
+    positions: dict[str, Point]
+
+
+@router.get("/health")
+def health(parts: Parts) -> Health:
+    """200 once the database and the broker answer."""
+    workers = parts.queue.workers()
+    if not parts.queue.broker.reachable():
+        raise NedagError(
+            "broker_unavailable",
+            "The broker does not answer. Runs are kept, and start when it is back.",
+        )
+    return Health(workers=workers)
+
+
+@router.get("/examples")
+def examples(_caller: Caller) -> list[Example]:
+    """The tables that `POST /projects` can start from."""
+    return list(list_examples())
+
+
+@router.post("/layout")
+def layout(graph: Graph, _caller: Caller) -> Layout:
+    """Layered positions, in pixels, that respect the tiers."""
+    return Layout(positions=layered_positions(graph.names, graph.edges, graph.tiers))

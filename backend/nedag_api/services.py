@@ -1,0 +1,75 @@
+"""What a route is given: the installation's parts, the caller, and what the caller may see."""
+
+import threading
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, ConfigDict
+
+from nedag_api.cache import Cache
+from nedag_api.guard.login import USER_KEY, login_required
+from nedag_api.tables import Tables
+from nedag_store import access
+from nedag_store.config import MB, Config
+from nedag_store.database import Database
+from nedag_store.models import Upload
+from nedag_store.queue import RunQueue
+from nedag_store.users import Accounts
+
+
+class Services:
+    def __init__(self, config: Config, database: Database, queue: RunQueue) -> None:
+        self.config = config
+        self.database = database
+        self.queue = queue
+        self.accounts = Accounts(database)
+        self.cache = Cache(config.cache_mb * MB)
+        self.tables = Tables(database, self.cache)
+        # Matplotlib's settings and fonts are shared between threads.
+        self.drawing = threading.Lock()
+
+
+class Body(BaseModel):
+    """A request's JSON. A mistyped key is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+async def _services(request: Request) -> Services:
+    return request.app.state.services
+
+
+Parts = Annotated[Services, Depends(_services)]
+
+# The guard reads the token. This only puts it in the OpenAPI schema.
+_TOKEN = HTTPBearer(scheme_name="token", auto_error=False)
+
+
+async def _caller(
+    request: Request, parts: Parts, _token: Annotated[object, Depends(_TOKEN)]
+) -> str | None:
+    if not parts.config.requires_accounts:
+        return None
+    user = request.scope.get(USER_KEY)
+    if user is None:
+        raise login_required()
+    return user.id
+
+
+Caller = Annotated[str | None, Depends(_caller)]
+
+
+def _dataset(dataset_id: str, parts: Parts, caller: Caller) -> Upload:
+    with parts.database.read() as session:
+        return access.dataset(session, caller, dataset_id)
+
+
+def _run(run_id: str, parts: Parts, caller: Caller) -> str:
+    with parts.database.read() as session:
+        access.dataset_of_run(session, caller, run_id)
+    return run_id
+
+
+VisibleDataset = Annotated[Upload, Depends(_dataset)]
+VisibleRun = Annotated[str, Depends(_run)]
