@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 class EmbeddedWorker:
     def __init__(self, queue: RunQueue, stopping: threading.Event) -> None:
         self._leases = Leases(queue)
-        self._data_dir = queue.config.data_dir
+        self._queue = queue
         self._stopping = stopping
         self._keeper = threading.Thread(target=self._keep_alive, name="keeper", daemon=True)
         self._start()
@@ -48,13 +48,13 @@ class EmbeddedWorker:
         # -P keeps files in the current folder from standing in for modules.
         command = [sys.executable, "-P", "-m", "nedag_cli", "worker", "--embedded", self._name]
         self._process = subprocess.Popen(
-            [*command, "--data-dir", str(self._data_dir)], stdin=subprocess.PIPE
+            [*command, "--data-dir", str(self._queue.config.data_dir)], stdin=subprocess.PIPE
         )
 
     def _comes_up(self) -> bool:
         while self._runs_on():
             with suppress(SQLAlchemyError):
-                if self._leases.is_alive(self._name):
+                if self._name in self._queue.workers():
                     return True
         return False
 

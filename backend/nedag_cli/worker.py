@@ -3,6 +3,7 @@
 import argparse
 import os
 import signal
+import socket
 import sys
 import threading
 
@@ -18,6 +19,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         "NEDAG_DATABASE_URL and NEDAG_BROKER_URL.",
     )
     service.add_data_dir(parser)
+    parser.add_argument(
+        "--check", action="store_true", help="only exit 0 if a worker on this host is alive"
+    )
     # `nedag serve` gives the name by which it knows its own worker.
     parser.add_argument("--embedded", metavar="NAME", help=argparse.SUPPRESS)
     parser.set_defaults(run=run)
@@ -25,6 +29,11 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 def run(args: argparse.Namespace) -> int:
     config = Config.from_env(data_dir=args.data_dir)
+    if args.check:
+        with service.open_queue(config) as queue:
+            hosts = [name.partition("@")[2] for name in queue.workers()]
+        return 0 if socket.gethostname() in hosts else 1
+
     stopping = service.stop_signal()
     if args.embedded:
         signal.signal(signal.SIGINT, signal.SIG_IGN)

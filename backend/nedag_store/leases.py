@@ -132,10 +132,6 @@ class Leases:
             session.execute(delete(Worker).where(Worker.alive_until < self._clock()))
             session.merge(Worker(name=worker, alive_until=self._clock() + self._seconds))
 
-    def is_alive(self, worker: str) -> bool:
-        with self._database.read() as session:
-            return session.get(Worker, worker) is not None
-
     def report_gone(self, worker: str) -> None:
         with self._database.write() as session:
             session.execute(delete(Worker).filter_by(name=worker))

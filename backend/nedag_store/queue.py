@@ -147,7 +147,8 @@ class RunQueue:
             self._one_snapshot(session)
             return _found(_succeeded(session.get(Run, run_id)).model)
 
-    def workers(self) -> int:
+    def workers(self) -> list[str]:
+        """The names of those that are alive."""
         with self.database.read() as session:
             return live_workers(session, self.clock())
 

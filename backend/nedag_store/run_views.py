@@ -60,8 +60,8 @@ class RunView(BaseModel):
     seconds: float | None
 
 
-def live_workers(session: Session, now: float) -> int:
-    return session.scalar(select(func.count()).where(Worker.alive_until > now)) or 0
+def live_workers(session: Session, now: float) -> list[str]:
+    return list(session.scalars(select(Worker.name).where(Worker.alive_until > now)))
 
 
 def view(session: Session, run: Run, project_id: str | None, now: float) -> RunView:
