@@ -1,0 +1,23 @@
+"""Exchange graphs and knowledge with other tools."""
+
+from nedag.formats.draft import Imported
+from nedag.formats.exporting import (
+    KNOWLEDGE_FORMATS,
+    RESULT_FORMATS,
+    Download,
+    export_knowledge,
+    export_result,
+    filter_result,
+)
+from nedag.formats.importing import import_knowledge
+
+__all__ = [
+    "KNOWLEDGE_FORMATS",
+    "RESULT_FORMATS",
+    "Download",
+    "Imported",
+    "export_knowledge",
+    "export_result",
+    "filter_result",
+    "import_knowledge",
+]

@@ -1,0 +1,32 @@
+"""How one graph differs from another."""
+
+from collections.abc import Iterable
+
+from pydantic import BaseModel, Field
+
+from nedag.knowledge.model import Pair
+
+
+class Comparison(BaseModel):
+    same: list[Pair]
+    added: list[Pair] = Field(description="In the graph, not in the reference.")
+    lost: list[Pair] = Field(description="In the reference, not in the graph.")
+    reversed: list[Pair] = Field(description="As the graph has them.")
+    shd: int = Field(description="Added, lost and reversed edges, one each.")
+
+
+def compare_graphs(edges: Iterable[Pair], reference_edges: Iterable[Pair]) -> Comparison:
+    """Compare two lists of (source, target). Either may hold cycles."""
+    ours = dict.fromkeys((source, target) for source, target in edges)
+    theirs = dict.fromkeys((source, target) for source, target in reference_edges)
+    only_ours, only_theirs = ours.keys() - theirs.keys(), theirs.keys() - ours.keys()
+    added = [edge for edge in ours if edge in only_ours and edge[::-1] not in only_theirs]
+    lost = [edge for edge in theirs if edge in only_theirs and edge[::-1] not in only_ours]
+    turned = [edge for edge in ours if edge in only_ours and edge[::-1] in only_theirs]
+    return Comparison(
+        same=[edge for edge in ours if edge in theirs],
+        added=added,
+        lost=lost,
+        reversed=turned,
+        shd=len(added) + len(lost) + len(turned),
+    )

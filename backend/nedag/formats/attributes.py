@@ -1,0 +1,29 @@
+"""A result as flat attributes, for formats that hold no lists or objects."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel
+
+from nedag.result import Result
+
+Flat = dict[str, str | bool | int | float]
+
+
+def flat(model: BaseModel, *leave_out: str) -> Flat:
+    """Fields that are not set are absent, and nested ones become JSON text."""
+    fields = model.model_dump(mode="json", exclude_none=True, exclude=set(leave_out))
+    return {key: _plain(value) for key, value in fields.items() if value is not None}
+
+
+def _plain(value: Any) -> str | bool | int | float:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+
+
+def graph_attributes(result: Result) -> Flat:
+    name = f"NEDAG graph of {result.graph.data_file}" if result.graph.data_file else "NEDAG graph"
+    return {"name": name, "method": result.graph.settings.method, **flat(result.graph)}
+
+
+def as_text(value: str | bool | int | float) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

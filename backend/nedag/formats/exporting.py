@@ -1,0 +1,126 @@
+"""Turn a result or knowledge into a file."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
+
+from nedag.errors import NedagError
+from nedag.figures import Positions, placed
+from nedag.formats import dot, graphml, json_files, lists, tetrad
+from nedag.knowledge import Knowledge
+from nedag.notices import Notice, listed
+from nedag.result import Result
+
+if TYPE_CHECKING:
+    from nedag.fitted import FittedModel
+
+
+class Format(NamedTuple):
+    title: str
+    extension: str
+    media_type: str
+
+
+RESULT_FORMATS: Mapping[str, Format] = MappingProxyType(
+    {
+        "json": Format("JSON", "json", "application/json"),
+        "graphml": Format("GraphML", "graphml", "application/graphml+xml"),
+        "cyjs": Format("Cytoscape", "cyjs", "application/json"),
+        "dot": Format("Graphviz DOT", "dot", "text/vnd.graphviz; charset=utf-8"),
+        "dagitty": Format("DAGitty", "dagitty", "text/plain; charset=utf-8"),
+        "csv": Format("Edge list", "csv", "text/csv; charset=utf-8"),
+        "svg": Format("SVG figure", "svg", "image/svg+xml"),
+        "png": Format("PNG figure", "png", "image/png"),
+        "html": Format("Report", "html", "text/html; charset=utf-8"),
+    }
+)
+KNOWLEDGE_FORMATS: Mapping[str, Format] = MappingProxyType(
+    {
+        "json": RESULT_FORMATS["json"],
+        "tetrad": Format("Tetrad", "txt", "text/plain; charset=utf-8"),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Download:
+    """`extension` has no dot. `notices` say what the format could not hold."""
+
+    content: bytes
+    media_type: str
+    extension: str
+    notices: list[Notice]
+
+
+def export_result(
+    result: Result,
+    format: str,
+    *,
+    model: "FittedModel | None" = None,
+    positions: Positions | None = None,
+) -> Download:
+    """`positions` are node centres in pixels, y downwards. A report's curves need `model`."""
+    chosen = _chosen(format, RESULT_FORMATS)
+    content: str | bytes
+    notices: list[Notice] = []
+    match format:
+        case "json":
+            content = json_files.write_result(result)
+        case "csv":
+            content, notices = lists.write_csv(result)
+        case "dot":
+            content, notices = dot.write_dot(result)
+        case "graphml":
+            content, notices = graphml.write_graphml(result, placed(result, positions))
+        case "cyjs":
+            content = json_files.write_cyjs(result, placed(result, positions))
+        case "dagitty":
+            content, notices = dot.write_dagitty(result, placed(result, positions))
+    return _download(content, chosen, notices)
+
+
+def export_knowledge(knowledge: Knowledge, format: str, names: Sequence[str] = ()) -> Download:
+    """`names` are the table's variables, which a renamed one must not collide with."""
+    chosen = _chosen(format, KNOWLEDGE_FORMATS)
+    if format == "json":
+        return _download(json_files.write_knowledge(knowledge), chosen, [])
+    text, notices = tetrad.write_tetrad(knowledge, names)
+    return _download(text, chosen, notices)
+
+
+def filter_result(
+    result: Result, min_strength: float | None = None, top: int | None = None
+) -> Result:
+    """A copy with only the strong edges, which says so if that left any out."""
+    if min_strength is not None and not 0 <= min_strength < math.inf:
+        raise NedagError("invalid_filter", "The least strength must be a number, 0 or more.")
+    if top is not None and top < 0:
+        raise NedagError("invalid_filter", "The number of edges to keep must be 0 or more.")
+    ranked = sorted(result.edges, key=lambda edge: -edge.strength)[:top]
+    kept = {(edge.source, edge.target) for edge in ranked if edge.strength >= (min_strength or 0)}
+    if len(kept) == len(result.edges):
+        return result
+    rules = [f"the strongest {top}"] if top is not None and top < len(result.edges) else []
+    rules += [f"strength at least {min_strength:g}"] if min_strength else []
+    said = f"{len(kept)} of {len(result.edges)} edges ({listed(rules)})"
+    said = f"{result.graph.filter}, then {said}" if result.graph.filter else said
+    return result.model_copy(
+        update={
+            "edges": [edge for edge in result.edges if (edge.source, edge.target) in kept],
+            "graph": result.graph.model_copy(update={"filter": said}),
+        }
+    )
+
+
+def _chosen(format: str, formats: Mapping[str, Format]) -> Format:
+    if format not in formats:
+        message = f'There is no format "{format}". Choose among {listed(list(formats), 20)}.'
+        raise NedagError("unknown_format", message, {"formats": list(formats)})
+    return formats[format]
+
+
+def _download(content: str | bytes, format: Format, notices: list[Notice]) -> Download:
+    encoded = content.encode(errors="replace") if isinstance(content, str) else content
+    return Download(encoded, format.media_type, format.extension, notices)

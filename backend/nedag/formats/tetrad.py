@@ -1,0 +1,136 @@
+"""Tetrad's knowledge files, and its graph text, which causal-learn writes too."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nedag.formats.draft import Draft, EdgeKind, shortened, unreadable
+from nedag.formats.spelling import for_tetrad, renaming_notices, respell
+from nedag.knowledge import Knowledge
+from nedag.notices import Notice
+
+_DIRECT: dict[str, EdgeKind] = {"forbiddirect": "forbidden", "requiredirect": "required"}
+_GROUPS: dict[str, EdgeKind] = {"forbiddengroup": "forbidden", "requiredgroup": "required"}
+_SECTIONS = ("addtemporal", *_DIRECT, *_GROUPS)
+
+KNOWLEDGE_HEADING = re.compile(
+    rf"^[ \t]*+(/knowledge|{'|'.join(_SECTIONS)})[ \t]*+(//|#|$)", re.IGNORECASE | re.MULTILINE
+)
+GRAPH_HEADING = re.compile(r"^[ \t]*+Graph (Nodes|Edges):", re.IGNORECASE | re.MULTILINE)
+
+
+class _Line(NamedTuple):
+    number: int
+    words: list[str]
+
+
+def write_tetrad(knowledge: Knowledge, names: Sequence[str]) -> tuple[str, list[Notice]]:
+    spelled = respell([*names, *knowledge.names()], for_tetrad)
+    lines = ["/knowledge", "addtemporal", ""]
+    for index, tier in enumerate(knowledge.tiers):
+        number = f"{index + 1}{'*' if index in knowledge.no_edges_within_tiers else ''}"
+        lines.append(" ".join([number, *(spelled[name] for name in tier)]))
+    for heading, kind in _DIRECT.items():
+        lines += ["", heading, *(f"{spelled[a]} {spelled[b]}" for a, b in getattr(knowledge, kind))]
+
+    notices = renaming_notices({name: spelled[name] for name in knowledge.names()}, "Tetrad")
+    if knowledge.initial:
+        message = (
+            f"Tetrad's knowledge has no initial edges, so the file lacks {len(knowledge.initial)} "
+            "of yours. The JSON export keeps them."
+        )
+        notices.append(Notice(code="initial_left_out", message=message, level="warning"))
+    return "\n".join([*lines, ""]), notices
+
+
+def read_tetrad_knowledge(text: str, draft: Draft) -> None:
+    draft.expect(for_tetrad)
+    sections: list[tuple[str, list[_Line]]] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        words = _words(line, draft)
+        heading = words[0].lower() if len(words) == 1 else ""
+        if heading in _SECTIONS:
+            sections.append((heading, []))
+        elif words and heading != "/knowledge":
+            if not sections:
+                raise unreadable(f"Start with a section: one of {', '.join(_SECTIONS)}.", number)
+            sections[-1][1].append(_Line(number, words))
+
+    _read_tiers(
+        [line for name, lines in sections if name == "addtemporal" for line in lines], draft
+    )
+    for heading, lines in sections:
+        if heading in _DIRECT:
+            for number, words in lines:
+                if len(words) != 2:
+                    problem = "Give a source and a target, and quote names that hold a space."
+                    raise unreadable(problem, number)
+                draft.edges(draft.expand(words[0]), draft.expand(words[1]), _DIRECT[heading])
+        elif heading in _GROUPS:
+            if len(lines) % 2:
+                raise unreadable("These sources lack their line of targets.", lines[-1].number)
+            groups = [_expanded(line.words, draft) for line in lines]
+            for sources, targets in zip(groups[::2], groups[1::2], strict=True):
+                draft.edges(sources, targets, _GROUPS[heading])
+
+
+def _words(line: str, draft: Draft) -> list[str]:
+    words = []
+    for quoted, bare in re.findall(r'"([^"]*+)"|(\S+)', line):
+        if bare.startswith(("//", "#")) and not draft.knows(bare):
+            break
+        words.append(bare or quoted)
+    return words
+
+
+def _expanded(patterns: Sequence[str], draft: Draft) -> list[str]:
+    return [name for pattern in patterns for name in draft.expand(pattern)]
+
+
+def _read_tiers(lines: list[_Line], draft: Draft) -> None:
+    members: dict[int, list[str]] = {}
+    marks: dict[int, str] = {}
+    for number, words in lines:
+        head = re.fullmatch(r"([0-9]{1,6})([*-]*)", words[0])
+        if head is None:
+            problem = f'A tier starts with its number, not with "{shortened(words[0])}".'
+            raise unreadable(problem, number)
+        if words[1:2] == ["*"] and words[2:]:
+            problem = 'A lone "*" means every variable. To close the tier, join it to the number.'
+            raise unreadable(problem, number)
+        tier = int(head[1])
+        members.setdefault(tier, []).extend(_expanded(words[1:], draft))
+        marks[tier] = marks.get(tier, "") + head[2]
+    for tier in sorted(members):
+        draft.tier(members[tier], closed="*" in marks[tier])
+        if "-" in marks[tier]:
+            beyond = [name for later in members if later > tier + 1 for name in members[later]]
+            draft.edges(members[tier], beyond, "forbidden")
+            message = f"Tier {tier} may cause only the next tier, so edges further are forbidden."
+            draft.note("next_tier_only", message)
+
+
+def read_tetrad_graph(text: str, draft: Draft) -> None:
+    draft.expect(for_tetrad)
+    section = ""
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if heading := GRAPH_HEADING.match(line):
+            section, line = heading[1].lower(), line[heading.end() :].strip()
+        elif re.match(r"Graph [\w ]+:|[\w ]+ triples\b", line):
+            section = ""  # scores, attributes and triples
+        if not line or line.startswith(("//", "#")):
+            continue
+        if section == "nodes":
+            draft.match(filter(None, map(str.strip, re.split("[;,]", line))))
+        elif section == "edges":
+            edge = re.fullmatch(r"(?:\d+\.\s++)?(.*?\S)\s++([<o-]-[>o-])\s++(.+)", line)
+            if edge is None:
+                raise unreadable('Write an edge as in "1. age --> bmi".', number)
+            draft.connect([edge[1]], edge[2], [_leading_name(edge[3], draft)])
+
+
+def _leading_name(text: str, draft: Draft) -> str:
+    """Remarks may follow an edge, and causal-learn leaves the spaces in a name."""
+    words = text.split(" ", 20)
+    starts = (" ".join(words[:count]) for count in range(len(words), 0, -1))
+    return next(filter(draft.knows, starts), text.split()[0])
