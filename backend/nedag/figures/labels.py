@@ -47,3 +47,11 @@ def text_width(text: str, size: float = FONT_SIZE) -> float:
 def node_size(name: str) -> tuple[float, float]:
     lines = wrapped(name)
     return max(56.0, max(map(text_width, lines)) + 24), LINE_HEIGHT * len(lines) + 15
+
+
+def cut_to(text: str, width: float, size: float) -> str:
+    """Shorten from the middle, since long names often differ only at their end."""
+    if text_width(text, size) <= width:
+        return text
+    keep = max(1, int(len(text) * width / text_width(text, size)) // 2)
+    return f"{text[:keep]}…{text[len(text) - keep + 1 :]}"

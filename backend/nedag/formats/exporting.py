@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nedag.errors import NedagError
 from nedag.figures import Positions, placed
+from nedag.figures.graph import graph_scene
+from nedag.figures.svg import to_svg
 from nedag.formats import dot, graphml, json_files, lists, tetrad
 from nedag.knowledge import Knowledge
 from nedag.notices import Notice, listed
@@ -78,6 +80,16 @@ def export_result(
             content = json_files.write_cyjs(result, placed(result, positions))
         case "dagitty":
             content, notices = dot.write_dagitty(result, placed(result, positions))
+        case "svg":
+            content = to_svg(graph_scene(result, positions))
+        case "png":
+            from nedag.figures.png import to_png  # Matplotlib is slow to load
+
+            content, notices = to_png(graph_scene(result, positions))
+        case _:
+            from nedag.report import write_report
+
+            content = write_report(result, model, positions)
     return _download(content, chosen, notices)
 
 

@@ -1,0 +1,87 @@
+"""The key under a graph. It explains only the marks that the graph uses."""
+
+import textwrap
+from collections.abc import Iterator
+
+import numpy as np
+
+from nedag.figures.arrow import arrow
+from nedag.figures.labels import text_width
+from nedag.figures.scene import Line, Mark, Text
+from nedag.figures.style import COLOURS, DIRECTIONS, INK, MUTED, ORIGINS, SHAPES, line_width
+from nedag.result import Result
+
+_ROW = 20.0
+_SAMPLE = 40.0
+_SIZE = 12.0
+_GAP = 26.0
+
+
+def legend(result: Result, left: float, top: float, room: float) -> tuple[list[Mark], float, float]:
+    """Its marks, right side and bottom. Groups stand side by side while there is `room`."""
+    marks: list[Mark] = []
+    x, y, right, bottom = left, top, left, top
+    for heading, labels in _groups(result).items():
+        labelled = (_SAMPLE + 8 + text_width(label, _SIZE) for label in labels.values())
+        width = max(text_width(heading, _SIZE), *labelled)
+        if x > left and x + width > left + room:
+            x, y = left, bottom + 10
+        marks.append(Text(x, y + _SIZE, heading, _SIZE, colour=MUTED))
+        for row, (value, label) in enumerate(labels.items(), 1):
+            middle = y + row * _ROW + 8
+            marks += _sample(result, value, x, middle)
+            marks.append(Text(x + _SAMPLE + 8, middle + 4, label, _SIZE))
+        right, bottom = max(right, x + width), max(bottom, y + (len(labels) + 1) * _ROW)
+        x += width + _GAP
+    for remark in _remarks(result):
+        for line in textwrap.wrap(remark, int(room / 6.6)):
+            bottom += 17
+            marks.append(Text(left, bottom, line, _SIZE, colour=MUTED))
+            right = max(right, left + text_width(line, _SIZE))
+    return marks, right, bottom
+
+
+def _groups(result: Result) -> dict[str, dict]:
+    used = {value for edge in result.edges for value in (edge.shape, edge.direction, edge.origin)}
+    strongest = max((edge.strength for edge in result.edges), default=0.0)
+    groups: dict[str, dict] = {
+        "Strength (σ/ℓ)": {value: f"{value:g}" for value in _round_values(strongest)},
+        "Effect": {key: label for key, label in SHAPES.items() if key in used},
+        "Direction": {key: label for key, label in DIRECTIONS.items() if key in used},
+        "Origin": {key: label for key, label in ORIGINS.items() if key in used},
+    }
+    return {heading: labels for heading, labels in groups.items() if labels}
+
+
+def _round_values(strongest: float) -> list[float]:
+    """The three largest of 1, 2, 5, 10... that the graph reaches."""
+    if strongest <= 0:
+        return []
+    power = int(np.floor(np.log10(strongest)))
+    values = [float(f"{digit}e{p}") for p in (power - 1, power) for digit in (1, 2, 5)]
+    return [value for value in values if value <= strongest][-3:]
+
+
+def _sample(result: Result, value: str | float, x: float, y: float) -> list[Mark]:
+    path = np.array([(x, y), (x + _SAMPLE, y)])
+    if isinstance(value, float):
+        return [Line(path, INK, line_width(value, max(edge.strength for edge in result.edges)))]
+    if value in COLOURS:
+        return [Line(path, COLOURS[value], 4)]
+    if value in DIRECTIONS:
+        line, on_top = arrow(path, INK, 2, direction=value)
+    else:
+        line, on_top = arrow(path, INK, 2, origin=value)
+    return [line, *on_top]
+
+
+def _remarks(result: Result) -> Iterator[str]:
+    if result.graph.filter:
+        yield f"Filtered: {result.graph.filter}."
+    elif not result.edges:
+        yield "No edges were found."
+    if result.graph.stability and result.edges:
+        draws = result.graph.stability.draws
+        yield f"Percentages: share of {draws} subsamples that have the edge, in that direction."
+    if any(node.warnings for node in result.nodes):
+        yield "! marks a variable that fails a model check."
