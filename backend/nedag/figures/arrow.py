@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nedag.figures.routing import Points
-from nedag.figures.scene import Dots, Line, Mark
+from nedag.figures.routing import CORNERS, Points
+from nedag.figures.scene import Line, Mark
 from nedag.figures.style import WHITE
 from nedag.result import Direction, Origin
 
@@ -36,8 +36,7 @@ def arrow(
 
     fill = colour if direction == "data" else WHITE
     on_top: list[Mark] = [Line([tip, base + wing, base - wing], colour, 1.4, fill=fill)]
-    if origin != "learned":
-        on_top.append(Dots(tail, colour, 9 + width))
-    if origin == "initial":
-        on_top.append(Dots(tail, WHITE, 6 + width))
+    if origin != "learned":  # a square, since a circle at the tail has a meaning in a PAG
+        square = tail + (3.2 + width / 2) * CORNERS
+        on_top.append(Line(square, colour, 1.4, fill=colour if origin == "required" else WHITE))
     return Line(shaft, colour, width, direction == "undetermined", title=title), on_top

@@ -8,7 +8,7 @@ from nedag.figures import style
 from nedag.figures.arrow import arrow, path_length, point_along
 from nedag.figures.labels import FONT_SIZE, LINE_HEIGHT, node_size, text_width, wrapped
 from nedag.figures.layout import Positions
-from nedag.figures.legend import legend
+from nedag.figures.legend import free_nodes, legend
 from nedag.figures.placing import placed
 from nedag.figures.routing import Points, route
 from nedag.figures.scene import Anchor, Box, Dots, Mark, Scene, Text
@@ -17,6 +17,7 @@ from nedag.result import Edge, Node, Result
 _MARGIN = 18.0
 _LEGEND_ROOM = 680.0
 _BAND_PADDING = 13.0
+_OUTLINE = np.array([(x, y) for x in (-1, 1) for y in (-1, -0.5, 0, 0.5, 1)])
 
 
 def graph_scene(result: Result, positions: Positions | None = None) -> Scene:
@@ -41,8 +42,10 @@ def graph_scene(result: Result, positions: Positions | None = None) -> Scene:
         marks.append(Box(left, upper, right - left, lower - upper, style.BAND, radius=8))
         marks += _lines_at(left + 12, (upper + lower) / 2, lines, 12, "start", style.MUTED)
     marks += _edges(edges, paths)
+    marks += _stabilities(edges, paths, centres[:, None] + halves[:, None] * _OUTLINE)
+    free = free_nodes(result)
     for node, centre, half in zip(result.nodes, centres, halves, strict=True):
-        marks += _node(node, centre, half)
+        marks += _node(node, centre, half, node.id in free)
     key, _, bottom = legend(result, left, bottom + 14, room)
 
     title = f"Causal graph of {len(names)} variables with {len(edges)} edges"
@@ -59,14 +62,16 @@ def _apart(centres: Points, halves: Points) -> Points:
 
 
 def _tier_bands(result: Result, y: Points, reach: Points) -> list[tuple[list[str], float, float]]:
-    """Label, top and bottom of each tier, provided that no other node would seem to be in it."""
+    """Label, top and bottom of each tier, provided that the positions keep the tiers apart."""
     knowledge, bands = result.graph.knowledge, []
+    tier_of = knowledge.tier_of()
+    tiered = np.array([node.id in tier_of for node in result.nodes])
     for at, tier in enumerate(knowledge.tiers):
         members = np.array([node.id in tier for node in result.nodes])
         if members.any():
             upper = (y - reach)[members].min() - _BAND_PADDING
             lower = (y + reach)[members].max() + _BAND_PADDING
-            if ((y + reach > upper) & (y - reach < lower) & ~members).any():
+            if ((y + reach > upper) & (y - reach < lower) & tiered & ~members).any():
                 return []
             name = "".join(knowledge.tier_names[at : at + 1]).strip() or f"Tier {at + 1}"
             bands.append((wrapped(name)[:3], upper, lower))
@@ -87,16 +92,17 @@ def _edges(edges: list[Edge], paths: list[Points]) -> list[Mark]:
         )
         lines.append(line)
         on_top += ends
-    return [*lines, *on_top, *_stabilities(edges, paths)]
+    return [*lines, *on_top]
 
 
-def _stabilities(edges: list[Edge], paths: list[Points]) -> Iterator[Mark]:
-    """Each share stands on its edge, near the middle, where other edges are furthest away."""
+def _stabilities(edges: list[Edge], paths: list[Points], outlines: Points) -> Iterator[Mark]:
+    """Each share stands on its edge, near the middle, where the other marks are furthest away."""
     if all(edge.stability is None for edge in edges):
         return
     shares = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26])
-    ink = np.concatenate([path[::3] for path in paths])
-    owner = np.concatenate([np.full(len(path[::3]), at) for at, path in enumerate(paths)])
+    drawn = [*(path[::3] for path in paths), *outlines]
+    ink = np.concatenate(drawn)
+    owner = np.repeat(np.arange(len(drawn)), [len(points) for points in drawn])
     for at, (edge, path) in enumerate(zip(edges, paths, strict=True)):
         if edge.stability is None:
             continue
@@ -112,9 +118,9 @@ def _stabilities(edges: list[Edge], paths: list[Points]) -> Iterator[Mark]:
         yield Text(x, y + 3.5, label, 10, "middle")
 
 
-def _node(node: Node, centre: Points, half: Points) -> Iterator[Mark]:
+def _node(node: Node, centre: Points, half: Points, free: bool) -> Iterator[Mark]:
     (left, top), (width, height) = centre - half, 2 * half
-    yield Box(left, top, width, height, style.WHITE, style.INK, 7)
+    yield Box(left, top, width, height, style.WHITE, style.INK, 7, dashed=free)
     yield from _lines_at(*centre, wrapped(node.id), FONT_SIZE, "middle", style.INK)
     if node.warnings:
         yield Dots([left + width, top + height / 2], style.WARNING, 14)

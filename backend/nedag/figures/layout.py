@@ -18,7 +18,6 @@ _Rows = list[list[Hashable]]
 
 _NODE_GAP = 44.0
 _ROW_GAP = 60.0
-_CORRIDOR = 14.0
 _MOST_WAYPOINTS = 3000
 _SWEEPS = 12
 
@@ -127,8 +126,9 @@ def _spread(rows: _Rows, graph: nx.DiGraph, room: dict[str, float]) -> dict[Hash
     """Move nodes under their neighbours, keeping each row's order and spacing."""
     x: dict[Hashable, float] = {}
     packed = []
+    corridor = float(np.clip(300 / max(map(len, rows), default=1), 12, 44))
     for row in rows:
-        widths = [room[node] if isinstance(node, str) else _CORRIDOR for node in row]
+        widths = [room[node] if isinstance(node, str) else corridor for node in row]
         offsets = np.cumsum([0.0, *((a + b) / 2 for a, b in pairwise(widths))])
         packed.append((row, offsets - offsets[-1] / 2))
         x.update(zip(row, packed[-1][1].tolist(), strict=True))

@@ -41,6 +41,12 @@ def legend(result: Result, left: float, top: float, room: float) -> tuple[list[M
     return marks, right, bottom
 
 
+def free_nodes(result: Result) -> set[str]:
+    """Those in no tier, where there are tiers."""
+    tier_of = result.graph.knowledge.tier_of()
+    return {node.id for node in result.nodes if tier_of and node.id not in tier_of}
+
+
 def _groups(result: Result) -> dict[str, dict]:
     used = {value for edge in result.edges for value in (edge.shape, edge.direction, edge.origin)}
     strongest = max((edge.strength for edge in result.edges), default=0.0)
@@ -83,5 +89,7 @@ def _remarks(result: Result) -> Iterator[str]:
     if result.graph.stability and result.edges:
         draws = result.graph.stability.draws
         yield f"Percentages: share of {draws} subsamples that have the edge, in that direction."
+    if free_nodes(result):
+        yield "A dashed outline marks a variable in no tier."
     if any(node.warnings for node in result.nodes):
         yield "! marks a variable that fails a model check."

@@ -71,6 +71,7 @@ def _draw(
             rounded = f"round,pad=0,rounding_size={mark.radius}"
             box = FancyBboxPatch((mark.left, mark.top), mark.width, mark.height, rounded)
             box.set(facecolor=mark.fill, edgecolor=mark.outline, linewidth=_POINTS, zorder=order)
+            box.set_linestyle((0, (4, 3)) if mark.dashed else "solid")
             axes.add_artist(box)
         case Text():
             text = axes.text(mark.x, mark.y, printable(mark.text).translate(substitutes))

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 Points = NDArray[np.float64]
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 _STEP = 4.0
 _MOST_STEPS = 2000
@@ -21,7 +22,6 @@ _CLEARANCE = 8.0
 _CORNER = 15.0
 _PORT_GAP = 20.0
 _MOST_ROUTED = 1000
-_SIDES = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 # How far each of a curve's two control points is pushed sideways, gentlest first.
 _BENDS = [(0.0, 0.0)] + [
     (side * reach * first, side * reach * second)
@@ -128,7 +128,7 @@ class _Router:
     @cached_property
     def _corners(self) -> tuple[Points, nx.Graph]:
         """Points just outside each node's corners, joined where they see each other."""
-        reach = _SIDES * (self._halves + _CORNER)[:, None]
+        reach = CORNERS * (self._halves + _CORNER)[:, None]
         points = (self._centres[:, None] + reach).reshape(-1, 2)
         _, neighbours = KDTree(points).query(points, min(16, len(points)))
         graph = nx.Graph()

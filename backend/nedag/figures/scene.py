@@ -45,6 +45,7 @@ class Box:
     fill: str
     outline: str = "none"
     radius: float = 0.0
+    dashed: bool = False
 
 
 @dataclass(frozen=True)

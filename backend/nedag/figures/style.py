@@ -10,12 +10,12 @@ WHITE = "#ffffff"
 WARNING = "#8a5300"
 FONTS = ("Arial", "Liberation Sans")
 
-# From Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+# The same as on the page's canvas.
 COLOURS: dict[Shape, str] = {
-    "rising": "#0072b2",
-    "falling": "#d55e00",
-    "non-monotone": "#009e73",
-    "categorical": "#6b7785",
+    "rising": "#c8501e",
+    "falling": "#1769aa",
+    "non-monotone": "#8a4fb0",
+    "categorical": "#3d7a5c",
 }
 
 SHAPES: dict[Shape, str] = {

@@ -37,7 +37,7 @@ def _element(mark: Mark) -> Element:
         case Box():
             element = Element("rect", fill=mark.fill, stroke=mark.outline)
             _set(element, x=mark.left, y=mark.top, width=mark.width, height=mark.height)
-            _set(element, rx=mark.radius)
+            _set(element, rx=mark.radius, stroke_dasharray="4 3" if mark.dashed else "none")
         case Text():
             element = Element("text", fill=mark.colour)
             element.text = printable(mark.text)

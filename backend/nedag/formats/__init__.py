@@ -1,6 +1,6 @@
 """Exchange graphs and knowledge with other tools."""
 
-from nedag.formats.draft import Imported
+from nedag.formats.draft import Imported, Unmatched
 from nedag.formats.exporting import (
     KNOWLEDGE_FORMATS,
     RESULT_FORMATS,
@@ -16,6 +16,7 @@ __all__ = [
     "RESULT_FORMATS",
     "Download",
     "Imported",
+    "Unmatched",
     "export_knowledge",
     "export_result",
     "filter_result",

@@ -1,0 +1,67 @@
+"""Fill the report's template. Everything in it is escaped, but for our own SVG."""
+
+from base64 import b64encode
+from typing import TYPE_CHECKING
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from nedag.figures import Positions, style
+from nedag.figures.graph import graph_scene
+from nedag.figures.plots import curve_scene, residual_scene
+from nedag.figures.svg import to_svg
+from nedag.report.prose import caveats, counted, methods
+from nedag.report.repeat import recipe
+from nedag.result import Result
+
+if TYPE_CHECKING:
+    from nedag.fitted import FittedModel
+
+_MOST_CURVES = 300
+
+
+def write_report(
+    result: Result, model: "FittedModel | None" = None, positions: Positions | None = None
+) -> str:
+    """Without the fitted `model`, the report has no curves and no residual plots."""
+    edges = sorted(result.edges, key=lambda edge: -edge.strength)
+    curves, residuals = [], []
+    if model is not None:
+        for edge in edges[:_MOST_CURVES]:
+            curve = model.curve(edge.source, edge.target)
+            curves.append((curve, curve_scene(curve, style.COLOURS[edge.shape])))
+        targets = {edge.target for edge in edges}
+        checked = [node for node in result.nodes if node.id in targets or node.warnings]
+        residuals = [(node, residual_scene(model.residuals(node.id))) for node in checked]
+
+    environment = Environment(
+        loader=PackageLoader("nedag.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "svg": lambda scene: Markup(to_svg(scene)),
+        "number": _number,
+        "counted": counted,
+        "base64": lambda text: b64encode(text.encode()).decode(),
+    }
+    return environment.get_template("report.html").render(
+        record=result.graph,
+        nodes=result.nodes,
+        edges=edges,
+        figure=graph_scene(result, positions),
+        curves=curves,
+        residuals=residuals,
+        caveats=list(caveats(result)),
+        methods=methods(result),
+        recipe=recipe(result.graph),
+        style=style,
+    )
+
+
+def _number(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return (f"{value:,.0f}" if 100 <= abs(value) < 1e7 else f"{value:#.3g}").replace("-", "−")

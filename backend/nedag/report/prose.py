@@ -1,0 +1,137 @@
+"""The methods paragraph and the caveats, written from what the run really did."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from nedag.knowledge import Knowledge
+from nedag.notices import listed
+from nedag.result import Result, RunRecord
+
+_MOST_NAMES = 30
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def methods(result: Result) -> str:
+    record = result.graph
+    sentences = [
+        f"We learned a directed acyclic graph over {counted(len(result.nodes), 'variable')} from "
+        f"{counted(record.rows_used, 'row')} with NEDAG {record.nedag_version} "
+        f"(random seed {record.seed}).",
+        *_preparation(result),
+        "Each standardised variable was modelled as a sum of Gaussian-process functions of its "
+        "parents, with radial basis function kernels, plus noise.",
+        *_search(result),
+        _knowledge(record.knowledge),
+        "An edge's strength is its kernel's amplitude divided by its length scale (σ/ℓ), and its "
+        "evidence is the log marginal likelihood lost without it.",
+        *_afterwards(record),
+    ]
+    return " ".join(sentences)
+
+
+def _preparation(result: Result) -> Iterator[str]:
+    reading: dict[str, Any] = result.graph.reading
+    if reading.get("filters"):
+        yield f"Rows were filtered by {listed(list(reading['filters']), _MOST_NAMES)}."
+    if reading.get("top_variance"):
+        yield f"At most {reading['top_variance']} numeric columns of highest variance were kept."
+    if reading.get("subject") and reading.get("average_subjects"):
+        yield f"Rows with the same {reading['subject']} were averaged."
+    if reading.get("complete_rows"):
+        yield "Only complete rows were used."
+    for transform, formula in (("log", "log(x)"), ("log1p", "log(1 + x)")):
+        if names := [node.id for node in result.nodes if node.transform == transform]:
+            yield f"We transformed {listed(names, _MOST_NAMES)} as {formula}."
+    if names := [node.id for node in result.nodes if node.kind == "categorical"]:
+        yield f"Categorical variables ({listed(names, _MOST_NAMES)}) could only be causes."
+    if reading.get("condition") and any(reading.get("targets", {}).values()):
+        yield (
+            f"Rows in which an experiment (column {reading['condition']}) had set a variable were "
+            "left out of that variable's own likelihood."
+        )
+
+
+def _search(result: Result) -> Iterator[str]:
+    settings = result.graph.settings
+    if settings.likelihood == "fast":
+        yield "The marginal likelihood was computed with a low-rank approximation of the kernels."
+    else:
+        yield "The exact marginal likelihood was used to fit the graph."
+    if settings.method == "paper":
+        yield (
+            "The structure was found by the published method: continuous optimisation under an "
+            f"acyclicity constraint, keeping up to {counted(settings.edges or 0, 'edge')}, a "
+            "number that we chose."
+        )
+        return
+    noise = "non-Gaussian noise allowed for" if settings.noise == "flexible" else "Gaussian noise"
+    yield (
+        "The structure was found by continuous optimisation under an acyclicity constraint, "
+        f"followed by a search over causal orders with {noise}; a learned edge was kept only if "
+        "it passed an evidence threshold set by the number of variables, on both values and ranks."
+    )
+    if names := [node.id for node in result.nodes if node.parents_interact]:
+        yield f"A joint function of the parents was added for {listed(names, _MOST_NAMES)}."
+
+
+def _knowledge(knowledge: Knowledge) -> str:
+    parts = [
+        counted(len(edges), f"{kind} edge")
+        for kind in ("required", "forbidden", "initial")
+        if (edges := getattr(knowledge, kind))
+    ]
+    if tiers := sum(map(bool, knowledge.tiers)):
+        closed = sum(bool(knowledge.tiers[at]) for at in knowledge.no_edges_within_tiers)
+        inside = f" ({closed} with no edges inside)" if closed else ""
+        parts.append(
+            f"{counted(tiers, 'tier')} over {counted(len(knowledge.tier_of()), 'variable')}{inside}"
+        )
+    return (
+        f"Prior knowledge consisted of {listed(parts)}."
+        if parts
+        else "No prior knowledge was used."
+    )
+
+
+def _afterwards(record: RunRecord) -> Iterator[str]:
+    if record.stability:
+        units = "subjects" if record.reading.get("subject") else "rows"
+        yield (
+            f"Stability was measured by learning again on {counted(record.stability.draws, 'subsample')} "
+            f"of two thirds of the {units}, drawn without replacement."
+        )
+    if record.filter:
+        yield f"The graph is shown with {record.filter}."
+
+
+def caveats(result: Result) -> Iterator[str]:
+    """Those that this run calls for, then those that always hold."""
+    record, edges = result.graph, result.edges
+    if record.filter:
+        yield f"This report is filtered. It shows {record.filter}."
+    if open_edges := sum(edge.direction == "undetermined" for edge in edges):
+        yield f"The data leave the direction of {counted(open_edges, 'edge')} undetermined."
+    if assumed := sum(edge.direction == "knowledge" for edge in edges):
+        yield f"The direction of {counted(assumed, 'edge')} rests on the prior knowledge alone."
+    if any(edge.origin == "required" for edge in edges):
+        yield "A required edge is in the graph whether or not the data support it."
+    if failing := [node.id for node in result.nodes if node.warnings]:
+        yield (
+            f"The model checks fail for {listed(failing)}. Edges there, and their directions "
+            "most of all, deserve less trust."
+        )
+    if record.settings.method == "paper":
+        yield "The number of edges was chosen by the analyst, not by the data."
+    if not record.stability:
+        yield "Stability was not measured, so another sample may give other edges."
+    elif shaky := sum(edge.stability is not None and edge.stability < 0.5 for edge in edges):
+        yield f"{counted(shaky, 'edge')} came up in fewer than half of the subsamples."
+    yield (
+        "The graph is a hypothesis. It assumes that no common cause went unmeasured, that there "
+        "is no feedback, that rows are independent, and that noise adds to the effects."
+    )
+    yield "An absent edge means too little evidence in these rows, not proof of no effect."
+    yield "The bands around the curves take the graph as given."
