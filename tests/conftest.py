@@ -1,3 +1,4 @@
+import socket
 from pathlib import Path
 
 import pytest
@@ -21,3 +22,12 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the third-party data sets in ../shared/data are absent")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_public_downloads():
+    """Point the Sachs example at a port of our own that answers nothing, in child processes too."""
+    with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
+        closed.bind(("127.0.0.1", 0))
+        patch.setenv("NEDAG_SACHS_URL", f"http://127.0.0.1:{closed.getsockname()[1]}/sachs.txt")
+        yield

@@ -21,6 +21,11 @@ class Variable:
     levels: tuple[str, ...] = ()
     transform: Transform | None = None
 
+    @property
+    def level_count(self) -> int:
+        """0 unless the variable is categorical."""
+        return len(self.levels) if self.kind == "categorical" else 0
+
 
 @dataclass(frozen=True)
 class Dataset:

@@ -1,0 +1,3 @@
+from nedag.fitted.model import FittedModel
+
+__all__ = ["FittedModel"]

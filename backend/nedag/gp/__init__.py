@@ -1,0 +1,1 @@
+"""The additive Gaussian process: bases, moments and likelihoods."""

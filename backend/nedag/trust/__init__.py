@@ -1,0 +1,1 @@
+"""How far a learned graph can be trusted."""

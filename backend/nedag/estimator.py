@@ -1,0 +1,100 @@
+"""The learner, in scikit-learn's manner."""
+
+from collections.abc import Sequence
+from inspect import signature
+from typing import Any, Self
+
+import pandas as pd
+from pydantic import ValidationError
+
+from nedag.dataset import Dataset
+from nedag.errors import NedagError, invalid
+from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
+from nedag.learn import learn, learn_draw
+from nedag.progress import OnProgress, Progress
+from nedag.settings import Settings
+from nedag.tables import Reading, Table, table_from_frame
+from nedag.trust.stability import with_stability
+
+
+class NedagGP:
+    """Learn a DAG whose edges carry the strength σ/ℓ of an additive Gaussian process.
+
+    The arguments are those of `nedag learn`. After `fit`, `result_` holds the outcome, `graph_` the
+    same as a NetworkX graph, and `model_` the curves and predictions.
+    """
+
+    def __init__(
+        self,
+        method: str = "auto",
+        seed: int = 0,
+        *,
+        edges: int | None = None,
+        noise: str = "flexible",
+        likelihood: str = "fast",
+        log: str | Sequence[str] = (),
+        stability: int = 0,
+        threads: int = 1,
+        on_progress: OnProgress | None = None,
+    ) -> None:
+        self.method = method
+        self.seed = seed
+        self.edges = edges
+        self.noise = noise
+        self.likelihood = likelihood
+        self.log = log
+        self.stability = stability
+        self.threads = threads
+        self.on_progress = on_progress
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in signature(NedagGP).parameters}
+
+    def set_params(self, **params: Any) -> Self:
+        for name, value in params.items():
+            if name not in self.get_params():
+                raise NedagError("invalid_settings", f'NedagGP has no setting "{name}".')
+            setattr(self, name, value)
+        return self
+
+    def fit(
+        self,
+        frame: pd.DataFrame | Table | Dataset,
+        knowledge: Knowledge | dict[str, Any] | None = None,
+    ) -> Self:
+        settings, known = self._settings(), parse_knowledge(knowledge)
+        dataset = frame if isinstance(frame, Dataset) else _dataset(frame, known, settings)
+        steps = 1 + settings.stability
+
+        def report(progress: Progress, step: int = 0) -> None:
+            if self.on_progress is not None:
+                fraction = (step + progress.fraction) / steps
+                self.on_progress(progress.model_copy(update={"fraction": fraction}))
+
+        outcome = learn(dataset, known, settings, self.on_progress and report, self.threads)
+        draws = []
+        for index in range(settings.stability):
+            draws.append(learn_draw(dataset, known, settings, index))
+            report(Progress(stage="Learning on subsamples", fraction=1.0), index + 1)
+        self.result_ = with_stability(outcome.result, draws) if draws else outcome.result
+        self.graph_ = self.result_.to_networkx()
+        self.model_ = outcome.model
+        return self
+
+    def _settings(self) -> Settings:
+        given = {name: getattr(self, name) for name in Settings.model_fields}
+        given["log"] = [self.log] if isinstance(self.log, str) else self.log or []
+        try:
+            return Settings.model_validate(given)
+        except ValidationError as error:
+            raise invalid("settings", error) from None
+
+
+def _dataset(frame: pd.DataFrame | Table, knowledge: Knowledge, settings: Settings) -> Dataset:
+    if not isinstance(frame, Table):
+        table = table_from_frame(frame, Reading().with_log(settings.log))
+    else:
+        table = frame.reread(frame.reading.with_log(settings.log)) if settings.log else frame
+    dataset = table.dataset()
+    ensure_consistent(knowledge, dataset.variables, table.left_out())
+    return dataset

@@ -1,0 +1,54 @@
+"""Whether a run can go ahead. It needs no torch, so the service asks before it queues."""
+
+import numpy as np
+
+from nedag.dataset import Dataset
+from nedag.errors import NedagError
+from nedag.knowledge import Knowledge, ensure_consistent
+from nedag.settings import Settings
+
+MOST_VARIABLES = 200
+FEWEST_ROWS = 10
+MOST_EXACT_ROWS = 2000
+
+
+def ensure_learnable(dataset: Dataset, knowledge: Knowledge, settings: Settings) -> None:
+    n, d = dataset.values.shape
+    if not 2 <= d <= MOST_VARIABLES:
+        raise NedagError(
+            "too_few_variables" if d < 2 else "too_many_variables",
+            f"Learning needs 2 to {MOST_VARIABLES} variables, and this table gives {d}. "
+            "Change which columns are used.",
+        )
+    if n < FEWEST_ROWS:
+        raise NedagError(
+            "too_few_rows",
+            f"Learning needs at least {FEWEST_ROWS} rows, and this table gives {n}. Add rows, or "
+            "loosen any filter.",
+        )
+    if all(variable.kind == "categorical" for variable in dataset.variables):
+        raise NedagError(
+            "only_categories",
+            "Every variable is categorical, and those can only be causes. Use a numeric column "
+            "too, or declare ordered levels as numeric.",
+        )
+    ensure_consistent(knowledge, dataset.variables)
+    if settings.likelihood == "exact" and n > MOST_EXACT_ROWS:
+        raise NedagError(
+            "too_many_rows",
+            f"The exact likelihood takes at most {MOST_EXACT_ROWS:,} rows, and this table has "
+            f"{n:,}. Use the fast likelihood.",
+        )
+    if settings.stability and dataset.subjects is not None and len(np.unique(dataset.subjects)) < 3:
+        raise NedagError(
+            "too_few_subjects",
+            "Stability draws keep a subject's rows together, so they need at least 3 subjects. "
+            "Run without stability.",
+        )
+    fewest, most = len(set(knowledge.required)), d * (d - 1) // 2
+    if settings.edges is not None and not fewest <= settings.edges <= most:
+        raise NedagError(
+            "bad_edge_count",
+            f"The graph cannot have {settings.edges} edges: {fewest} are required, and {d} "
+            f"variables hold at most {most}. Give a number from {fewest} to {most}.",
+        )

@@ -1,0 +1,51 @@
+"""A learned model that answers questions with NumPy alone."""
+
+import numpy as np
+
+from nedag.errors import NedagError
+from nedag.fitted.absence import why_absent
+from nedag.fitted.answers import Absence, Curve, Range, Residuals, WhatIf
+from nedag.fitted.curves import POINTS, curve
+from nedag.fitted.state import State, pack, unpack
+from nedag.fitted.what_if import range_of, what_if
+
+
+class FittedModel:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "FittedModel":
+        return cls(unpack(content))
+
+    def to_bytes(self) -> bytes:
+        return pack(self._state)
+
+    def curve(self, source: str, target: str) -> Curve:
+        k, j = self._state.index(source), self._state.index(target)
+        if k not in self._state.parents(j):
+            raise NedagError("no_such_edge", f"This graph has no edge {source} → {target}.")
+        return curve(self._state, k, j)
+
+    def residuals(self, variable: str) -> Residuals:
+        state, j = self._state, self._state.index(variable)
+        column = state.columns[j]
+        if column.variable.kind == "categorical":
+            return Residuals(variable=variable, fitted=[], residuals=[])
+        rows = np.flatnonzero(~np.isnan(state.residuals[:, j]))[:POINTS]
+        errors = state.residuals[rows, j]
+        return Residuals(
+            variable=variable,
+            fitted=column.in_units(state.sample[rows, j] - errors).tolist(),
+            residuals=(column.scale * errors).tolist(),
+        )
+
+    def ranges(self) -> list[Range]:
+        return [range_of(column) for column in self._state.columns]
+
+    def what_if(self, variable: str, value: float | str) -> WhatIf:
+        """`value` is a level, or a number in the table's own units."""
+        return what_if(self._state, self._state.index(variable), value)
+
+    def why_absent(self, source: str, target: str) -> Absence:
+        return why_absent(self._state, self._state.index(source), self._state.index(target))

@@ -1,0 +1,136 @@
+"""The arrays of a fitted model, and their file form: a NumPy archive with no pickles in it."""
+
+import io
+import zipfile
+import zlib
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from nedag.arrays import Floats, Ints
+from nedag.dataset import Variable
+from nedag.errors import NedagError
+from nedag.fitted.equation import Design, Equation, Term
+from nedag.gp.grid import Grid
+from nedag.gp.joint import Joint
+from nedag.knowledge.names import did_you_mean, suggest
+
+# Stored by position, so only ever append.
+REASONS = ("weak", "explained", "fragile", "cycle", "categorical", "tiers", "forbidden", "reversed")
+_LARGEST = 2**30  # bytes, unpacked
+
+
+class Column(BaseModel):
+    """A variable, with what turns its standardised values back. `low` and `high` are standardised."""
+
+    variable: Variable
+    centre: float
+    scale: float
+    low: float
+    high: float
+
+    @property
+    def label(self) -> str:
+        name, transform = self.variable.name, self.variable.transform
+        return {None: name, "log": f"log({name})", "log1p": f"log(1 + {name})"}[transform]
+
+    def in_units(self, standardised: Any) -> Any:
+        return self.centre + self.scale * standardised
+
+
+@dataclass(frozen=True)
+class State:
+    """Matrices are (d, d), with [k, j] for k → j.
+
+    sample     (rows, d)  some standardised rows
+    residuals  (rows, d)  theirs, NaN where a row was not fitted
+    evidence   the nats that each absent edge would gain, and `reasons` why it is absent
+    """
+
+    columns: list[Column]
+    equations: dict[int, Equation]
+    undetermined: list[tuple[int, int]]
+    sample: Floats
+    residuals: Floats
+    evidence: Floats
+    thresholds: Floats
+    reasons: Ints
+
+    @property
+    def names(self) -> list[str]:
+        return [column.variable.name for column in self.columns]
+
+    def index(self, name: str) -> int:
+        if name not in self.names:
+            hint = did_you_mean(suggest([name], self.names)[name])
+            raise NedagError("unknown_name", f'This run has no variable "{name}".{hint}')
+        return self.names.index(name)
+
+    def parents(self, target: int) -> list[int]:
+        return self.equations[target].design.sources if target in self.equations else []
+
+
+class _EquationHeader(BaseModel):
+    intercept: float
+    terms: list[tuple[int, Grid | None, int]]
+    joint_lengthscale: float | None
+
+
+class _Header(BaseModel):
+    format_version: Literal[1] = 1
+    columns: list[Column]
+    equations: dict[int, _EquationHeader]
+    undetermined: list[tuple[int, int]]
+
+
+_MATRICES = ("sample", "residuals", "evidence", "thresholds", "reasons")
+
+
+def pack(state: State) -> bytes:
+    arrays: dict[str, Any] = {name: getattr(state, name) for name in _MATRICES}
+    headers = {}
+    for j, equation in state.equations.items():
+        design = equation.design
+        arrays |= {f"{j}.weights": equation.weights, f"{j}.root": equation.root}
+        arrays |= {f"{j}.table.{term.source}": term.table for term in design.terms}
+        if design.joint is not None:
+            arrays |= {f"{j}.centres": design.joint.centres, f"{j}.joint_root": design.joint_root}
+        headers[j] = _EquationHeader(
+            intercept=equation.intercept,
+            terms=[(term.source, term.grid, term.levels) for term in design.terms],
+            joint_lengthscale=None if design.joint is None else design.joint.lengthscale,
+        )
+    header = _Header(columns=state.columns, equations=headers, undetermined=state.undetermined)
+    arrays["header"] = np.frombuffer(header.model_dump_json().encode(), dtype=np.uint8)
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def unpack(content: bytes) -> State:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > _LARGEST:
+                raise ValueError("too large")
+        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+            header = _Header.model_validate_json(arrays["header"].tobytes())
+            equations = {j: _equation(j, own, arrays) for j, own in header.equations.items()}
+            matrices = [arrays[name] for name in _MATRICES]
+    except (ValueError, KeyError, OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise NedagError(
+            "unreadable_model",
+            "The fitted model is damaged or comes from a newer NEDAG. Upgrade NEDAG, or run the "
+            "analysis again.",
+        ) from error
+    return State(header.columns, equations, header.undetermined, *matrices)
+
+
+def _equation(j: int, header: _EquationHeader, arrays: Any) -> Equation:
+    terms = tuple(Term(k, arrays[f"{j}.table.{k}"], grid, n) for k, grid, n in header.terms)
+    design = Design(terms)
+    if header.joint_lengthscale is not None:
+        joint = Joint(arrays[f"{j}.centres"], header.joint_lengthscale)
+        design = Design(terms, joint, arrays[f"{j}.joint_root"])
+    return Equation(design, header.intercept, arrays[f"{j}.weights"], arrays[f"{j}.root"])

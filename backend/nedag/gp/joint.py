@@ -1,0 +1,85 @@
+"""One more block for parents that act together: an RBF GP on all of them at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import lapack
+
+from nedag.arrays import Bools, Floats
+from nedag.gp.blocks import LEAST_NOISE, cholesky
+
+_AMPLITUDES = (0.3, 1.0, 3.0, 10.0)  # in noise deviations
+
+
+def coordinates(parents: Floats, levels: Sequence[int]) -> Floats:
+    """Rows of parents as points. A category is one-hot, and a missing number is the mean."""
+    return np.hstack(
+        [
+            x[:, None] == np.arange(count) if count else np.nan_to_num(x)[:, None]
+            for x, count in zip(parents.T, levels, strict=True)
+        ]
+    ).astype(float)
+
+
+def rbf(left: Floats, right: Floats, lengthscale: float) -> Floats:
+    """The kernel between two sets of points, each (points, dimensions)."""
+    left, right = left / lengthscale, right / lengthscale
+    exponent = left @ right.T
+    exponent -= 0.5 * np.einsum("ij,ij->i", left, left)[:, None]
+    exponent -= 0.5 * np.einsum("ij,ij->i", right, right)
+    return np.exp(exponent, out=exponent)
+
+
+@dataclass(frozen=True)
+class Joint:
+    """A Nyström approximation on `centres`, with its amplitude in noise deviations."""
+
+    centres: Floats
+    lengthscale: float
+    amplitude: float = 1.0
+
+    def features(self, points: Floats) -> Floats:
+        return rbf(points, self.centres, self.lengthscale)
+
+    def on(self, dimensions: Bools) -> "Joint":
+        """The kernel is a product over dimensions; this is the factor for some of them."""
+        return replace(self, centres=self.centres[:, dimensions])
+
+    def precision(self) -> Floats:
+        """The prior precision of the features' weights."""
+        inner = self.features(self.centres) + 1e-6 * np.eye(len(self.centres))
+        return inner / self.amplitude**2
+
+
+@dataclass(frozen=True)
+class JointFit:
+    joint: Joint
+    gain: float
+    residuals: Floats
+
+
+def add_joint(additive: Floats, z: Floats, points: Floats, joint: Joint) -> JointFit:
+    """What the block gains at its best amplitude, over additive features with a unit prior."""
+    n, size = additive.shape
+    design = np.hstack([additive, joint.features(points), z[:, None]])
+    design -= design.mean(axis=0)
+    gram = design.T @ design
+    root = cholesky(gram[:size, :size] + np.eye(size))
+    half = lapack.dtrtrs(root, gram[:size, size:], lower=1)[0]
+    view = gram[size:, size:] - half.T @ half
+    before = max(view[-1, -1], LEAST_NOISE * gram[-1, -1])
+    precision = joint.precision()
+    prior_log_det = np.log(cholesky(precision).diagonal()).sum()
+    options = []
+    for amplitude in _AMPLITUDES:
+        own = cholesky(view[:-1, :-1] + precision / amplitude**2)
+        explained = lapack.dtrtrs(own, view[:-1, -1], lower=1)[0]
+        after = max(before - explained @ explained, LEAST_NOISE * gram[-1, -1])
+        cost = np.log(own.diagonal() * amplitude).sum() - prior_log_det
+        options.append((-0.5 * (n - 1) * np.log(after / before) - cost, amplitude, own, explained))
+    gain, amplitude, own, explained = max(options, key=lambda option: option[0])
+    weights = np.append(-lapack.dtrtrs(own, explained, lower=1, trans=1)[0], 1.0)
+    additive_weights = -lapack.dtrtrs(root, half @ weights, lower=1, trans=1)[0]
+    residuals = design @ np.concatenate([additive_weights, weights])
+    return JointFit(replace(joint, amplitude=amplitude), gain, residuals)

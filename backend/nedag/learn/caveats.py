@@ -1,0 +1,106 @@
+"""Notices about how the rows were used, and about what a result does not show."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nedag.dataset import Dataset
+from nedag.knowledge import Knowledge
+from nedag.learn.families import MOST_PARENTS
+from nedag.learn.graph import Graph
+from nedag.learn.problem import Problem
+from nedag.notices import Notice, listed
+from nedag.result import Edge, Node
+
+
+def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Notice]:
+    data, searched = problem.data, len(problem.families.rows)
+    gaps = np.isnan(dataset.values)
+    if gaps.any():
+        yield Notice(
+            code="missing_cells_used",
+            message=f"{gaps.sum():,} cells are missing, in {gaps.any(axis=1).sum():,} of "
+            f"{len(gaps):,} rows. Each edge was confirmed and fitted on the rows that have its "
+            "target and all that target's causes. While searching, a missing cause counted as "
+            "having its average effect. This assumes that cells are missing at random.",
+            columns=[n for n, gappy in zip(dataset.names, gaps.any(axis=0), strict=True) if gappy],
+        )
+    filled = [
+        data.names[j]
+        for j in graph.fitted
+        if np.isnan(data.values[np.ix_(graph.posteriors[j].rows, graph.parents[j])]).any()
+    ]
+    if filled:
+        yield Notice(
+            code="few_complete_rows",
+            level="warning",
+            message=f"Too few rows have all the causes of {listed(filled)}, so a missing cause "
+            "counted as having its average effect in the final fit too. Those edges are less sure.",
+            columns=filled,
+        )
+    if searched < 0.98 * len(gaps):
+        yield Notice(
+            code="search_sample",
+            message=f"Because of missing cells or experiments, the search used a random "
+            f"{searched:,} of the {len(gaps):,} rows. The edges were confirmed and fitted on all.",
+        )
+    fixed = [
+        variable.name
+        for variable, free, usable in zip(
+            data.variables, data.can_have_parents, data.usable, strict=True
+        )
+        if not free and (variable.kind != "categorical" or not usable)
+    ]
+    if fixed:
+        yield Notice(
+            code="too_few_values",
+            level="warning",
+            message=f"No cause could be learned for {listed(fixed)}: outside missing cells and "
+            "experiments, too few different values remain.",
+            columns=fixed,
+        )
+    if crowded := [data.names[j] for j in graph.fitted if len(graph.parents[j]) >= MOST_PARENTS]:
+        yield Notice(
+            code="many_parents",
+            level="warning",
+            message=f"The search stops at {MOST_PARENTS} causes a variable, which "
+            f"{listed(crowded)} reached. Weaker causes may be missing.",
+            columns=crowded,
+        )
+
+
+def about_graph(nodes: list[Node], edges: list[Edge], knowledge: Knowledge) -> Iterator[Notice]:
+    def named(some: list[Edge]) -> str:
+        return listed([f"{edge.source} → {edge.target}" for edge in some], 5)
+
+    if not edges:
+        yield Notice(
+            code="empty_graph",
+            message="No edge has enough evidence. The variables may be unrelated, their links may "
+            "be too weak to see in this many rows"
+            + (", or the knowledge may rule them out." if knowledge != Knowledge() else "."),
+        )
+    if together := [node.id for node in nodes if node.parents_interact]:
+        yield Notice(
+            code="interactions",
+            message=f"The causes of {listed(together)} act together. Strengths show each cause's "
+            "own average effect; curves and predictions include the joint effect.",
+            columns=together,
+        )
+    if apart := [e for e in edges if e.evidence > 3 and not 0.5 < e.slope_rms / e.strength_raw < 2]:
+        yield Notice(
+            code="strength_and_slope_differ",
+            message=f"For {named(apart)}, the strength and the fitted curve's average slope differ "
+            "more than twofold. Quote the slope as the size of the effect.",
+        )
+    against = [
+        edge
+        for edge in edges
+        if edge.direction == "undetermined" and (edge.direction_evidence or 0) < -10
+    ]
+    if against:
+        yield Notice(
+            code="direction_doubted",
+            level="warning",
+            message=f"The data alone would rather reverse {named(against)}.",
+        )

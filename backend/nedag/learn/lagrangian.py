@@ -1,0 +1,140 @@
+"""The paper's optimiser: an augmented Lagrangian on the strengths W = σ/ℓ.
+
+It minimises (loss + λ‖W‖₁)/n + (ρ/2)·h² + α·h, where h(W) = tr((I + W∘W/d)^d) − d is zero only
+for acyclic graphs. The parameters are (W, log ℓ, log noise), so all knowledge is box bounds.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nedag.arrays import Bools, Floats
+from nedag.gp.grid import LINEAR, SHORTEST
+from nedag.gp.likelihood import Likelihood
+from nedag.learn.constraints import Constraints, Parents, closure, parents_in
+from nedag.learn.solver import solve
+
+_SPARSITY = 1.0  # λ
+_STRONGEST = 10.0
+LOG_NOISE_RANGE = (np.log(1e-5), np.log(4.0))
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Where W starts, when h is small enough, and how closely each inner problem is solved."""
+
+    start: float
+    acyclic: float
+    steps: int
+    tolerance: float
+    negligible: float
+    largest_rho: float = 1e16
+
+
+@dataclass
+class Optimum:
+    """`strength` and `lengthscale` are (d, d), with [k, j] for k → j."""
+
+    strength: Floats
+    lengthscale: Floats
+    log_noise: Floats
+    cyclicity: float = np.inf
+    out_of_steps: bool = False
+
+
+def cyclicity(strength: Tensor) -> Tensor:
+    """h(W). Its gradient, 2W∘((I + W∘W/d)^(d−1))ᵀ, needs no record of the matrix products."""
+    d, square = len(strength), strength**2
+    step = torch.eye(d, dtype=strength.dtype) + square.detach() / d
+    power = torch.linalg.matrix_power(step, d - 1).T
+    linear = (power * square).sum()
+    return (power * step).sum() - d + (linear - linear.detach())
+
+
+def optimise(
+    likelihood_of: Callable[[Parents], Likelihood],
+    candidates: Bools,
+    constraints: Constraints,
+    rows: int,
+    schedule: Schedule,
+    on_step: Callable[[float, Optimum], None],
+) -> Optimum:
+    known = constraints.required | constraints.initial
+    state = Optimum(
+        strength=np.where(known, 1.0, schedule.start) * candidates,
+        lengthscale=np.ones(candidates.shape),
+        log_noise=np.zeros(len(candidates)),
+    )
+    rho, alpha = 1.0, 0.0
+    while state.cyclicity > schedule.acyclic and rho <= schedule.largest_rho:
+        # The gradient in W vanishes at 0, so an edge that has reached 0 leaves the computation.
+        live = state.strength > schedule.negligible
+        before = state.cyclicity
+        likelihood = likelihood_of(parents_in(live))
+        state = _step(likelihood, state, live, constraints.required, rho, alpha, rows, schedule)
+        alpha += rho * state.cyclicity
+        if state.cyclicity > before / 4:
+            rho *= 10
+        done = np.log(np.clip(state.cyclicity, schedule.acyclic, 1)) / np.log(schedule.acyclic)
+        on_step(float(done), state)
+    return state
+
+
+def _step(
+    likelihood: Likelihood,
+    state: Optimum,
+    live: Bools,
+    required: Bools,
+    rho: float,
+    alpha: float,
+    rows: int,
+    schedule: Schedule,
+) -> Optimum:
+    targets, sources = np.nonzero(live.T)
+    edges, count, d = (sources, targets), len(sources), len(live)
+    places = (torch.from_numpy(sources), torch.from_numpy(targets))
+
+    def objective(x: Tensor) -> Tensor:
+        strength, log_lengthscale, log_noise = x.split([count, count, d])
+        loss = likelihood(strength, log_lengthscale, log_noise).sum() + _SPARSITY * strength.sum()
+        h = cyclicity(x.new_zeros(d, d).index_put(places, strength))
+        # Far from acyclic, h overflows when squared; this cap keeps a line search finite.
+        h = h if h < 1e30 else 1e30 * (1 + torch.log(h / 1e30))
+        return loss / rows + 0.5 * rho * h**2 + alpha * h
+
+    def packed(strength: Floats | float, scale: Floats | float, noise: Floats | float) -> Floats:
+        parts = zip((strength, np.log(scale), noise), (count, count, d), strict=True)
+        return np.concatenate([np.broadcast_to(part, size) for part, size in parts])
+
+    found = solve(
+        objective,
+        packed(state.strength[edges], state.lengthscale[edges], state.log_noise),
+        packed(required[edges] * 1.0, SHORTEST, LOG_NOISE_RANGE[0]),
+        packed(_STRONGEST, LINEAR, LOG_NOISE_RANGE[1]),
+        schedule.steps,
+        schedule.tolerance,
+    )
+    strength, lengthscale = np.zeros((d, d)), np.ones((d, d))
+    strength[edges], lengthscale[edges] = found.x[:count], np.exp(found.x[count : 2 * count])
+    h = float(cyclicity(torch.from_numpy(strength)))
+    return Optimum(strength, lengthscale, found.x[2 * count :], h, found.out_of_steps)
+
+
+def strongest(strength: Floats, constraints: Constraints, most: int) -> Bools:
+    """The required edges, then the strongest allowed ones that close no cycle, `most` in all."""
+    edges, reach = constraints.required.copy(), closure(constraints.before)
+    np.fill_diagonal(reach, True)
+    open_strength = strength * (constraints.allowed & ~edges)
+    room = most - int(edges.sum())
+    for flat in np.argsort(-open_strength, axis=None, kind="stable"):
+        source, target = divmod(int(flat), len(edges))
+        if room <= 0 or open_strength[source, target] <= 0:
+            break
+        if not reach[target, source]:
+            edges[source, target] = True
+            reach[reach[:, source]] |= reach[target]
+            room -= 1
+    return edges

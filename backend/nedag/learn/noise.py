@@ -1,0 +1,80 @@
+"""How much better than a Gaussian a variable's residuals can be described.
+
+A Gaussian likelihood with flexible curves prefers the wrong direction when the noise is not
+Gaussian. These credits, in nats, correct that when orders are compared.
+"""
+
+import numpy as np
+from scipy.special import expit
+
+from nedag.arrays import Floats
+
+_PRICE = 3.0  # nats that a free-form density must gain before it counts
+_BINS = 512
+_REACH = 6.0
+_BANDWIDTHS = (0.04, 0.08, 0.16)
+_BIN = 2 * _REACH / _BINS
+_KERNELS = [
+    kernel / kernel.sum()
+    for kernel in (np.exp(-0.5 * (np.arange(-30, 31) * _BIN / h) ** 2) for h in _BANDWIDTHS)
+]
+
+
+def _gaussian(residuals: Floats) -> float:
+    return -0.5 * len(residuals) * (np.log(2 * np.pi * max(residuals.var(), 1e-12)) + 1)
+
+
+def density_credit(residuals: Floats) -> float:
+    """The gain of a leave-one-out kernel density, estimated where asinh has drawn the tails in."""
+    n = len(residuals)
+    low, middle, high = np.partition(residuals, [n // 10, n // 2, n - 1 - n // 10])[
+        [n // 10, n // 2, n - 1 - n // 10]
+    ]
+    scale = max(0.6 * (high - low), 1e-6)
+    u = (residuals - middle) / scale
+    place = (np.arcsinh(u).clip(-_REACH, _REACH - 2 * _BIN) + _REACH) / _BIN
+    left = place.astype(np.int64)
+    share = place - left
+    counts = np.bincount(left, 1 - share, _BINS) + np.bincount(left + 1, share, _BINS)
+    best = -np.inf
+    for kernel in _KERNELS:
+        others = (np.convolve(counts, kernel, "same") - kernel.max()).clip(0) / _BIN
+        best = max(best, counts @ np.log((others + 0.5 / _REACH) / n))
+    stretch = n * np.log(scale) + 0.5 * np.log1p(u * u).sum()
+    return max(0.0, best - stretch - _gaussian(residuals) - _PRICE)
+
+
+def binary_credit(z: Floats, effects: Floats, residuals: Floats) -> float:
+    """The gain of a logistic model on the parents' fitted `effects` (parents, rows).
+
+    It is measured from what a binary variable with no parents gains, so that having two values
+    earns nothing by itself.
+    """
+    y = z > (z.min() + z.max()) / 2
+    if y.all() or not y.any():
+        return 0.0
+    design = np.vstack([np.ones(len(z)), effects])
+    ridge = np.diag([1e-6, *[0.01] * len(effects)])
+    weights = np.zeros(len(design))
+    for _ in range(8):
+        p = expit(weights @ design)
+        curvature = (design * p * (1 - p)) @ design.T + ridge
+        weights += np.linalg.solve(curvature, design @ (y - p) - ridge @ weights)
+    logit, share = weights @ design, y.mean()
+    logistic = -np.logaddexp(0, np.where(y, -logit, logit)).sum()
+    alone = len(z) * (share * np.log(share) + (1 - share) * np.log(1 - share))
+    return (logistic - alone) - (_gaussian(residuals) - _gaussian(z))
+
+
+def spread_ties(z: Floats, rng: np.random.Generator) -> Floats:
+    """Offsets that spread tied values out, since ties would look like a very sharp density.
+
+    A tied value is spread over the gap to its neighbours, or until it is no denser than the peak
+    of a normal distribution.
+    """
+    offsets, seen = np.zeros(len(z)), ~np.isnan(z)
+    levels, level, counts = np.unique(z[seen], return_inverse=True, return_counts=True)
+    if len(levels) > 1:
+        widths = np.maximum(np.gradient(levels), counts / seen.sum() / 0.4) * (counts > 1)
+        offsets[seen] = widths[level] * rng.uniform(-0.5, 0.5, len(level))
+    return offsets

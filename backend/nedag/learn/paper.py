@@ -1,0 +1,69 @@
+"""The method as published: optimise over all edges, then keep a given number."""
+
+from functools import partial
+
+import numpy as np
+
+from nedag.learn.constraints import Parents, parents_in
+from nedag.learn.lagrangian import Optimum, Schedule, optimise, strongest
+from nedag.learn.problem import Problem
+from nedag.learn.screen import screen
+from nedag.notices import Notice
+
+SCHEDULE = Schedule(start=0.01, acyclic=1e-8, steps=500, tolerance=1e-7, negligible=0.0)
+_WIDTH = 12
+_MOST_CANDIDATES = 24
+
+
+def search_paper(problem: Problem, edges: int) -> tuple[Parents, Optimum]:
+    constraints, candidates = problem.constraints, problem.constraints.allowed
+    if candidates.sum(axis=0).max() > _MOST_CANDIDATES:
+        candidates = screen(problem.families, constraints, _MOST_CANDIDATES, fill=True)
+        message = (
+            f"With this many variables the optimiser saw only each variable's {_MOST_CANDIDATES} "
+            "most promising parents. The paper's method sees them all."
+        )
+        problem.notices.append(Notice(code="screened", message=message))
+
+    def kept(state: Optimum) -> Parents:
+        return parents_in(strongest(state.strength, constraints, edges))
+
+    optimum = optimise(
+        partial(problem.search_likelihood, width=problem.data.width(_WIDTH)),
+        candidates,
+        constraints,
+        len(problem.families.rows),
+        SCHEDULE,
+        lambda done, state: problem.report("Optimising", 0.05 + 0.6 * done, kept(state)),
+    )
+    parents = kept(optimum)
+    problem.notices.extend(_notices(optimum, sum(map(len, parents)), edges, problem))
+    return parents, optimum
+
+
+def _notices(optimum: Optimum, found: int, wanted: int, problem: Problem) -> list[Notice]:
+    notices = []
+    if optimum.cyclicity > SCHEDULE.acyclic or optimum.out_of_steps:
+        cause = (
+            "ran out of steps"
+            if optimum.out_of_steps
+            else f"had not removed every cycle (h = {optimum.cyclicity:.2g})"
+        )
+        message = (
+            f"The optimiser stopped early: it {cause}. The graph has no cycle and obeys the "
+            "knowledge, but it may not be the best one. Compare it with the recommended method."
+        )
+        notices.append(Notice(code="stopped_early", level="warning", message=message))
+    if found < wanted:
+        message = (
+            f"The graph has {found} edges, not the {wanted} asked for: every other edge ended "
+            "with a strength of 0, closes a cycle or is ruled out by the knowledge."
+        )
+        notices.append(Notice(code="fewer_edges", level="warning", message=message))
+    if np.isclose(optimum.strength[problem.constraints.required], 1).any():
+        message = (
+            "The paper's method holds required edges at a strength of at least 1, so some look "
+            "stronger than the data say. The recommended method reports their fitted strength."
+        )
+        notices.append(Notice(code="strength_bound", level="warning", message=message))
+    return notices

@@ -1,0 +1,28 @@
+"""For every absent edge, what it would gain and why it is not there."""
+
+import numpy as np
+
+from nedag.arrays import Floats, Ints
+from nedag.fitted.state import REASONS
+from nedag.learn.constraints import Constraints, Parents, adjacency, closure
+from nedag.learn.families import Families, mask
+from nedag.learn.scorer import thresholds
+
+
+def absences(families: Families, constraints: Constraints, parents: Parents) -> tuple[Floats, Ints]:
+    edges, needed = adjacency(parents), thresholds(constraints)
+    evidence, alone = np.zeros(edges.shape), np.zeros(edges.shape)
+    for j in np.flatnonzero(families.data.can_have_parents).tolist():
+        evidence[:, j] = families.gains(j, mask(parents[j]))
+        alone[:, j] = families.promises(j, 0)
+    reasons = {
+        "reversed": edges.T,
+        "forbidden": constraints.forbidden,
+        "tiers": constraints.earlier_tier.T | constraints.closed_tier,
+        "categorical": ~families.data.can_have_parents[None, :],
+        "cycle": closure(edges | constraints.before).T & (evidence >= needed),
+        "fragile": evidence >= needed,
+        "explained": alone >= needed,
+    }
+    codes = [REASONS.index(reason) for reason in reasons]
+    return evidence, np.select(list(reasons.values()), codes, REASONS.index("weak"))
