@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -76,7 +76,7 @@ class Config(BaseModel):
     def database(self) -> str:
         """SQLAlchemy's address for the database."""
         if self.database_url is None:
-            return f"sqlite:///{self.data_dir / 'nedag.sqlite'}"
+            return f"sqlite:///{quote(str(self.data_dir / 'nedag.sqlite'))}"
         scheme, separator, rest = self.database_url.partition("://")
         if scheme in ("postgres", "postgresql"):
             scheme = "postgresql+psycopg"
