@@ -1,0 +1,38 @@
+/* Sends changes of the reading to the API, one after another, so that quick clicks lose none. */
+
+import { openDialog } from "../shell/dialog.mjs";
+
+let queue = Promise.resolve();
+
+const onDataStep = (id, data) => document.querySelector(".data") && dash_clientside.set_props(id, { data });
+
+/** Resolves with the dataset as it then is, or with null if the API refused. */
+export function changeReading(body, method = "PATCH") {
+  const path = `/datasets/${document.querySelector(".data").dataset.dataset}/reading`;
+  const change = queue
+    .then(() => nedag.request(method, path, body))
+    .catch((error) => {
+      nedag.toast(error.message);
+      return null;
+    })
+    .finally(() => change === queue && onDataStep("data-changed", Date.now()));
+  queue = change;
+  return nedag.saving(change);
+}
+
+export async function openDataDialog(which) {
+  await queue;
+  onDataStep("data-open", { ...which, at: Date.now() });
+}
+
+nedag.onAction("data-dialog", ({ dialog }) => openDataDialog({ dialog }));
+nedag.onAction("patch-reading", ({ patch }) => changeReading(JSON.parse(patch)));
+
+nedag.onAction("reset-reading", () =>
+  openDialog({
+    title: "Take back all your changes?",
+    body: nedag.h("p", {}, "The table will be read as it was when you added it."),
+    confirm: "Take back all",
+    submit: () => changeReading({}, "PUT"),
+  }),
+);

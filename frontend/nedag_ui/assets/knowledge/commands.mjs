@@ -1,0 +1,58 @@
+/* What the toolbar, the side panel and the keyboard can ask for. */
+
+import * as edits from "./edits.mjs";
+import { same } from "./model.mjs";
+
+export function makeCommands(editor) {
+  const { cy, graph, layout, root, store } = editor;
+  const fit = () => nedag.canvas.fit(cy);
+
+  function press(action, key, value) {
+    for (const button of root.querySelectorAll(`[data-action=${action}]`)) button.ariaPressed = button.dataset[key] === value;
+  }
+
+  /** Change the selected edges, and keep them selected in their new form. */
+  function changeSelected(edit, renewed, ...details) {
+    const { edges } = graph.selection();
+    store.edit(edit, edges, ...details);
+    graph.selectEdges(edges.map(renewed));
+  }
+
+  return {
+    fit,
+
+    setKind(kind) {
+      editor.kind = kind;
+      press("edge-kind", "kind", kind);
+    },
+
+    setView(view) {
+      root.dataset.view = view;
+      press("knowledge-view", "view", view);
+      graph.select(cy.collection());
+      editor.table.draw();
+      cy.resize();
+    },
+
+    addTier() {
+      store.edit((draft) => {
+        // The opening ring is too tall for a lane, so only the user's own positions are kept.
+        for (const [name, start] of draft.order.length ? [] : layout.start()) {
+          if (same(start, draft.positions.get(name))) draft.positions.delete(name);
+        }
+        edits.addTier(draft);
+      });
+      fit();
+    },
+
+    tidy() {
+      store.edit((draft) => draft.positions.clear());
+      fit();
+    },
+
+    retype: (kind) => changeSelected(edits.retypeEdges, (edge) => ({ ...edge, kind }), kind),
+    reverse: () => changeSelected(edits.reverseEdges, ({ source, target, kind }) => ({ source: target, target: source, kind })),
+    remove: () => store.edit(edits.removeEdges, graph.selection().edges),
+    moveToTier: (tier) => store.edit(edits.moveToTier, graph.selection().names, tier),
+  };
+}

@@ -1,0 +1,142 @@
+/* Wires the knowledge editor together whenever the Knowledge step appears. */
+
+import { makeCommands } from "./commands.mjs";
+import { exportKnowledge, openImport } from "./exchange.mjs";
+import { setUpGestures } from "./gestures.mjs";
+import { Graph } from "./graph.mjs";
+import { isTyping, setUpKeyboard } from "./keyboard.mjs";
+import { Lanes } from "./lanes.mjs";
+import { Layout } from "./layout.mjs";
+import { drawPanel } from "./panel.mjs";
+import { Store } from "./store.mjs";
+import { Table } from "./table.mjs";
+
+const { h } = nedag;
+const POLL_MS = 5000;
+
+nedag.canvas.onReady("knowledge-canvas", async (cy, signal) => {
+  const root = cy.container().closest(".knowledge");
+  const graph = new Graph(cy);
+  const layout = new Layout(graph.sizes());
+  const store = new Store(root.dataset.project, (state) => layout.arrange(state));
+  try {
+    await store.load();
+  } catch (error) {
+    return nedag.toast(`${error.message} Then load this page again.`);
+  }
+  if (signal.aborted) return;
+
+  const overlay = cy.container().closest(".canvas").appendChild(h("div", { class: "canvas-overlay" }));
+  const editor = { cy, root, graph, layout, store, overlay, signal, kind: "required" };
+  editor.commands = makeCommands(editor);
+  editor.lanes = new Lanes(editor);
+  editor.table = new Table(editor);
+  setUpSearch(editor);
+  setUpGestures(editor);
+  setUpKeyboard(editor);
+  setUpToolbar(editor);
+  keepDrawn(editor);
+  keepInStep(editor);
+  root.dataset.view = "canvas";
+});
+
+function keepDrawn(editor) {
+  const { commands, cy, graph, lanes, layout, root, signal, store, table } = editor;
+  let laneCount = null;
+
+  function draw() {
+    graph.draw(store.state);
+    lanes.draw(store.state);
+    graph.mark("conflict", graph.elementsOf(store.check.conflicts));
+    table.draw();
+    drawPanel(editor);
+    root.querySelector("[data-action=undo]").disabled = !store.undos.length;
+    root.querySelector("[data-action=redo]").disabled = !store.redos.length;
+    if (lanes.list.length !== laneCount) commands.fit();
+    laneCount = lanes.list.length;
+  }
+
+  function report() {
+    dash_clientside.set_props("knowledge-status", { data: { conflicts: store.check.conflicts.length, saving: false } });
+  }
+
+  cy.scratch("frame", () => {
+    if (!lanes.list.length) return {};
+    const { x1, x2 } = cy.nodes().boundingBox();
+    const box = { x1: Math.min(x1, -layout.width / 2), x2: Math.max(x2, layout.width / 2), y1: 0, y2: lanes.list.at(-1).bottom };
+    return { box, left: 12, right: 12, top: 0, bottom: 32 };
+  });
+
+  store.addEventListener("change", draw, { signal });
+  store.addEventListener("check", draw, { signal });
+  store.addEventListener("check", report, { signal });
+
+  let frame = 0;
+  cy.on("select unselect", () => {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => signal.aborted || drawPanel(editor));
+  });
+  draw();
+  report();
+}
+
+/** Other tabs of this browser say when they have saved. Other people's edits come by polling. */
+function keepInStep({ signal, store }) {
+  const channel = new BroadcastChannel(store.path);
+  channel.onmessage = () => store.refresh();
+  store.addEventListener("saved", () => channel.postMessage("saved"), { signal });
+  addEventListener("focus", () => store.refresh(), { signal });
+  const timer = setInterval(() => document.hidden || store.refresh(), POLL_MS);
+  signal.addEventListener("abort", () => {
+    clearInterval(timer);
+    channel.close();
+  });
+}
+
+function setUpSearch(editor) {
+  const { cy, graph, root, signal, store } = editor;
+  const box = h("input", { type: "search", class: "input", placeholder: "Find a variable", "aria-label": "Find a variable" });
+  const tally = h("span", { class: "muted small", role: "status" });
+  root.querySelector(".knowledge-search").append(tally, box);
+  editor.matches = (name) => name.toLowerCase().includes(box.value.trim().toLowerCase());
+  const found = () => cy.nodes().filter((node) => editor.matches(node.data("name")));
+  const fade = () => graph.mark("faded", cy.elements().not(found()).not(found().connectedEdges()));
+
+  box.oninput = () => {
+    fade();
+    tally.textContent = box.value.trim() && `${found().length} found`;
+    editor.table.draw();
+  };
+  box.onkeydown = (event) => {
+    if (event.key !== "Enter" || !box.value.trim() || !found().length) return;
+    graph.select(found());
+    graph.reveal(found());
+    if (root.dataset.view === "table") return;
+    box.value = "";
+    box.oninput();
+    box.blur();
+  };
+  store.addEventListener("change", () => box.value && queueMicrotask(fade), { signal });
+}
+
+function setUpToolbar(editor) {
+  const { commands, signal, store } = editor;
+  nedag.onAction("knowledge-view", ({ view }) => commands.setView(view));
+  nedag.onAction("edge-kind", ({ kind }) => commands.setKind(kind));
+  nedag.onAction("add-tier", commands.addTier);
+  nedag.onAction("tidy", commands.tidy);
+  nedag.onAction("undo", () => store.undo());
+  nedag.onAction("redo", () => store.redo());
+  nedag.onAction("import-knowledge", () => openImport(editor));
+  nedag.onAction("export-knowledge", ({ format }) => exportKnowledge(editor, format));
+  addEventListener("nedag-file", ({ detail: file }) => openImport(editor, { file }), { signal });
+
+  function onPaste(event) {
+    const text = event.clipboardData.getData("text").trim();
+    const listInForm = event.target.closest(".new-edge") && /[\t\n→]|->/.test(text);
+    if (!text || (isTyping(event) && !listInForm)) return;
+    event.preventDefault();
+    openImport(editor, { text });
+  }
+  addEventListener("paste", onPaste, { signal });
+}

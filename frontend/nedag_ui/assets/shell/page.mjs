@@ -1,0 +1,48 @@
+/* Small things that scripts ask of the page or the browser. */
+
+const { h } = nedag;
+
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+export const textButton = (label, onclick, look = "") => h("button", { type: "button", class: `text-button ${look}`, onclick }, label);
+
+export const field = (label, control, help) =>
+  h("label", { class: "field" }, label, control, help && h("span", { class: "muted small" }, help));
+
+/** A drop-down of [value, label] pairs. */
+export function select(options, chosen, attributes = {}) {
+  const items = options.map(([value, label]) => h("option", { value, selected: value === chosen }, label));
+  return h("select", { class: "input", ...attributes }, items);
+}
+
+export function formData(fields) {
+  const form = new FormData();
+  for (const [name, value] of Object.entries(fields)) if (value != null) form.append(name, value);
+  return form;
+}
+
+/** Build the current page again from what the server holds. */
+export function rebuild() {
+  dash_clientside.set_props("route", { data: { path: location.pathname, at: Date.now() } });
+}
+
+/** Let the user pick a file. Resolves with null if they cancel. */
+export function chooseFile(accept = "") {
+  return new Promise((resolve) => {
+    const finish = () => resolve(input.files[0] ?? null);
+    const input = h("input", { type: "file", accept, onchange: finish, oncancel: finish });
+    input.click();
+  });
+}
+
+/** Save a file from the API, and give back what it says about that file. */
+export async function download(path, body) {
+  const response = await nedag.send(body ? "POST" : "GET", path, body);
+  const disposition = response.headers.get("Content-Disposition") ?? "";
+  const encoded = /filename\*=UTF-8''([^;]+)/i.exec(disposition)?.[1];
+  const name = encoded ? decodeURIComponent(encoded) : /filename="([^"]+)"/.exec(disposition)?.[1];
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: name ?? "" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  return JSON.parse(decodeURIComponent(response.headers.get("Nedag-Notices") ?? "[]"));
+}

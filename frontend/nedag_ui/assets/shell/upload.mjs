@@ -1,0 +1,105 @@
+/* Sends a dropped or chosen file from the browser straight to the API, with a progress bar. */
+
+import { openDialog, refusal } from "./dialog.mjs";
+import { chooseFile, formData, rebuild } from "./page.mjs";
+
+const { h, request } = nedag;
+const taker = () => document.querySelector("[data-takes-table]");
+
+/** POST a form. Resolves with the answer, or with null if the user cancels. */
+function post(path, fields) {
+  const bar = h("progress", { max: 1, value: 0, "aria-label": "Upload" });
+  const stage = h("p", { class: "muted" }, "Sending the file…");
+  const { dialog } = openDialog({ title: fields.file.name, body: [stage, bar], cancel: "Cancel" });
+  const transfer = new XMLHttpRequest();
+  transfer.upload.onprogress = (event) => (bar.value = event.loaded / event.total);
+  transfer.upload.onload = () => {
+    stage.textContent = "Reading and checking it…";
+    bar.removeAttribute("value");
+  };
+  dialog.addEventListener("close", () => transfer.abort());
+  transfer.open("POST", nedag.API + path);
+  transfer.send(formData(fields));
+  return new Promise((resolve, reject) => {
+    transfer.onabort = () => resolve(null);
+    transfer.onload = transfer.onerror = () => {
+      if (transfer.status === 201) resolve(JSON.parse(transfer.responseText));
+      else reject(nedag.failure(transfer.status, transfer.responseText));
+      dialog.close();
+    };
+  });
+}
+
+async function uploadTable(file, projectId) {
+  const limit = (await request("GET", "/session")).max_upload_mb;
+  if (file.size > limit * 2 ** 20) {
+    throw refusal(`${file.name} is larger than the limit of ${limit} MB. Save fewer rows or columns and try again.`);
+  }
+  const send = (id) => post("/datasets", { project_id: id, keep_unreadable: "true", file });
+  if (projectId) {
+    await send(projectId);
+    return rebuild();
+  }
+  const name = file.name.replace(/\.\w+$/, "").trim().slice(0, 100) || undefined;
+  const project = await request("POST", "/projects", { name });
+  let dataset = null;
+  try {
+    dataset = await send(project.id);
+  } finally {
+    if (dataset) nedag.go(`/projects/${project.id}/data`);
+    else await request("DELETE", `/projects/${project.id}`);
+  }
+}
+
+async function importProject(file) {
+  const project = await post("/projects/import", { file });
+  if (project) nedag.go(`/projects/${project.id}`);
+}
+
+function take(file) {
+  const { takesTable: projectId, replaces } = taker().dataset;
+  if (/\.nedag.*\.zip$/i.test(file.name)) return importProject(file);
+  if (!replaces) return uploadTable(file, projectId);
+  openDialog({
+    title: "Replace the table?",
+    body: h("p", {}, `${file.name} takes the place of ${replaces}. Your knowledge and earlier runs stay. The choices that you made for reading the old table start afresh.`),
+    confirm: "Replace",
+    submit: () => uploadTable(file, projectId),
+  });
+}
+
+nedag.onAction("choose-table", async () => {
+  const file = await chooseFile();
+  if (file) await take(file);
+});
+
+nedag.onAction("import-project", async () => {
+  const file = await chooseFile(".zip");
+  if (file) await importProject(file);
+});
+
+// The whole window takes a drop: a near miss would otherwise make the browser leave the page.
+const highlight = (on) => document.body.classList.toggle("file-over", on);
+const holdsFiles = (event) => event.dataTransfer?.types.includes("Files") && event.target.type !== "file";
+
+addEventListener("dragover", (event) => {
+  if (!holdsFiles(event)) return;
+  event.preventDefault();
+  highlight(true);
+});
+
+addEventListener("dragleave", (event) => highlight(event.relatedTarget !== null));
+
+addEventListener("drop", async (event) => {
+  highlight(false);
+  if (!holdsFiles(event)) return;
+  event.preventDefault();
+  const { files } = event.dataTransfer;
+  if (files.length !== 1) return nedag.toast("Drop one file at a time.", "info");
+  if (!taker()) return dispatchEvent(new CustomEvent("nedag-file", { detail: files[0] }));
+  try {
+    await take(files[0]);
+  } catch (error) {
+    nedag.toast(error.message);
+  }
+});

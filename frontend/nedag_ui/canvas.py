@@ -1,0 +1,156 @@
+"""What the knowledge and result canvases share. assets/canvas.js is their common script."""
+
+import hashlib
+import textwrap
+import unicodedata
+from typing import Any
+
+import dash_cytoscape as cyto
+from dash import html
+from dash.development.base_component import Component
+
+from nedag_ui import theme
+from nedag_ui.components import action, attributes, icon_button
+
+_LINE_LENGTH = 16
+_MOST_LINES = 3
+
+BASE_STYLESHEET: list[dict[str, Any]] = [
+    {
+        "selector": "core",
+        "style": {
+            "active-bg-opacity": 0,
+            "selection-box-color": theme.ACCENT,
+            "selection-box-border-color": theme.ACCENT,
+            "selection-box-opacity": 0.15,
+        },
+    },
+    {
+        "selector": "node",
+        "style": {
+            "shape": "round-rectangle",
+            "width": "data(w)",
+            "height": "data(h)",
+            "label": "data(label)",
+            "text-wrap": "wrap",
+            "text-valign": "center",
+            "line-height": 1.15,
+            "font-family": theme.CANVAS_FONT,
+            "font-size": 14,
+            "color": theme.INK,
+            "background-color": theme.SURFACE,
+            "border-color": theme.STRONG_LINE,
+            "border-width": 1.5,
+            "overlay-opacity": 0,
+        },
+    },
+    {
+        "selector": "edge",
+        "style": {
+            "curve-style": "bezier",
+            "width": 2,
+            "line-color": theme.MUTED,
+            "target-arrow-color": theme.MUTED,
+            "target-arrow-shape": "triangle",
+            "target-distance-from-node": 2,
+            "overlay-opacity": 0,
+        },
+    },
+    {
+        "selector": "node:selected",
+        "style": {
+            "border-color": theme.ACCENT,
+            "border-width": 2.5,
+            "background-color": theme.ACCENT_SOFT,
+        },
+    },
+    {
+        "selector": "edge:selected",
+        "style": {"underlay-color": theme.ACCENT, "underlay-opacity": 0.25, "underlay-padding": 8},
+    },
+]
+
+
+def node_id(name: str) -> str:
+    """An id that is safe in a selector, whatever the name holds."""
+    return "n" + hashlib.sha256(name.encode(errors="replace")).hexdigest()[:12]
+
+
+def edge_id(source: str, target: str) -> str:
+    return f"{node_id(source)}-{node_id(target)}"
+
+
+def node_data(name: str) -> dict[str, Any]:
+    """A node's id, its label on at most three lines, and a size that holds the label."""
+    lines = _wrapped(name)
+    width = max(sum(map(_letter_width, line)) for line in lines)
+    return {
+        "id": node_id(name),
+        "name": name,
+        "label": "\n".join(lines),
+        "w": max(64, round(width) + 24),
+        "h": 18 + 16 * len(lines),
+    }
+
+
+def canvas(
+    id: str,
+    elements: list[dict[str, Any]],
+    stylesheet: list[dict[str, Any]],
+    label: str,
+    *overlays: Any,
+    **props: Any,
+) -> Component:
+    """A graph at preset positions, with zoom buttons. `label` is what a screen reader says."""
+    graph = cyto.Cytoscape(
+        id=id,
+        className="canvas-graph",
+        elements=elements,
+        stylesheet=stylesheet,
+        style={"position": "absolute", "inset": 0, "width": "100%", "height": "100%"},
+        **{
+            "layout": {"name": "preset", "fit": False},
+            "autoRefreshLayout": False,
+            "minZoom": 0.1,
+            "maxZoom": 3,
+            **props,
+        },
+    )
+    zoom = html.Div(
+        [
+            icon_button("minus", "Zoom out", **action("zoom-out")),
+            icon_button("plus", "Zoom in", **action("zoom-in")),
+            icon_button("maximize", "Fit to the window", **action("zoom-fit")),
+        ],
+        className="canvas-zoom",
+    )
+    return html.Div(
+        [graph, *overlays, zoom], className="canvas", role="group", **attributes(aria_label=label)
+    )
+
+
+def _wrapped(name: str) -> list[str]:
+    # A line may also end after an underscore or a dot; \0 marks that no space follows.
+    plain = " ".join(name.split()) or "?"
+    breakable = plain.replace("_", "_\0 ").replace(".", ".\0 ")
+    lines = [""]
+    for word in breakable.split(" "):
+        glued = word.endswith("\0")
+        for piece in textwrap.wrap(word.rstrip("\0"), _LINE_LENGTH + 2):
+            if lines[-1] and len(lines[-1] + piece) > _LINE_LENGTH:
+                lines.append("")
+            lines[-1] += piece
+        lines[-1] += "" if glued else " "
+    lines = [line.strip() for line in lines]
+    if len(lines) > _MOST_LINES:
+        # Long names often differ only at their end, so keep that.
+        lines = [*lines[: _MOST_LINES - 1], "…" + plain[1 - _LINE_LENGTH :].lstrip()]
+    return lines
+
+
+def _letter_width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF" or letter in "MWmw@%…":
+        return 14 if not letter.isascii() else 12.5
+    if letter in " .,:;'|!()[]-ijlftrI":
+        return 4.8
+    return 9.8 if letter.isupper() else 7.9

@@ -1,0 +1,15 @@
+"""The dialogs that change a reading. Each is a form, and the merge patch that its values mean."""
+
+from nedag_ui.data.dialogs import column, columns, experiments, reading, rows
+from nedag_ui.data.dialogs.fields import Dialog, Unusable, Values
+
+DIALOGS = {
+    "reading": Dialog("Reading options", reading.form, reading.patch),
+    "column": Dialog("Column", column.form, column.patch),
+    "columns": Dialog("Choose columns", columns.form, columns.patch),
+    "filter": Dialog("Filter rows", rows.filter_form, rows.filter_patch),
+    "subjects": Dialog("Subjects", rows.subject_form, rows.subject_patch),
+    "experiments": Dialog("Experiments", experiments.form, experiments.patch),
+}
+
+__all__ = ["DIALOGS", "Unusable", "Values"]

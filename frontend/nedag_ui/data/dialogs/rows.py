@@ -1,0 +1,100 @@
+"""Which rows count: filters by value, complete rows, and rows of one subject."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+
+from nedag_ui.data.dialogs import fields
+from nedag_ui.data.dialogs.fields import Dataset, Patch, Unusable, Values, given, side_by_side
+
+
+def filter_form(dataset: Dataset, values: Values) -> list[Any]:
+    reading = dataset["reading"]
+    filters = reading.get("filters", {})
+    name = values.get("by", next(iter(filters), None))
+    column = fields.column_of(dataset, name)
+    return [
+        fields.explained(
+            "Keep rows by their value in a column. Apply again to add another column."
+        ),
+        fields.chooser(
+            "by", "Column", name, fields.column_names(dataset), placeholder="Choose one"
+        ),
+        *(_tests(column, filters.get(name, {})) if column else []),
+        fields.switch(
+            "complete_rows",
+            "Complete rows only",
+            reading.get("complete_rows", False),
+            description=(
+                f"{dataset['complete_rows']:,} of {dataset['rows']:,} rows have a value for every "
+                "variable. Without this, rows with gaps are used too."
+            ),
+        ),
+    ]
+
+
+def filter_patch(dataset: Dataset, values: Values) -> Patch:
+    changes: Patch = {"complete_rows": given(values["complete_rows"])}
+    if values["by"]:
+        tests = {key: given(values.get(key)) for key in ("keep", "drop")}
+        tests |= {key: fields.number(values.get(key)) for key in ("min", "max")}
+        if None not in (tests["min"], tests["max"]) and tests["min"] > tests["max"]:
+            raise Unusable("The lowest value is above the highest, so no row would stay.")
+        empty = all(test is None for test in tests.values())
+        changes["filters"] = {values["by"]: None if empty else tests}
+    return changes
+
+
+def subject_form(dataset: Dataset, values: Values) -> list[Any]:
+    reading = dataset["reading"]
+    return [
+        fields.explained(
+            "Rows from one donor, patient or mouse are not independent, and make the evidence look "
+            "stronger than it is. Say which column tells the subjects apart."
+        ),
+        fields.select(
+            "subject",
+            "Column that names the subject",
+            reading.get("subject"),
+            fields.column_names(dataset),
+            placeholder="None: every row is its own subject",
+        ),
+        fields.switch(
+            "average",
+            "Average each subject's rows into one",
+            reading.get("average_subjects", False),
+        ),
+    ]
+
+
+def subject_patch(dataset: Dataset, values: Values) -> Patch:
+    average = given(values["average"]) if values["subject"] else None
+    if values["average"] and not values["subject"] and "subject" not in dataset["reading"]:
+        raise Unusable("To average rows, choose the column that names the subject.")
+    return {"subject": values["subject"], "average_subjects": average}
+
+
+def _tests(column: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
+    def by_value(key: str, label: str) -> Any:
+        return fields.codes(key, label, chosen.get(key) or [], data=fields.labels(column))
+
+    def limit(key: str, label: str) -> Any:
+        hint = "No limit"
+        return fields.field(
+            dmc.NumberInput, key, label, chosen.get(key), placeholder=hint, hideControls=True
+        )
+
+    tests = [
+        side_by_side(
+            by_value("keep", "Keep only these values"), by_value("drop", "Leave out these values")
+        )
+    ]
+    has_limits = chosen.get("min") is not None or chosen.get("max") is not None
+    if has_limits or column["kind"] == "numeric" or not column["levels"]:
+        tests.insert(
+            0,
+            side_by_side(
+                limit("min", "Lowest value to keep"), limit("max", "Highest value to keep")
+            ),
+        )
+    return tests

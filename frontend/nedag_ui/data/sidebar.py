@@ -1,0 +1,58 @@
+"""The checks with their one-click fixes, and the changes made so far."""
+
+import json
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from nedag_ui.components import action, icon_button, notice, section, text_button
+from nedag_ui.data.overrides import overrides
+
+_MOST_SHOWN = 60
+
+
+def sidebar(dataset: dict[str, Any]) -> list[Component]:
+    changes = _changes(dataset["reading"])
+    return changes if dataset["problem"] else [_checks(dataset["notices"]), *changes]
+
+
+def fix_buttons(fixes: list[dict[str, Any]]) -> list[Component]:
+    return [text_button(fix["label"], **_patching(fix["reading"])) for fix in fixes]
+
+
+def _patching(patch: dict[str, Any]) -> dict[str, Any]:
+    return action("patch-reading", patch=json.dumps(patch))
+
+
+def _checks(notices: list[dict[str, Any]]) -> Component:
+    if not notices:
+        return section("Checks", notice("The checks found nothing to mend.", "success"))
+    ordered = sorted(notices, key=lambda each: each["level"] != "warning")
+    return section("Checks", *map(_check, ordered))
+
+
+def _check(found: dict[str, Any]) -> Component:
+    buttons = fix_buttons(found["fixes"])
+    extras = [html.Div(buttons, className="row wrap")] if buttons else []
+    return notice(found["message"], found["level"], *extras)
+
+
+def _changes(reading: dict[str, Any]) -> list[Component]:
+    made = list(overrides(reading))
+    if not made:
+        return []
+    items = [
+        html.Li(
+            [
+                html.Span(words, className="grow small"),
+                icon_button("x", f"Take back: {words}", title="Take back", **_patching(patch)),
+            ]
+        )
+        for words, patch in made[:_MOST_SHOWN]
+    ]
+    if len(made) > _MOST_SHOWN:
+        items.append(html.Li(f"And {len(made) - _MOST_SHOWN} more.", className="muted small"))
+    reset = text_button("Take back all", "rotate-ccw", **action("reset-reading"))
+    note = html.P("Your file itself is never changed.", className="muted small")
+    return [section("Your changes", html.Ul(items, className="plain-list"), html.Div(reset), note)]

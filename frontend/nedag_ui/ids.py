@@ -1,0 +1,8 @@
+"""Ids of the components that more than one step uses."""
+
+LOCATION = "location"
+PAGE = "page"
+PROJECT = "project-id"
+KNOWLEDGE_STATUS = "knowledge-status"
+TOAST = "toast"
+ROUTE = "route"

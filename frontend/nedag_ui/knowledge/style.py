@@ -1,0 +1,50 @@
+"""How the knowledge canvas draws. Kinds of edge differ by line and head as well as by colour."""
+
+from typing import Any
+
+from nedag_ui import theme
+from nedag_ui.canvas import BASE_STYLESHEET
+
+_GUESS = "#5a6fa8"
+_ALARM = "#ff7a2f"
+
+
+def _line(colour: str, **style: Any) -> dict[str, Any]:
+    named = {name.replace("_", "-"): value for name, value in style.items()}
+    return {"line-color": colour, "target-arrow-color": colour, "color": colour, **named}
+
+
+_CROSSED = _line(
+    theme.DANGER,
+    line_style="dashed",
+    line_dash_pattern=[2, 4],
+    label="×",
+    font_size=22,
+    font_weight="bold",
+    text_outline_color=theme.SURFACE,
+    text_outline_width=2,
+)
+
+_STYLES = {
+    'node[kind = "categorical"]': {"shape": "cut-rectangle", "background-color": "#eef1f4"},
+    "node:selected": {"background-color": theme.ACCENT_SOFT},
+    "edge.required": _line(theme.ACCENT, width=3, arrow_scale=1.1),
+    "edge.initial": _line(
+        _GUESS,
+        line_style="dashed",
+        line_dash_pattern=[9, 5],
+        target_arrow_fill="hollow",
+        arrow_scale=1.3,
+    ),
+    "edge.forbidden": {**_CROSSED, "target-arrow-shape": "vee", "arrow-scale": 1.3},
+    "edge.none": {**_CROSSED, "target-arrow-shape": "none"},
+    ".conflict": {"underlay-color": _ALARM, "underlay-opacity": 0.45, "underlay-padding": 6},
+    "node.conflict": {"border-color": theme.DANGER, "underlay-padding": 5},
+    "edge.conflict:selected": {"underlay-padding": 11},
+    "node.target": {"border-color": theme.ACCENT, "border-width": 3},
+    ".faded": {"opacity": 0.18},
+}
+
+STYLESHEET = BASE_STYLESHEET + [
+    {"selector": selector, "style": style} for selector, style in _STYLES.items()
+]

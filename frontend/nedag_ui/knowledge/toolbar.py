@@ -1,0 +1,59 @@
+"""The buttons above the knowledge canvas."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from nedag_ui.components import action, attributes, icon, icon_button, menu, menu_item, text_button
+
+_KINDS = {
+    "required": ("Required", "The edge must be in the graph (R)"),
+    "initial": ("Initial guess", "Learning starts from the edge, but may drop or reverse it (I)"),
+    "forbidden": ("Forbidden", "The edge must not be in the graph (F)"),
+    "none": ("No edge either way", "Neither variable acts directly on the other (N)"),
+}
+
+
+def toolbar() -> Component:
+    views = [
+        _choice([icon("waypoints"), "Canvas"], True, **action("knowledge-view", view="canvas")),
+        _choice([icon("table"), "Table"], False, **action("knowledge-view", view="table")),
+    ]
+    kinds = [
+        _choice(
+            [html.Span(className=f"swatch {kind}"), label],
+            kind == "required",
+            title=meaning,
+            **action("edge-kind", kind=kind),
+        )
+        for kind, (label, meaning) in _KINDS.items()
+    ]
+    export = menu(
+        html.Summary([icon("download"), "Export"], className="text-button quiet"),
+        menu_item("braces", "NEDAG knowledge (JSON)", **action("export-knowledge", format="json")),
+        menu_item("file-text", "Tetrad knowledge", **action("export-knowledge", format="tetrad")),
+    )
+    return html.Div(
+        [
+            _choices("View", views),
+            html.Span(className="toolbar-gap"),
+            _choices("Kind of edge to draw", kinds),
+            text_button("Add tier", "rows-3", **action("add-tier")),
+            html.Span(className="toolbar-gap"),
+            icon_button("undo-2", "Undo", title="Undo (Ctrl+Z)", **action("undo")),
+            icon_button("redo-2", "Redo", title="Redo (Ctrl+Shift+Z)", **action("redo")),
+            icon_button("layout-grid", "Tidy the layout", **action("tidy")),
+            html.Div(className="knowledge-search"),
+            text_button("Import", "upload", "quiet", **action("import-knowledge")),
+            export,
+        ],
+        className="toolbar wrap",
+    )
+
+
+def _choices(label: str, buttons: list[Component]) -> Component:
+    return html.Div(buttons, className="choices", role="group", **attributes(aria_label=label))
+
+
+def _choice(children: list[Component | str], pressed: bool, **props: str) -> Component:
+    state = attributes(aria_pressed=str(pressed).lower(), **props)
+    return html.Button(children, className="text-button", type="button", **state)

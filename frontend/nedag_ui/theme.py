@@ -1,0 +1,41 @@
+"""The colours and type that Python needs. assets/base.css holds the same as CSS variables."""
+
+from typing import Any
+
+FONT = (
+    'Inter, -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Helvetica Neue", '
+    '"Liberation Sans", Arial, sans-serif'
+)
+CANVAS_FONT = "Inter, Segoe UI, Helvetica Neue, Liberation Sans, Arial, sans-serif"
+
+INK = "#1b2733"
+MUTED = "#566573"
+LINE = "#dde3e8"
+STRONG_LINE = "#9aa8b5"
+SURFACE = "#ffffff"
+BACKGROUND = "#f5f7f9"
+ACCENT = "#0b6e75"
+ACCENT_SOFT = "#e3f3f3"
+DANGER = "#b42323"
+DANGER_SOFT = "#fdeeee"
+WARNING = "#8a5300"
+WARNING_SOFT = "#fff6e3"
+
+_TEALS = [
+    *("#eef8f8", ACCENT_SOFT, "#bfe3e4", "#93cfd2", "#62b5ba"),
+    *("#2f969d", ACCENT, "#095c62", "#074b50", "#053a3e"),
+]
+
+MANTINE: dict[str, Any] = {
+    "fontFamily": FONT,
+    "headings": {"fontFamily": FONT, "fontWeight": "600"},
+    "colors": {"accent": _TEALS},
+    "primaryColor": "accent",
+    "black": INK,
+    "defaultRadius": "md",
+    "cursorType": "pointer",
+    "respectReducedMotion": True,
+    "components": {
+        "Modal": {"defaultProps": {"centered": True, "closeButtonProps": {"aria-label": "Close"}}},
+    },
+}
