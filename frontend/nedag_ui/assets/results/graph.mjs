@@ -1,0 +1,120 @@
+/* Draws a scene from results/scene.py on the canvas, and reports clicks and drags. */
+
+const MOST_EDGES_TO_BEND = 1500;
+const MOST_NODES_TO_ANIMATE = 40;
+const LANE_PADDING = 16;
+
+export class Graph {
+  /** `onPick` gets {source, target}, {variable} or null. `onDrag` gets every position. */
+  constructor(cy, { onPick, onDrag }) {
+    this.cy = cy;
+    // The Dash component would copy these events into its props, and then redraw from the copy.
+    cy.removeListener("add remove dragfree viewport tap select unselect");
+    cy.removeListener("mouseover", "edge");
+    cy.boxSelectionEnabled(false);
+    cy.scratch("frame", () => ({ top: 52, bottom: 28, left: 24, right: 24 }));
+    cy.on("tap", ({ target }) => onPick(target === cy ? null : selectionOf(target)));
+    cy.on("dragfree", () => onDrag(this.positions()));
+    cy.on("mouseover mouseout", "node, edge", ({ type }) => {
+      cy.container().style.cursor = type === "mouseover" ? "pointer" : "";
+    });
+  }
+
+  get variables() {
+    return this.cy.nodes(".variable");
+  }
+
+  positions() {
+    return Object.fromEntries(this.variables.map((node) => [node.data("name"), [node.position("x"), node.position("y")]]));
+  }
+
+  /** Nodes that stay keep their place until the next `arrange`. */
+  draw({ nodes, edges }) {
+    const { cy } = this;
+    const before = new Map(this.variables.map((node) => [node.id(), { ...node.position() }]));
+    cy.batch(() => {
+      cy.elements().stop(true).remove();
+      cy.add(structuredClone([...nodes.map((node) => ({ ...node, position: before.get(node.data.id) })), ...edges]));
+    });
+    this.placed = before.size > 0 && this.variables.every((node) => before.has(node.id()));
+  }
+
+  /** Put the nodes at `positions`, with a lane behind each of `tiers`. */
+  arrange(positions, { tiers = [], fit = true, glide = false } = {}) {
+    const { cy, variables } = this;
+    const from = variables.map((node) => ({ ...node.position() }));
+    const places = new Map(Object.entries(positions));
+    cy.batch(() => {
+      cy.nodes(".tier").remove();
+      variables.stop(true).positions((node) => point(places.get(node.data("name"))));
+    });
+    if (cy.edges().length <= MOST_EDGES_TO_BEND) nedag.canvas.bend(cy);
+    cy.add(this.#lanes(tiers));
+    if (fit) nedag.canvas.fit(cy);
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (!glide || calm || !this.placed || variables.length > MOST_NODES_TO_ANIMATE) return;
+    variables.forEach((node, index) => {
+      const position = { ...node.position() };
+      node.position(from[index]).animate({ position }, { duration: 250, easing: "ease-out" });
+    });
+  }
+
+  /** Show only the edges whose ids are in the set. */
+  filter(ids) {
+    this.cy.batch(() => this.cy.edges().forEach((edge) => void edge.toggleClass("filtered", !ids.has(edge.id()))));
+  }
+
+  /** Mark the selection and let the rest recede. */
+  highlight(selection) {
+    const { cy } = this;
+    const { variable, source, target } = selection ?? {};
+    const nodes = this.variables.filter((node) => [variable, source, target].includes(node.data("name")));
+    const edge = cy.edges().filter((each) => each.data("pair")[0] === source && each.data("pair")[1] === target);
+    const near = variable === undefined ? nodes.union(edge) : nodes.closedNeighborhood();
+    cy.batch(() => {
+      cy.elements().removeClass("faded chosen");
+      (edge.nonempty() ? edge : nodes).addClass("chosen");
+      if (near.nonempty()) cy.elements().not(".tier").difference(near).addClass("faded");
+    });
+  }
+
+  /** Bring a variable to the middle, large enough to read. */
+  reveal(name) {
+    const { cy } = this;
+    const node = this.variables.filter((each) => each.data("name") === name);
+    const { x1, x2, y1, y2 } = node.renderedBoundingBox();
+    if (cy.zoom() >= 0.7 && x1 > 0 && y1 > 0 && x2 < cy.width() && y2 < cy.height()) return;
+    cy.zoom(Math.max(cy.zoom(), 0.9));
+    cy.center(node);
+  }
+
+  #lanes(tiers) {
+    const all = this.variables.boundingBox();
+    return tiers.flatMap(({ name, members }, index) => {
+      const inside = this.variables.filter((node) => members.includes(node.data("name")));
+      if (inside.empty()) return [];
+      const { y1, y2, h } = inside.boundingBox();
+      const data = { id: `tier-${index}`, label: name, w: all.w + 4 * LANE_PADDING, h: h + 2 * LANE_PADDING };
+      return { data, position: { x: (all.x1 + all.x2) / 2, y: (y1 + y2) / 2 }, classes: "tier", grabbable: false };
+    });
+  }
+}
+
+/** Pull a layout apart, within reason, towards the shape of the canvas. */
+export function stretched(positions, cy) {
+  const entries = Object.entries(positions);
+  const span = (axis) => Math.max(...entries.map(([, p]) => p[axis])) - Math.min(...entries.map(([, p]) => p[axis]));
+  const room = [Math.max(cy.width() - 340, 200), Math.max(cy.height() - 160, 200)];
+  const scales = room.map((size, axis) => size / Math.max(span(axis), 1));
+  const zoom = Math.min(1.1, ...scales);
+  const [across, down] = scales.map((scale) => Math.min(scale / zoom, 1.9));
+  return Object.fromEntries(entries.map(([name, [x, y]]) => [name, [Math.round(x * across), Math.round(y * down)]]));
+}
+
+const point = ([x, y]) => ({ x, y });
+
+function selectionOf(element) {
+  if (element.isNode()) return { variable: element.data("name") };
+  const [source, target] = element.data("pair");
+  return { source, target };
+}

@@ -1,0 +1,88 @@
+/* Starts the Results step, and connects its buttons and Dash's callbacks to the workbench. */
+
+import { openDialog } from "../shell/dialog.mjs";
+import { chooseFile, download, formData } from "../shell/page.mjs";
+import { openTab, store, Workbench } from "./workbench.mjs";
+
+const { h, onAction, request } = nedag;
+
+let bench = null;
+
+export const show = (scene) => bench?.show(scene);
+export const select = (selection) => bench?.select(selection);
+
+/** Go to a run that has just been started. */
+export function visit(project, run) {
+  if (!bench) return nedag.go(`/projects/${project}/results?run=${run}`);
+  openTab("details");
+  bench.open(run).catch(tell);
+}
+
+function tell(error) {
+  if (error.status === undefined) throw error;
+  nedag.toast(error.message);
+}
+
+nedag.canvas.onReady("result-canvas", (cy, signal) => {
+  const mine = (bench = new Workbench(cy.container().closest(".results"), cy, signal));
+  signal.addEventListener("abort", () => bench === mine && (bench = null));
+  bench.open(new URLSearchParams(location.search).get("run")).catch(tell);
+});
+
+nedag.onMount(".result-runs time", (time) => {
+  time.textContent = new Date(time.dateTime).toLocaleString([], { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+});
+
+onAction("result-view", ({ view }) => bench.setView(view));
+onAction("result-select", (selection) => bench.select(selection));
+onAction("result-open", ({ run }) => bench.open(run));
+onAction("result-guess", () => store("result-correction", { kind: "guess", at: Date.now() }));
+onAction("result-correct", ({ kind, source, target }) => store("result-correction", { kind, source, target, at: Date.now() }));
+
+onAction("result-trust", ({ topic }) => {
+  openTab("trust");
+  dash_clientside.set_props("result-trust", { value: topic });
+});
+
+onAction("result-stability", async () => {
+  const { id } = bench.run;
+  const draws = Number(document.getElementById("result-draws").value);
+  await request("POST", `/runs/${id}/stability`, { draws: draws || 20 });
+  await bench?.open(id);
+});
+
+onAction("result-compare", async ({ other, number }) => {
+  if (other === undefined) return bench.compare(null);
+  const run = bench.run.id;
+  const comparison = await request("GET", `/runs/${run}/compare?other=${other}`);
+  bench?.compare({ ...comparison, run, reference: `run ${number}` });
+});
+
+onAction("result-reference", async () => {
+  const run = bench.run.id;
+  const file = await chooseFile();
+  if (!file) return;
+  const comparison = await request("POST", `/runs/${run}/compare`, formData({ file }));
+  bench?.compare({ ...comparison, run, reference: file.name });
+});
+
+onAction("result-delete", ({ run, number }) =>
+  openDialog({
+    title: `Delete run ${number}?`,
+    body: h("p", {}, "Its result goes for good. Your data and knowledge stay."),
+    confirm: "Delete",
+    danger: true,
+    async submit() {
+      await request("DELETE", `/runs/${run}`);
+      await bench.open(run === bench.run.id ? null : bench.run.id);
+      store("result-comparison", null); // makes the list of runs anew
+    },
+  }),
+);
+
+onAction("result-download", async ({ format }) => {
+  const { run, controls, graph } = bench;
+  const filter = controls.wholeGraph.checked ? {} : controls.filter;
+  const notices = await download(`/runs/${run.id}/export`, { format, positions: graph.positions(), ...filter });
+  if (notices.length) nedag.toast(notices.join(" "), "warning");
+});

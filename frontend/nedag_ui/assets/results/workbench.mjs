@@ -1,0 +1,162 @@
+/* The state of the Results step: the run on show, its scene, the selection and the view. */
+
+import { follow, underWay } from "../running/progress.mjs";
+import { Controls, drawScale } from "./controls.mjs";
+import { formingScene } from "./forming.mjs";
+import { Graph, stretched } from "./graph.mjs";
+
+const SHEET_DELAY_MS = 120;
+
+export const store = (id, data) => dash_clientside.set_props(id, { data });
+export const openTab = (value) => dash_clientside.set_props("result-tabs", { value });
+
+export class Workbench {
+  run = null;
+  scene = null;
+  selection = null;
+  #following = new AbortController();
+  #sheetTimer;
+
+  constructor(root, cy, signal) {
+    this.root = root;
+    this.setup = JSON.parse(root.dataset.setup);
+    this.view = this.setup.view;
+    this.graph = new Graph(cy, { onPick: (picked) => this.select(picked ?? {}), onDrag: (positions) => this.#keep(positions) });
+    this.controls = new Controls(root, {
+      onFilter: () => this.#filter(),
+      onArrange: (arrangement) => (this.#save({ arrangement }), this.#arrange()),
+      onFind: (text) => this.#find(text),
+    });
+    cy.on("zoom", () => this.#scale());
+    signal.addEventListener("abort", () => (this.#following.abort(), clearTimeout(this.#sheetTimer)));
+    this.setView("graph");
+  }
+
+  /** Show the run with this id, or else the project's latest. */
+  async open(id) {
+    this.#following.abort();
+    const { signal } = (this.#following = new AbortController());
+    const runs = await nedag.request("GET", `/runs?project_id=${this.setup.project}`);
+    if (signal.aborted) return;
+    const run = runs.find((each) => each.id === id) ?? runs[0] ?? null;
+    if (id && run?.id !== id) nedag.toast("That run has been deleted.", "info");
+    history.replaceState(history.state, "", run ? `?run=${run.id}` : location.pathname);
+    if (run?.id !== this.run?.id || !run) this.#clear();
+    if (!run) return this.#update(null, signal);
+    follow(run, this.root.querySelector(".run-progress"), signal, (latest) => this.#update(latest, signal)).catch((error) => {
+      if (error.status === undefined) throw error;
+      if (error.status === 404 && !signal.aborted) this.open(run.id);
+    });
+  }
+
+  show(scene) {
+    if (scene.run !== this.run?.id) return;
+    const sameGraph = this.scene !== null && !this.scene.comparing && !scene.comparing;
+    this.scene = scene;
+    this.root.dataset.phase = scene.comparing ? "comparing" : "ready";
+    this.graph.draw(scene);
+    this.#arrange({ fit: !sameGraph });
+    this.#filter();
+    this.graph.highlight(this.selection);
+  }
+
+  /** Select {source, target} or {variable}, or nothing. */
+  select({ source, target, variable } = {}) {
+    if (!this.scene) return;
+    const pair = source === target ? null : { source, target };
+    this.selection = variable === undefined ? pair : { variable };
+    this.graph.highlight(this.selection);
+    store("result-selection", this.selection);
+    if (this.selection) openTab("details");
+  }
+
+  /** Lay the API's comparison over the run, or end the comparison with null. */
+  compare(comparison) {
+    this.select();
+    store("result-comparison", comparison);
+    if (!comparison) return;
+    this.setView("graph");
+    openTab("history");
+  }
+
+  setView(view) {
+    this.root.dataset.view = view;
+    for (const button of this.root.querySelectorAll("[data-action=result-view]")) {
+      button.setAttribute("aria-pressed", button.dataset.view === view);
+    }
+    if (this.scene) this.#filter();
+  }
+
+  #clear() {
+    this.run = this.scene = this.selection = this.forming = null;
+    this.controls.reset();
+    this.controls.report(0, 0);
+    this.setView("graph");
+    for (const id of ["result-selection", "result-comparison", "result-sheet"]) store(id, null);
+  }
+
+  #update(run, signal) {
+    const state = (of) => JSON.stringify([of?.id, of?.status, of?.stability?.status]);
+    if (!run || state(run) !== state(this.run)) store("result-run", run);
+    this.run = run;
+    if (!this.scene) this.root.dataset.phase = run?.status ?? "none";
+    if (underWay(run)) this.#form(run.progress.edges ?? [], signal);
+  }
+
+  /** Draw the best graph so far. */
+  async #form(edges, signal) {
+    const key = JSON.stringify(edges);
+    if (key === this.forming) return;
+    this.forming = key;
+    const scene = await formingScene(this.setup, edges);
+    if (!scene || signal.aborted || this.scene || key !== this.forming) return;
+    this.graph.draw(scene);
+    this.graph.arrange(stretched(scene.layered, this.graph.cy), { glide: true });
+  }
+
+  #arrange({ fit = true } = {}) {
+    const { scene, view } = this;
+    const layered = stretched(scene.layered, this.graph.cy);
+    const names = Object.keys(layered);
+    const choices = { layered, own: scene.own, dragged: view.dragged ?? {} };
+    const complete = Object.keys(choices).filter((key) => names.every((name) => Object.hasOwn(choices[key], name)));
+    const chosen = complete.includes(view.arrangement) ? view.arrangement : "layered";
+    this.controls.offer(scene, complete, chosen);
+    this.graph.arrange(choices[chosen], { tiers: chosen === "layered" ? scene.tiers : [], fit });
+    this.#scale();
+  }
+
+  #keep(dragged) {
+    if (!this.scene) return;
+    this.#save({ arrangement: "dragged", dragged });
+    this.#arrange({ fit: false });
+  }
+
+  #save(change) {
+    Object.assign(this.view, change);
+    nedag.saveView(this.setup.project, change);
+  }
+
+  #filter() {
+    const { edges, comparing } = this.scene;
+    const shown = comparing ? edges : this.controls.passing(edges);
+    this.graph.filter(new Set(shown.map((edge) => edge.data.id)));
+    this.controls.report(shown.length, edges.length);
+    const { view } = this.root.dataset;
+    const sheet = view === "graph" ? null : { view, edges: shown.map((edge) => edge.data.pair) };
+    clearTimeout(this.#sheetTimer);
+    this.#sheetTimer = setTimeout(() => store("result-sheet", sheet), SHEET_DELAY_MS);
+  }
+
+  #find(text) {
+    const names = Object.keys(this.scene.layered);
+    const variable = names.find((name) => name === text) ?? names.find((name) => name.toLowerCase().includes(text.toLowerCase()));
+    if (variable === undefined) return nedag.toast(`No variable has “${text}” in its name.`, "info");
+    this.select({ variable });
+    this.graph.reveal(variable);
+  }
+
+  #scale() {
+    if (this.scene?.unit) drawScale(this.root.querySelector(".result-scale"), this.scene, this.graph.cy.zoom());
+  }
+}

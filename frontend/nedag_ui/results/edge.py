@@ -1,0 +1,103 @@
+"""What the side panel says about one edge, or about a pair that has none."""
+
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from nedag_ui.components import notice
+from nedag_ui.results import words
+from nedag_ui.results.corrections import correction_button
+from nedag_ui.results.parts import advanced, edge_link, facts, hint, title
+from nedag_ui.results.plots import curve_plot
+from nedag_ui.results.style import COLOURS
+from nedag_ui.results.words import Json, number
+
+_DIRECTIONS = {
+    "data": "The data favour this way round",
+    "knowledge": "Only your knowledge fixes it",
+    "undetermined": "Undetermined: it may run the other way",
+}
+_ORIGINS = {
+    "learned": "Discovered in the data",
+    "initial": "Your guess, which the data kept",
+    "required": "You required it",
+}
+
+
+def edge_details(edge: Json, curve: Json, draws: int) -> list[Any]:
+    pair = edge["source"], edge["target"]
+    strength = number(edge["strength"])
+    if edge.get("strength_low") is not None:
+        low, high = number(edge["strength_low"], 2), number(edge["strength_high"], 2)
+        strength += f" ({low} to {high} in 90% of subsamples)"
+    corrections = ["require", "reverse", "forbid", "separate"]
+    if edge["origin"] == "required":
+        corrections[0] = "release"
+    return [
+        title(words.arrow(*pair)),
+        html.P(curve["meaning"], className="small"),
+        curve_plot(curve, COLOURS[edge["shape"]]),
+        facts(
+            [
+                ("Strength", strength),
+                ("Evidence", words.evidence(edge["evidence"])),
+                ("Direction", _DIRECTIONS[edge["direction"]]),
+                ("Origin", _ORIGINS[edge["origin"]]),
+                ("Stability", words.stability(edge, draws) if draws else None),
+            ]
+        ),
+        _slope_warning(edge),
+        html.Div(
+            [
+                hint("Correct it and run again"),
+                html.Div(
+                    [correction_button(kind, *pair) for kind in corrections],
+                    className="result-choices",
+                ),
+            ]
+        ),
+        advanced(facts(_symbols(edge))),
+    ]
+
+
+def absence_details(absence: Json) -> list[Any]:
+    pair = absence["source"], absence["target"]
+    return [title(f"No edge {words.arrow(*pair)}"), *absence_answer(absence)]
+
+
+def absence_answer(absence: Json) -> list[Any]:
+    source, target = absence["source"], absence["target"]
+    answer = [notice(absence["message"])]
+    if absence["reason"] == "reversed":
+        return [*answer, edge_link(target, source)]
+    if absence["reason"] in ("categorical", "tiers"):
+        return answer
+    require = correction_button("require", source, target, "Require it and run again")
+    return [*answer, html.Div(require)]
+
+
+def _symbols(edge: Json) -> list[tuple[str, str | None]]:
+    def shown(key: str) -> str | None:
+        return None if edge.get(key) is None else number(edge[key])
+
+    reversal = edge.get("direction_evidence")
+    return [
+        ("Amplitude σ", shown("amplitude")),
+        ("Length scale ℓ", shown("lengthscale")),
+        ("σ/ℓ", None if edge["shape"] == "categorical" else shown("strength")),
+        ("Strength in data units", shown("strength_raw")),
+        ("RMS slope in data units", shown("slope_rms")),
+        ("Lost by reversing it", None if reversal is None else words.nats(reversal)),
+    ]
+
+
+def _slope_warning(edge: Json) -> Component | None:
+    smaller, larger = sorted([edge["strength_raw"], edge["slope_rms"]])
+    if edge["shape"] == "categorical" or larger <= 2 * smaller:
+        return None
+    return notice(
+        f"In the data's units the strength is {number(edge['strength_raw'])}, but the curve's "
+        f"typical slope is {number(edge['slope_rms'])}. They differ more than twofold, so quote "
+        "the slope for the size of this effect."
+    )

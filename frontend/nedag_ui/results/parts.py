@@ -1,0 +1,96 @@
+"""Small pieces that the side panels share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+from nedag_ui.client import api
+from nedag_ui.components import action, icon_button, text_button
+from nedag_ui.results.words import Json, arrow
+
+_FIRST_ITEMS = 5
+
+
+def result_of(run: Json | None) -> Json | None:
+    if run is None or run["status"] != "succeeded":
+        return None
+    result: Json = api().get(f"/runs/{run['id']}/result")
+    return result
+
+
+def draws_of(result: Json) -> int:
+    """How many subsamples the result's stability rests on; 0 if nobody has asked for it."""
+    draws: int = (result["graph"].get("stability") or {}).get("draws", 0)
+    return draws
+
+
+def hint(text: Any) -> Component:
+    return html.P(text, className="muted small")
+
+
+def title(text: str) -> Component:
+    """The heading of one selected thing, with the way back to the summary."""
+    close = icon_button("x", "Back to the summary", **action("result-select"))
+    return html.Div([html.H3(text, className="grow"), close], className="row result-title")
+
+
+def facts(rows: Iterable[tuple[str, Any]]) -> Component:
+    """A list of terms and values, without the rows whose value is None."""
+    cells = [(html.Dt(term), html.Dd(value)) for term, value in rows if value is not None]
+    return html.Dl([cell for pair in cells for cell in pair], className="result-facts")
+
+
+def advanced(*children: Any) -> Component:
+    return html.Details([html.Summary("Advanced"), *children], className="advanced")
+
+
+def small_button(label: Any, name: str, icon_name: str | None = None, **data: Any) -> Component:
+    """A button whose click goes to the script's action `name`."""
+    return text_button(label, icon_name, **action(name, **data))
+
+
+def edge_link(source: str, target: str, label: str | None = None) -> Component:
+    return _link(label or arrow(source, target), source=source, target=target)
+
+
+def variable_link(name: str) -> Component:
+    return _link(name, variable=name)
+
+
+def listing(items: list[Any], show: Callable[[Any], Any], first: int = _FIRST_ITEMS) -> Component:
+    """One row an item. A long list folds its tail away."""
+
+    def rows(part: list[Any]) -> Component:
+        return html.Ul([html.Li(show(item)) for item in part], className="result-list")
+
+    if len(items) <= first + 1:
+        return rows(items)
+    more = html.Summary(f"{len(items) - first:,} more")
+    tail = html.Details([more, rows(items[first:])], className="advanced small")
+    return html.Div([rows(items[:first]), tail])
+
+
+def spread(left: Any, right: Any) -> Component:
+    return html.Div([left, html.Span(right, className="muted")], className="result-spread")
+
+
+def chooser(id: str, label: str, options: list[str], **props: Any) -> Component:
+    """A searchable choice among the user's own names."""
+    return dmc.Select(
+        id=id,
+        label=label,
+        data=options,
+        searchable=True,
+        allowDeselect=False,
+        nothingFoundMessage="No such name",
+        **props,
+    )
+
+
+def _link(label: str, **selection: str) -> Component:
+    return html.Button(
+        label, className="result-link", type="button", **action("result-select", **selection)
+    )

@@ -1,0 +1,153 @@
+"""What the canvas draws for a result or a comparison. assets/results/graph.mjs draws it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dash import Dash, Input, Output, State, dcc, html
+from dash.development.base_component import Component
+
+from nedag_ui import ids as page_ids
+from nedag_ui.canvas import edge_id, node_data, node_id
+from nedag_ui.client import api
+from nedag_ui.results import ids
+from nedag_ui.results.parts import draws_of, result_of
+from nedag_ui.results.style import CHANGES, COLOURS, comparison_legend, result_legend
+from nedag_ui.results.words import Json
+
+THICKEST = 10.0
+THINNEST = 0.8
+
+_SCENE = "result-scene"
+_LEGEND = "result-legend"
+
+
+def legend() -> Component:
+    scale = [html.Strong("Thickness is strength"), html.Div(className="result-scale")]
+    keys = html.Div(id=_LEGEND, className="result-legend-keys")
+    return html.Div(
+        [html.Div(scale, className="result-strength"), keys, dcc.Store(_SCENE)],
+        className="result-legend",
+    )
+
+
+def result_scene(result: Json) -> Json:
+    """`unit` is the width, in canvas pixels, of an edge of strength 1."""
+    strongest = max((edge["strength"] for edge in result["edges"]), default=0.0)
+    # A graph of weak edges should look weak, so they never get the full width.
+    unit = THICKEST / max(strongest, 1.0)
+    draws = draws_of(result)
+    edges = [
+        _edge(
+            edge["source"],
+            edge["target"],
+            width=max(unit * edge["strength"], THINNEST),
+            colour=COLOURS[edge["shape"]],
+            mark=_mark(edge, draws),
+            classes=[edge["direction"], edge["origin"]],
+            strength=edge["strength"],
+        )
+        for edge in result["edges"]
+    ]
+    return _scene(result, edges) | {"unit": unit, "strongest": strongest}
+
+
+def comparison_scene(result: Json, comparison: Json) -> Json:
+    edges = [
+        _edge(*pair, 1.8 if kind == "same" else 3.2, COLOURS[kind], mark, [kind])
+        for kind, mark in CHANGES.items()
+        for pair in comparison[kind]
+    ]
+    return _scene(result, edges) | {"comparing": True}
+
+
+def register(app: Dash) -> None:
+    @app.callback(
+        Output(_SCENE, "data"),
+        Output(_LEGEND, "children"),
+        Input(ids.RUN, "data"),
+        Input(ids.COMPARISON, "data"),
+        State(page_ids.PROJECT, "data"),
+        prevent_initial_call=True,
+    )
+    def build(run: Json | None, comparison: Json | None, project_id: str) -> tuple[Any, Any]:
+        result = result_of(run)
+        if run is None or result is None:
+            return None, None
+        if comparison and comparison["run"] == run["id"]:
+            scene = comparison_scene(result, comparison)
+            key = comparison_legend(comparison["reference"])
+        else:
+            scene = result_scene(result)
+            classes = {name for node in scene["nodes"] for name in node["classes"]}
+            key = result_legend(result["edges"], classes)
+        question = {
+            "names": [node["data"]["name"] for node in scene["nodes"]],
+            "edges": [edge["data"]["pair"] for edge in scene["edges"]],
+            "tiers": [tier["members"] for tier in scene["tiers"]],
+        }
+        layered = api().post("/layout", json=question)["positions"]
+        own = api().get(f"/projects/{project_id}")["positions"]
+        return scene | {"run": run["id"], "layered": layered, "own": own}, key
+
+    app.clientside_callback(
+        "async function (scene) { if (scene) (await nedag.results).show(scene); }",
+        Input(_SCENE, "data"),
+        prevent_initial_call=True,
+    )
+
+
+def _scene(result: Json, edges: list[Json]) -> Json:
+    knowledge = result["graph"]["knowledge"]
+    names = knowledge.get("tier_names", [])
+    tiers = [
+        {"name": (names[i] if i < len(names) else "") or f"Tier {i + 1}", "members": members}
+        for i, members in enumerate(knowledge.get("tiers", []))
+        if members
+    ]
+    tiered = {name for tier in tiers for name in tier["members"]}
+    # A comparison can bring edges between variables that this run did not use.
+    warnings = {node["id"]: node.get("warnings") for node in result["nodes"]}
+    ends = (name for edge in edges for name in edge["data"]["pair"])
+    nodes = [
+        {
+            "data": node_data(name),
+            "classes": ["variable"]
+            + ["doubtful"] * bool(warnings.get(name))
+            + ["free"] * bool(tiers and name not in tiered),
+        }
+        for name in dict.fromkeys([*warnings, *ends])
+    ]
+    return {"nodes": nodes, "edges": edges, "tiers": tiers}
+
+
+def _edge(
+    source: str,
+    target: str,
+    width: float,
+    colour: str,
+    mark: str,
+    classes: Sequence[str],
+    strength: float = 0.0,
+) -> Json:
+    # Cytoscape's own arrowheads grow almost as fast as the line, and would swamp thick edges.
+    natural_head = 0.3 * max((13.37 * width) ** 0.9, 29)
+    data = {
+        "id": edge_id(source, target),
+        "source": node_id(source),
+        "target": node_id(target),
+        "pair": [source, target],
+        "strength": strength,
+        "width": width,
+        "head": (9.5 + 1.15 * width) / natural_head,
+        "colour": colour,
+        "mark": mark,
+    }
+    return {"data": data, "classes": list(classes)}
+
+
+def _mark(edge: Json, draws: int) -> str:
+    """A question mark for an open direction, and the count of draws where some lacked the edge."""
+    marks = ["?"] * (edge["direction"] == "undetermined")
+    if draws and edge["stability"] < 0.9:
+        marks.append(f"{round(edge['stability'] * draws)}/{draws}")
+    return " ".join(marks)

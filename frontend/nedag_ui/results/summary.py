@@ -1,0 +1,151 @@
+"""What the side panel says about a run as a whole."""
+
+from collections import Counter
+from typing import Any
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from nedag_ui.components import counted, notice, step_url
+from nedag_ui.results import words
+from nedag_ui.results.parts import advanced, draws_of, facts, hint, small_button
+from nedag_ui.results.words import Json
+
+_FEW_ROWS = 200
+
+
+def heading(run: Json | None) -> list[Any]:
+    if run is None:
+        return [html.H2("No run yet")]
+    name = html.Span(words.method(run["settings"]), className="result-badge")
+    return [html.H2(f"Run {run['number']}"), name]
+
+
+def summary(run: Json, result: Json, project: Json, changes: Json | None) -> list[Any]:
+    """`changes` compares this run with the one before it, whose id and number it holds."""
+    record, edges = result["graph"], result["edges"]
+    size = [
+        (len(edges), "edge", "edges"),
+        (len(result["nodes"]), "variable", "variables"),
+        (record["rows_used"], "row", "rows"),
+    ]
+    tiles = [html.Div([html.Strong(f"{n:,}"), one if n == 1 else many]) for n, one, many in size]
+    notices = sorted(record["notices"], key=lambda item: item["level"] != "warning")
+    guess = small_button("Start the next run from this graph", "result-guess", "redo-dot")
+    return [
+        html.Div(tiles, className="result-tiles"),
+        _outdated(run, record, project),
+        hint("Click an edge or a variable to see what lies behind it.") if edges else None,
+        _cautions(result) if edges else _why_empty(result, project["id"]),
+        _changes(changes) if changes else None,
+        *(notice(item["message"], item["level"]) for item in notices),
+        html.Div(guess) if edges else None,
+        advanced(facts(_settings(record))),
+    ]
+
+
+def unfinished(run: Json | None, project_id: str) -> list[Any]:
+    if run is None:
+        return [hint("Details of the graph appear here after the first run.")]
+    if run["status"] in ("queued", "running"):
+        return [hint("The graph forms as NEDAG learns. You can leave this page; the run goes on.")]
+    if run["status"] == "cancelled":
+        return [notice("This run was cancelled. Press Run to start another.")]
+    links = [
+        dcc.Link(label, href=step_url(project_id, step), className="text-button")
+        for label, step in [("Check the data", "data"), ("Check the knowledge", "knowledge")]
+    ]
+    return [
+        notice([html.Strong("This run failed. "), run["error"]["message"]], "error"),
+        hint("Your data and knowledge are as you left them. Press Run to try again."),
+        html.Div(links, className="row wrap"),
+    ]
+
+
+def _outdated(run: Json, record: Json, project: Json) -> Component | None:
+    if run["dataset_id"] != (project["dataset"] or {}).get("id"):
+        changed = "The project has had another table"
+    elif _statements(record["knowledge"]) != _statements(project["knowledge"]):
+        changed = "Your knowledge has changed"
+    else:
+        return None
+    return notice(f"{changed} since this run. Press Run to bring the graph up to date.", "warning")
+
+
+def _statements(knowledge: Json) -> list[Any]:
+    """What a body of knowledge says, whatever its order and its tiers' names."""
+    pairs = [sorted(knowledge[kind]) for kind in ("required", "forbidden", "initial")]
+    closed = knowledge["no_edges_within_tiers"]
+    return [*pairs, [(sorted(t), i in closed) for i, t in enumerate(knowledge["tiers"]) if t]]
+
+
+def _cautions(result: Json) -> Component:
+    directions = Counter(edge["direction"] for edge in result["edges"])
+    failing = sum(bool(node.get("warnings")) for node in result["nodes"])
+    draws = draws_of(result)
+    steady = sum(edge.get("stability", 0) >= 0.9 for edge in result["edges"])
+    lines = [
+        ("Open directions", f"{directions['undetermined']} of {len(result['edges'])}", "settle"),
+        (
+            "Stable edges",
+            f"{steady} of {len(result['edges'])}" if draws else "Not checked",
+            "stability",
+        ),
+        ("Disagreements with you", len(result["graph"]["disagreements"]), "disagreements"),
+        ("Variables that fail a check", failing, "checks"),
+    ]
+    rows = [
+        html.Li(small_button([label, html.Strong(value)], "result-trust", topic=topic))
+        for label, value, topic in lines
+    ]
+    return html.Div([html.H4("How far to trust it"), html.Ul(rows, className="result-cautions")])
+
+
+def _why_empty(result: Json, project_id: str) -> Component:
+    record = result["graph"]
+    if record["settings"].get("edges") == 0:
+        return notice("The graph is empty because this run was asked to keep 0 edges.")
+    reasons = ["The variables may really be unrelated, which is a finding too."]
+    if record["rows_used"] < _FEW_ROWS:
+        reasons.append(f"With {counted(record['rows_used'], 'row')}, only strong effects show.")
+    if any(record["knowledge"][key] for key in ("forbidden", "no_edges_within_tiers")):
+        reasons.append("Your knowledge rules some edges out.")
+    reasons.append("Skewed columns can hide an effect; Data offers a logarithm for them.")
+    return notice(
+        [
+            html.Strong("No edges were found. "),
+            "No allowed cause predicts another variable better than chance would.",
+        ],
+        "info",
+        html.Ul([html.Li(reason) for reason in reasons], className="result-reasons"),
+        html.Div(
+            [
+                small_button("Ask about a pair", "result-trust", topic="absent"),
+                dcc.Link("Check the data", step_url(project_id, "data"), className="text-button"),
+            ],
+            className="row wrap",
+        ),
+    )
+
+
+def _changes(changes: Json) -> Component:
+    counts = [f"{len(changes[k])} {k}" for k in ("added", "lost", "reversed") if changes[k]]
+    if not counts:
+        return hint(f"The same edges as run {changes['number']}.")
+    show = small_button(
+        "Compare", "result-compare", "git-compare", other=changes["id"], number=changes["number"]
+    )
+    text = html.Span(f"Since run {changes['number']}: {', '.join(counts)}", className="grow small")
+    return html.Div([text, show], className="row")
+
+
+def _settings(record: Json) -> list[tuple[str, Any]]:
+    settings = record["settings"]
+    return [
+        ("Table", record["data_file"] or None),
+        ("Time to learn", words.duration(record["seconds"])),
+        ("Noise", {"flexible": "Any shape", "gaussian": "Gaussian"}[settings["noise"]]),
+        ("Likelihood", settings["likelihood"].capitalize()),
+        ("Seed", str(record["seed"])),
+        ("NEDAG version", record["nedag_version"]),
+    ]

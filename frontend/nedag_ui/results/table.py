@@ -1,0 +1,61 @@
+"""The edges as a sortable table."""
+
+from typing import Any
+
+from dash.development.base_component import Component
+
+from nedag_ui.components import grid
+from nedag_ui.results.words import DIRECTIONS, ORIGINS, SHAPES, Json, number
+
+TABLE = "result-table"
+
+
+def edge_table(edges: list[Json], draws: int) -> Component:
+    columns = [
+        _text("source", "Cause", flex=3, tooltipField="source"),
+        _text("target", "Effect", flex=3, tooltipField="target"),
+        _number("strength", "Strength", ".2f", sort="desc"),
+        _text("shape", "Shape"),
+        _number("evidence", "Evidence", ",.1f", headerTooltip="Nats lost without the edge"),
+        _text("direction", "Direction from", minWidth=130),
+        _text("origin", "Origin"),
+    ]
+    if draws:
+        columns += [
+            _number("found", "Found", "d", headerTooltip=f"Of {draws} subsamples, either way"),
+            _number("this_way", "This way", "d", headerTooltip=f"Of {draws} subsamples"),
+            _text("interval", "Strength range", sortable=False, minWidth=125),
+        ]
+    return grid(
+        TABLE,
+        columns,
+        [_row(edge, draws) for edge in edges],
+        rowSelection={"mode": "singleRow", "checkboxes": False, "enableClickSelection": True},
+        localeText={"noRowsToShow": "No edges to show"},
+        tooltipShowDelay=400,
+    )
+
+
+def _row(edge: Json, draws: int) -> Json:
+    row = {key: edge[key] for key in ("source", "target", "strength", "evidence")}
+    row |= {
+        "shape": SHAPES[edge["shape"]],
+        "direction": DIRECTIONS[edge["direction"]],
+        "origin": ORIGINS[edge["origin"]],
+    }
+    if draws:
+        row["found"] = round(edge["presence"] * draws)
+        row["this_way"] = round(edge["stability"] * draws)
+    if edge.get("strength_low") is not None:
+        row["interval"] = f"{number(edge['strength_low'], 2)} to {number(edge['strength_high'], 2)}"
+    return row
+
+
+def _text(field: str, heading: str, **options: Any) -> Json:
+    return {"field": field, "headerName": heading, "flex": 2, "minWidth": 104, **options}
+
+
+def _number(field: str, heading: str, pattern: str, **options: Any) -> Json:
+    formatter = {"function": f"d3.format('{pattern}')(params.value)"}
+    options = {"type": "rightAligned", "valueFormatter": formatter, "minWidth": 92, **options}
+    return _text(field, heading, **options)

@@ -1,0 +1,203 @@
+"""The Trust tab: open directions, stability, disagreements, absent edges and model checks."""
+
+from collections import Counter
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Dash, Input, Output, State, html
+from dash.development.base_component import Component
+
+from nedag_ui.client import api
+from nedag_ui.components import attributes, counted, icon, notice
+from nedag_ui.results import ids, words
+from nedag_ui.results.corrections import correction_button
+from nedag_ui.results.edge import absence_answer
+from nedag_ui.results.parts import (
+    chooser,
+    draws_of,
+    edge_link,
+    facts,
+    hint,
+    listing,
+    result_of,
+    small_button,
+    spread,
+    variable_link,
+)
+from nedag_ui.results.words import Json
+
+_TOPICS = {
+    "settle": "What to settle next",
+    "stability": "Stability",
+    "disagreements": "Where the data disagree with you",
+    "absent": "Why is there no edge?",
+    "checks": "Model checks",
+}
+_DISAGREEMENTS = {
+    "required_unsupported": "Required, without support",
+    "guess_dropped": "Guess dropped",
+    "guess_reversed": "Guess reversed",
+    "kept_out": "Kept out by your knowledge",
+}
+
+
+def panel() -> Component:
+    items = [
+        dmc.AccordionItem(
+            [
+                dmc.AccordionControl(title),
+                dmc.AccordionPanel(html.Div(id=f"result-{topic}", className="stack small")),
+            ],
+            value=topic,
+        )
+        for topic, title in _TOPICS.items()
+    ]
+    return dmc.Accordion(items, id="result-trust", value="settle", order=3, transitionDuration=0)
+
+
+def settle(result: Json) -> list[Any]:
+    def question(item: Json) -> Component:
+        a, b = item["source"], item["target"]
+        fewest, most = sorted([item["orients_if_kept"], item["orients_if_reversed"]])
+        gain = f"Settles {most} more" if fewest == most else f"Settles {fewest} to {most} more"
+        answers = [correction_button("require", *p, words.arrow(*p)) for p in [(a, b), (b, a)]]
+        return html.Div(
+            [
+                spread(edge_link(a, b, f"{a} and {b}"), gain if most else "Settles only itself"),
+                html.Div(answers, className="result-choices"),
+            ]
+        )
+
+    fixed = Counter(edge["direction"] for edge in result["edges"])
+    counts = facts(
+        [
+            ("Direction from the data", counted(fixed["data"], "edge")),
+            ("From your knowledge only", counted(fixed["knowledge"], "edge")),
+            ("Undetermined", counted(fixed["undetermined"], "edge")),
+        ]
+    )
+    if not result["graph"]["questions"]:
+        return [counts, notice("No direction is left to settle.", "success")]
+    advice = "If you know which way one runs, click it. It becomes required, and NEDAG runs again."
+    return [counts, hint(advice), listing(result["graph"]["questions"], question)]
+
+
+def stability(result: Json, job: Json | None) -> list[Any]:
+    """`job` is the run's latest request for draws."""
+    draws, status = draws_of(result), job and job["status"]
+    parts: list[Any] = []
+    if draws:
+        parts = _stability_findings(result, draws)
+    else:
+        parts = [hint("Learn again on random subsamples of the rows, to see which edges hold.")]
+    if status in ("queued", "running"):
+        return [*parts, notice("Checking now. You can go on looking at this result.")]
+    if job and status == "failed":
+        parts.append(notice(f"The check failed. {job['error']['message']}", "error"))
+    count = dmc.NumberInput(
+        id="result-draws",
+        label="Subsamples",
+        value=draws or 20,
+        min=2,
+        max=500,
+        allowDecimal=False,
+        hideControls=True,
+        size="xs",
+        w=90,
+    )
+    ask = small_button("Check again" if draws else "Check stability", "result-stability", "repeat")
+    return [*parts, html.Div([count, ask], className="row result-form")]
+
+
+def disagreements(result: Json) -> list[Any]:
+    def row(item: Json) -> list[Any]:
+        return [
+            spread(edge_link(item["source"], item["target"]), words.nats(item["evidence"])),
+            html.P([html.Strong(f"{_DISAGREEMENTS[item['kind']]}. "), item["message"]]),
+        ]
+
+    record = result["graph"]
+    if record["disagreements"]:
+        return [listing(record["disagreements"], row)]
+    if any(record["knowledge"][kind] for kind in ("required", "forbidden", "initial", "tiers")):
+        return [notice("Nothing in the data speaks against your knowledge.", "success")]
+    return [hint("This run was given no knowledge to disagree with.")]
+
+
+def absent(result: Json) -> list[Any]:
+    names = [node["id"] for node in result["nodes"]]
+    ends = [
+        chooser(f"result-absent-{end.lower()}", end, names, size="xs") for end in ("From", "To")
+    ]
+    answer = html.Div(id="result-absent-answer", className="stack", role="status")
+    return [html.Div(ends, className="result-choices"), answer]
+
+
+def checks(result: Json) -> list[Any]:
+    def row(node: Json) -> list[Any]:
+        share = words.percent(node["r2_held_out"]) if node["id"] in caused else "No causes"
+        warnings = [
+            html.P([icon("triangle-alert", 14), warning], className="result-warning")
+            for warning in node.get("warnings", [])
+        ]
+        return [spread(variable_link(node["id"]), share), *warnings]
+
+    caused = {edge["target"] for edge in result["edges"]}
+    nodes = sorted(result["nodes"], key=lambda n: (not n.get("warnings"), -n["r2_held_out"]))
+    verdict = notice("Every variable passes its checks.", "success")
+    if failing := sum(bool(node.get("warnings")) for node in nodes):
+        text = f"The model does not fit {counted(failing, 'variable')} well."
+        verdict = notice(
+            f"{text} Treat the edges there, and their directions, with care.", "warning"
+        )
+    advice = "Share explained on unseen rows (held-out R²). Click a name for its residual plot."
+    return [verdict, hint(advice), listing(nodes, row, first=12)]
+
+
+def register(app: Dash) -> None:
+    @app.callback(
+        *(Output(f"result-{topic}", "children") for topic in _TOPICS),
+        Input(ids.RUN, "data"),
+        prevent_initial_call=True,
+    )
+    def show(run: Json | None) -> list[Any]:
+        result = result_of(run)
+        if run is None or result is None:
+            return [hint("This needs a finished run.")] * len(_TOPICS)
+        others = [view(result) for view in (disagreements, absent, checks)]
+        return [settle(result), stability(result, run["stability"]), *others]
+
+    @app.callback(
+        Output("result-absent-answer", "children"),
+        Input("result-absent-from", "value"),
+        Input("result-absent-to", "value"),
+        State(ids.RUN, "data"),
+        prevent_initial_call=True,
+    )
+    def explain(source: str | None, target: str | None, run: Json) -> Any:
+        result = result_of(run)
+        if result is None or source is None or target is None:
+            return None
+        if source == target:
+            return hint("Choose two different variables.")
+        if any((edge["source"], edge["target"]) == (source, target) for edge in result["edges"]):
+            return notice(["The graph has this edge: ", edge_link(source, target)])
+        pair = {"source": source, "target": target}
+        return absence_answer(api().get(f"/runs/{run['id']}/why-absent", params=pair))
+
+
+def _stability_findings(result: Json, draws: int) -> list[Any]:
+    def row(edge: Json) -> list[Any]:
+        bar = html.Meter(value=edge["stability"], **attributes(aria_hidden="true"))
+        link = edge_link(edge["source"], edge["target"])
+        return [spread(link, bar), hint(words.stability(edge, draws))]
+
+    edges = sorted(result["edges"], key=lambda edge: edge["stability"])
+    steady = sum(edge["stability"] >= 0.9 for edge in edges)
+    misses = result["graph"]["stability"]["near_misses"]
+    verdict = f"{steady} of {counted(len(edges), 'edge')} came back the same way in at least 90%"
+    return [
+        html.P(f"{verdict} of {counted(draws, 'subsample')}."),
+        html.Div([html.H4("Least stable first"), listing(edges, row, 4)]) if edges else None,
+        html.Div([html.H4("Narrowly missed"), listing(misses, row, 4) if misses else hint("None")]),
+    ]

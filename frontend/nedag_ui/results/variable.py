@@ -1,0 +1,51 @@
+"""What the side panel says about one variable."""
+
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from nedag_ui.components import notice
+from nedag_ui.results.parts import edge_link, facts, hint, listing, spread, title
+from nedag_ui.results.plots import residual_plot
+from nedag_ui.results.words import SHAPES, Json, number, percent
+
+_SCALES = {"log": "Logarithm", "log1p": "Logarithm of 1 + value"}
+
+
+def variable_details(node: Json, edges: list[Json], residuals: Json | None) -> list[Any]:
+    """`residuals` is None for a variable without causes."""
+    name = node["id"]
+    explained = f"{percent(node['r2'])} of its variance"
+    return [
+        title(name),
+        *(notice(warning, "warning") for warning in node.get("warnings", [])),
+        facts(
+            [
+                ("Explained", explained if residuals else "Nothing, as it has no causes here"),
+                ("On unseen rows", percent(node["r2_held_out"]) if residuals else None),
+                ("Scale", _SCALES.get(node.get("transform", ""))),
+            ]
+        ),
+        hint("A category is only ever a cause.") if node["kind"] == "categorical" else None,
+        _neighbours("Causes (parents)", [e for e in edges if e["target"] == name], "source"),
+        hint("They act together: the effect of one depends on the others.")
+        if node["parents_interact"]
+        else None,
+        _neighbours("Effects (children)", [e for e in edges if e["source"] == name], "target"),
+        _residuals(residuals) if residuals else None,
+    ]
+
+
+def _neighbours(heading: str, edges: list[Json], end: str) -> Component:
+    def row(edge: Json) -> Component:
+        link = edge_link(edge["source"], edge["target"], edge[end])
+        return spread(link, f"{SHAPES[edge['shape']]}, {number(edge['strength'], 2)}")
+
+    strongest_first = sorted(edges, key=lambda edge: -edge["strength"])
+    return html.Div([html.H4(heading), listing(strongest_first, row) if edges else hint("None")])
+
+
+def _residuals(residuals: Json) -> Component:
+    advice = "A good fit leaves an even cloud around zero, with no bend or funnel."
+    return html.Div([html.H4("What is left unexplained"), residual_plot(residuals), hint(advice)])
