@@ -5,6 +5,7 @@ import sqlite3
 import sys
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import unquote
 
 from nedag.errors import NedagError
 from nedag_cli import service
@@ -44,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
 def _sqlite_file(config: Config) -> Path:
     if not config.database.startswith("sqlite:///"):
         raise NedagError("not_sqlite", "This command copies SQLite. For PostgreSQL use pg_dump.")
-    return Path(config.database.removeprefix("sqlite:///"))
+    return Path(unquote(config.database.removeprefix("sqlite:///")))
 
 
 def _copy(source: Path, target: Path) -> None:

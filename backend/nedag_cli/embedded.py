@@ -54,7 +54,7 @@ class EmbeddedWorker:
     def _comes_up(self) -> bool:
         while self._runs_on():
             with suppress(SQLAlchemyError):
-                if self._name in self._queue.workers():
+                if self._queue.workers(self._name):
                     return True
         return False
 

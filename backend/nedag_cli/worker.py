@@ -31,8 +31,7 @@ def run(args: argparse.Namespace) -> int:
     config = Config.from_env(data_dir=args.data_dir)
     if args.check:
         with service.open_queue(config) as queue:
-            hosts = [name.partition("@")[2] for name in queue.workers()]
-        return 0 if socket.gethostname() in hosts else 1
+            return 0 if queue.workers(f"@{socket.gethostname()}") else 1
 
     stopping = service.stop_signal()
     if args.embedded:

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from nedag.errors import NedagError
 from nedag.notices import Notice
 from nedag.result import Result
+from nedag.trust.stability import Draw, with_stability
 from nedag_store.run_models import UNFINISHED, WHOLE_TABLE, Job, Run
 
 IS_DRAW = Job.draw != WHOLE_TABLE
@@ -60,11 +61,8 @@ def gather_draws(session: Session, run: Run, now: float) -> None:
 
 
 def _with_draws(result: Result, outputs: Iterable[Any]) -> Result:
-    from nedag.trust.stability import Draw, with_stability
-
     draws = [Draw.model_validate(output) for output in outputs]
     record = result.graph
-    record.settings = record.settings.model_copy(update={"stability": len(draws)})
     record.notices = [notice for notice in record.notices if notice.code != "stability_failed"]
     return with_stability(result, draws)
 

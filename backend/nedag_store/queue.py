@@ -147,10 +147,10 @@ class RunQueue:
             self._one_snapshot(session)
             return _found(_succeeded(session.get(Run, run_id)).model)
 
-    def workers(self) -> list[str]:
-        """The names of those that are alive."""
+    def workers(self, name_ending: str = "") -> int:
+        """How many are alive."""
         with self.database.read() as session:
-            return live_workers(session, self.clock())
+            return live_workers(session, self.clock(), name_ending)
 
     def close(self) -> None:
         self.broker.close()

@@ -60,8 +60,9 @@ class RunView(BaseModel):
     seconds: float | None
 
 
-def live_workers(session: Session, now: float) -> list[str]:
-    return list(session.scalars(select(Worker.name).where(Worker.alive_until > now)))
+def live_workers(session: Session, now: float, name_ending: str = "") -> int:
+    named = Worker.name.endswith(name_ending, autoescape=True)
+    return session.scalar(select(func.count()).where(Worker.alive_until > now, named)) or 0
 
 
 def view(session: Session, run: Run, project_id: str | None, now: float) -> RunView:

@@ -48,8 +48,10 @@ def computations(worker_pid):
 class Worker(Process):
     def __init__(self, folder, **settings):
         folder = Path(folder)
-        settings = {"data_dir": folder / "data"} | settings
-        super().__init__([*NEDAG, "worker"], folder / "worker.log", env=environment(**settings))
+        self.settings = {"data_dir": folder / "data"} | settings
+        super().__init__(
+            [*NEDAG, "worker"], folder / "worker.log", env=environment(**self.settings)
+        )
 
     def is_ready(self):
         return re.search(r"worker \S+: ready", self.log_since_launch())

@@ -156,10 +156,10 @@ class Attendant:
             try:
                 return ending()
             except SQLAlchemyError:
-                if self._stopping.wait(0.5):
-                    raise
                 if time.monotonic() > deadline:
                     return self.leases.fail(claim, _not_stored())
+                if self._stopping.wait(0.5):
+                    raise
             except LeaseLost:
                 raise
             except Exception:

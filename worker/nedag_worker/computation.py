@@ -8,6 +8,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from nedag.errors import NedagError
+from nedag.feasible import ensure_learnable
 from nedag.progress import Progress
 from nedag.tables import Reading, read_table
 from nedag_worker.messages import (
@@ -55,7 +56,10 @@ def _answer(pipe: Connection, order: Order, content: bytes) -> None:
             outcome = learn(dataset, order.knowledge, order.settings, report, order.threads)
             report(Learned(result=outcome.result), outcome.model.to_bytes())
         else:
-            draw = learn_draw(dataset, order.knowledge, order.settings, order.draw)
+            # Draws that are asked for later have not been through the checks of a submission.
+            settings = order.settings.model_copy(update={"stability": order.draw + 1})
+            ensure_learnable(dataset, order.knowledge, settings)
+            draw = learn_draw(dataset, order.knowledge, settings, order.draw)
             report(Drawn(draw=draw.model_dump(mode="json")))
     except NedagError as error:
         report(Failed.of(error))
