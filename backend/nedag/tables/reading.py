@@ -135,7 +135,7 @@ class Reading(BaseModel):
         return list(dict.fromkeys(names))
 
     def without(self, names: Iterable[str]) -> Self:
-        """Forget every override that mentions one of these columns."""
+        """Forget every override that mentions one of these columns, or needs one that is unset."""
         gone = set(names)
         update: dict[str, Any] = {
             key: {name: value for name, value in getattr(self, key).items() if name not in gone}
@@ -147,9 +147,9 @@ class Reading(BaseModel):
         }
         if self.columns:
             update["columns"] = [name for name in self.columns if name not in gone] or None
-        if self.subject in gone:
+        if self.subject is None or self.subject in gone:
             update |= {"subject": None, "average_subjects": False}
-        if self.condition in gone:
+        if self.condition is None or self.condition in gone:
             update |= {"condition": None, "targets": {}}
         return self.model_copy(update=update)
 

@@ -1,0 +1,97 @@
+"""Which row names the columns, and making those names usable."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from nedag.notices import Notice, listed
+from nedag.tables.cells import Shape
+from nedag.tables.rows import TYPED, Row
+
+_NAME_OF_LABELS = re.compile(
+    r"(?i)(?:(?:sample|subject|patient|gene|protein|feature)[ _.]?)?(?:id|name|s)?|time|wavelength"
+)
+_UNNAMED = re.compile(r"|Unnamed: ?0(?:\.\d+)?|\.\.\.1")
+
+
+def choose_header(above: list[Row], shapes: list[Shape], length: int, typical: int) -> Row | None:
+    """Of the rows above the data, the one that names most columns. Ties go to the last block."""
+    best, best_rank, block = None, (0.0, 0, 0), 0
+    for row in above:
+        block += row.after_gap
+        fits, misfits = row.match(shapes)
+        if row.is_rule or (fits and not misfits):
+            continue
+        marked = row.marked
+        if marked and (row.cells[0].strip() != "#" or len(row.cells) > length):
+            row = row.uncommented()
+        if not row.cells or (marked and length not in (len(row.cells), row.extent)):
+            continue
+        lacks_corner = not row.words[0] or len(row.cells) == length - 1
+        named = min(row.filled + lacks_corner, length) - fits / 4 - (row.extent > length)
+        named -= 0.1 * lacks_corner + 0.2 * marked
+        score = named / 2 if row.is_units and best else named
+        just_above = row.number == above[-1].number and misfits and row.filled > 1
+        rank = (score, len(set(row.words)), row.number if marked else block)
+        if (named > typical / 2 or just_above) and rank > best_rank:
+            best, best_rank = row, rank
+    return best
+
+
+def is_header_itself(first: Row, below: list[Row]) -> bool:
+    """Whether a row of mostly numbers names the columns: days, doses or wavelengths."""
+    if not below:
+        return Shape.NUMBER not in first.shapes
+    for place, found in enumerate(first.shapes):
+        column = {row.shapes[place] for row in below if place < len(row.cells)}
+        if found in (Shape.TEXT, Shape.QUANTITY) and found not in column and column & set(TYPED):
+            return True
+        if place == 0 and found is Shape.EMPTY and column == {Shape.TEXT}:
+            return True
+    if first.shapes[0] is Shape.TEXT and _NAME_OF_LABELS.fullmatch(first.words[0]):
+        return True
+    steps = _steps(first)
+    even = len(steps) >= 2 and len(set(steps)) == 1 and steps[0] > 0
+    if even and (first.words[0] in ("", "0") or len(steps) >= 3 or first.shapes[0] is Shape.TEXT):
+        return not any(len(set(_steps(row))) == 1 for row in below[:3])
+    rising = [all(step > 0 for step in _steps(row)) for row in (first, *below[:3])]
+    return len(steps) >= 7 and rising[0] and not any(rising[1:])
+
+
+def _steps(row: Row) -> list[float]:
+    numbers = [float(word) for word in row.words if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", word)]
+    return [round(b - a, 9) for a, b in pairwise(numbers)]
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether R or pandas would give the column of row names this name."""
+    return bool(_UNNAMED.fullmatch(name))
+
+
+def distinct_names(given: list[str], places: list[int]) -> tuple[list[str], list[Notice]]:
+    """Name the blank columns after their places, and number the repeated ones."""
+    taken, seen = set(given), Counter[str]()
+    names, blank, repeated = [], [], []
+    for word, place in zip(given, places, strict=True):
+        name = base = word or f"Column {place + 1}"
+        seen[base] += 1
+        if seen[base] > 1 or (not word and base in taken):
+            while name in taken:
+                name = f"{base} ({max(2, seen[base])})"
+                seen[base] += name in taken
+        taken.add(name)
+        names.append(name)
+        if not word and place:
+            blank.append(name)
+        elif word and name != word:
+            repeated.append(name)
+    notices = []
+    if blank and any(given):
+        message = f"Columns without a name are called {listed(blank)}."
+        notices.append(Notice(code="blank_names", message=message, columns=blank))
+    if repeated:
+        message = f"Some columns have the same name. The repeats are called {listed(repeated)}."
+        notices.append(
+            Notice(code="repeated_names", level="warning", message=message, columns=repeated)
+        )
+    return names, notices

@@ -1,0 +1,47 @@
+"""How much NEDAG reads, and what it says past that."""
+
+from nedag.errors import NedagError
+from nedag.notices import Fix
+
+MAX_BYTES = 200 * 2**20
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 5_000
+MAX_VARIABLES = 200
+MAX_LEVELS = 100
+
+
+def refusal(code: str, message: str, *fixes: Fix) -> NedagError:
+    """An error, with the overrides that may get round it."""
+    return NedagError(code, message, {"fixes": [fix.model_dump() for fix in fixes]})
+
+
+def too_large(what: str = "The file is") -> NedagError:
+    return refusal(
+        "file_too_large",
+        f"{what} larger than the limit of {MAX_BYTES // 2**20} MB. "
+        "Save only the rows and columns that you need, as CSV.",
+    )
+
+
+def too_many_rows() -> NedagError:
+    return refusal(
+        "too_many_rows",
+        f"The table has more than {MAX_ROWS:,} rows, which is the limit. "
+        "Save a random sample of the rows, and read that.",
+    )
+
+
+def too_many_columns(transposed: bool = False) -> NedagError:
+    if transposed:
+        return refusal(
+            "too_many_columns",
+            f"With variables in rows, the table has more than {MAX_COLUMNS:,} variables, which "
+            "is the limit. Save only the rows that you need.",
+            Fix(label="Variables are in columns", reading={"transpose": None}),
+        )
+    return refusal(
+        "too_many_columns",
+        f"The table has more than {MAX_COLUMNS:,} columns, which is the limit. Save only the "
+        "columns that you need. If each column is a sample, say that variables are in rows.",
+        Fix(label="Variables are in rows", reading={"transpose": True}),
+    )

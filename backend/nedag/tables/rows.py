@@ -1,0 +1,101 @@
+"""One row of a file, as the search for the table sees it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from nedag.tables.cells import Shape, clean, shape
+from nedag.tables.numbers import is_unit
+from nedag.tables.records import Record
+
+TYPED = (Shape.NUMBER, Shape.QUANTITY, Shape.DATE)
+COMMENT_SIGNS = ("#", "//", "%", "!")
+
+_HEAD_ROWS = 2000
+_HEAD_CELLS = 30_000
+_RULE = re.compile(r"[-=_:+~*\s]*[-=_]{3}[-=_:+~*\s]*")
+
+
+@dataclass
+class Row:
+    number: int
+    cells: list[str]
+    after_gap: bool = False
+
+    @cached_property
+    def shapes(self) -> list[Shape]:
+        return [shape(cell) for cell in self.cells]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [clean(cell) for cell in self.cells]
+
+    @cached_property
+    def filled(self) -> int:
+        return len(self.cells) - self.shapes.count(Shape.EMPTY)
+
+    @cached_property
+    def extent(self) -> int:
+        """How many cells it has, up to the last that is not empty."""
+        count = len(self.cells)
+        while count and not self.cells[count - 1].strip():
+            count -= 1
+        return count
+
+    @property
+    def marked(self) -> bool:
+        """Whether it starts as a comment does. "#N/A" is a cell."""
+        return self.cells[0].startswith(COMMENT_SIGNS) and shape(self.cells[0]) is Shape.TEXT
+
+    @property
+    def is_rule(self) -> bool:
+        return bool(_RULE.fullmatch("".join(self.cells)[:200])) and any(
+            len(cell.strip()) > 2 for cell in self.cells
+        )
+
+    @property
+    def is_units(self) -> bool:
+        words = [word for word in self.words if word and word != "-"]
+        units = [w for w in words if w[0] + w[-1] in ("()", "[]") or is_unit(w)]
+        return len(units) > len(words) / 2 and Shape.NUMBER not in self.shapes
+
+    def match(self, columns: list[Shape]) -> tuple[int, int]:
+        """How many of its cells fit, and do not fit, the columns that hold numbers or dates."""
+        fits = misfits = 0
+        for found, expected in zip(self.shapes, columns, strict=False):
+            if expected in TYPED and found not in (Shape.EMPTY, Shape.MARK):
+                fits += found is expected
+                misfits += found is not expected and found is not Shape.NUMBER
+        return fits, misfits
+
+    def shares_a_level(self, others: list["Row"], columns: list[Shape]) -> bool:
+        """Whether a word of it comes again in its column, as a group's name does."""
+        return any(
+            expected is Shape.TEXT
+            and word
+            and any(
+                row.cells[place : place + 1] == [word] and row.match(columns)[0] for row in others
+            )
+            for place, (word, expected) in enumerate(zip(self.words, columns, strict=False))
+        )
+
+    def uncommented(self) -> "Row":
+        """The row without its comment sign, as NumPy puts one before the header."""
+        first = self.cells[0].lstrip("#/ ")
+        return Row(
+            self.number, [first, *self.cells[1:]] if first else self.cells[1:], self.after_gap
+        )
+
+
+def read_head(records: Iterator[Record]) -> list[Row]:
+    """Take enough rows to see past any preamble."""
+    head: list[Row] = []
+    size = last = 0
+    for number, cells in records:
+        head.append(Row(number, cells, after_gap=number > last + 1))
+        last, size = number, size + (0 if head[-1].marked else len(cells))
+        enough = size > _HEAD_CELLS and (len(head) >= 40 or size > 20 * _HEAD_CELLS)
+        if enough or len(head) >= _HEAD_ROWS:
+            break
+    return head
