@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.patches import FancyBboxPatch, Polygon
 
+from nedag.errors import NedagError
 from nedag.figures.scene import Box, Dots, Line, Mark, Scene, Text, printable
 from nedag.figures.style import FONTS, WHITE
 from nedag.notices import Notice, listed
@@ -16,6 +17,7 @@ from nedag.notices import Notice, listed
 _PIXELS_PER_INCH = 96
 _POINTS = 72 / _PIXELS_PER_INCH
 _DPI = 300
+_LEAST_DPI = 24
 _MOST_PIXELS = 30e6
 _LONGEST_SIDE = 16_000
 # DejaVu Sans comes with Matplotlib. The others cover East Asian scripts, where installed.
@@ -26,6 +28,9 @@ def to_png(scene: Scene) -> tuple[bytes, list[Notice]]:
     """At 300 dpi, or less where the picture would be huge."""
     width, height = scene.width / _PIXELS_PER_INCH, scene.height / _PIXELS_PER_INCH
     dpi = min(_DPI, (_MOST_PIXELS / width / height) ** 0.5, _LONGEST_SIDE / max(width, height))
+    if dpi < _LEAST_DPI:
+        message = "The nodes lie too far apart for a PNG. Move them closer, or choose SVG."
+        raise NedagError("invalid_positions", message)
     figure = Figure((width, height), dpi=dpi, facecolor=WHITE)
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()

@@ -21,6 +21,7 @@ _MOST_STEPS = 2000
 _CLEARANCE = 8.0
 _CORNER = 15.0
 _PORT_GAP = 20.0
+_BEND_COST = 0.012
 _MOST_ROUTED = 1000
 # How far each of a curve's two control points is pushed sideways, gentlest first.
 _BENDS = [(0.0, 0.0)] + [
@@ -35,41 +36,42 @@ def route(centres: Points, halves: Points, edges: Sequence[tuple[int, int]]) -> 
     """Each edge as a fine polyline from its source's border to its target's."""
     router = _Router(centres, halves)
     ports = _ports(centres, halves, edges)
-    bends = _BENDS if len(edges) <= _MOST_ROUTED else []
     paths: dict[int, Points] = {}
     lengths = np.linalg.norm(ports[:, 1] - ports[:, 0], axis=1)
     for index in np.argsort(lengths, kind="stable").tolist():
-        path = router.find(*edges[index], ports[index], bends)
-        ends = list(edges[index])
-        outside = ~_inside(path, centres[ends], halves[ends]).any(axis=1)
-        paths[index] = path[outside] if outside.sum() > 1 else path
+        if len(edges) <= _MOST_ROUTED:
+            paths[index] = router.find(edges[index], ports[index])
+        else:
+            paths[index] = _bezier(*ports[index])
     return [paths[index] for index in range(len(edges))]
 
 
+def _axis(centres: Points, halves: Points, edge: tuple[int, int]) -> int:
+    """1 if the edge joins a bottom and a top, 0 if it joins two sides."""
+    gaps = np.abs(centres[edge[1]] - centres[edge[0]]) - halves[list(edge)].sum(axis=0)
+    return int(gaps[1] > min(24, gaps[0]))
+
+
 def _ports(centres: Points, halves: Points, edges: Sequence[tuple[int, int]]) -> Points:
-    """(edges, 2 ends, xy). Edges that share a node's top or bottom are spread along it."""
+    """(edges, 2 ends, xy). Edges that share a side of a node are spread along it."""
     ports = centres[np.array(edges, dtype=int).reshape(-1, 2)]
-    sharing: dict[tuple[int, float], list[tuple[float, int, int]]] = {}
+    sharing: dict[tuple[int, int, float], list[tuple[float, float, int, int]]] = {}
     for index, edge in enumerate(edges):
+        axis = _axis(centres, halves, edge)
         for end in (0, 1):
-            across, down = centres[edge[1 - end]] - centres[edge[end]]
-            if abs(down) > halves[list(edge), 1].sum() + 24:
-                side = edge[end], np.sign(down)
-                sharing.setdefault(side, []).append((across / abs(down), index, end))
-    for (node, sign), members in sharing.items():
-        room = halves[node, 0] - 7
+            way = centres[edge[1 - end]] - centres[edge[end]]
+            reach = max(abs(way[axis]), 1.0)
+            side = edge[end], axis, np.sign(way[axis])
+            sharing.setdefault(side, []).append((way[1 - axis] / reach, reach, index, end))
+    for (node, axis, sign), members in sharing.items():
+        room = halves[node, 1 - axis] - 7
         spread = min(room, _PORT_GAP * (len(members) - 1) / 2)
         lean = np.clip(12 * np.mean([slope for slope, *_ in members]), spread - room, room - spread)
         offsets = lean + np.linspace(-spread, spread, len(members))
-        for (_, index, end), offset in zip(sorted(members), offsets, strict=True):
-            ports[index, end] += offset, sign * halves[node, 1]
+        for (*_, index, end), offset in zip(sorted(members), offsets, strict=True):
+            ports[index, end, axis] += sign * halves[node, axis]
+            ports[index, end, 1 - axis] += offset
     return ports
-
-
-def _inside(points: Points, centres: Points, halves: Points) -> NDArray[np.bool_]:
-    """(points, nodes)"""
-    within_x = np.abs(points[:, :1] - centres[:, 0]) < halves[:, 0] - 0.01
-    return within_x & (np.abs(points[:, 1:] - centres[:, 1]) < halves[:, 1] - 0.01)
 
 
 def _bezier(*controls: Points) -> Points:
@@ -81,49 +83,55 @@ def _bezier(*controls: Points) -> Points:
     return points[0]
 
 
+def _cells(path: Points) -> set[tuple[int, int]]:
+    return set(map(tuple, (path // 7).astype(int).tolist()))
+
+
 class _Router:
     def __init__(self, centres: Points, halves: Points) -> None:
         self._centres, self._halves = centres, halves
         self._inked: set[tuple[int, int]] = set()
 
-    def find(
-        self, source: int, target: int, ports: Points, bends: list[tuple[float, float]]
-    ) -> Points:
+    def find(self, edge: tuple[int, int], ports: Points) -> Points:
+        path = self._curve(edge, ports)
+        path = self._detour(edge, ports) if path is None else path
+        self._inked |= _cells(path)
+        return path
+
+    def _curve(self, edge: tuple[int, int], ports: Points) -> Points | None:
+        """The clear curve that bends least and does not lie on top of another edge."""
         start, end = ports
         along = end - start
         sideways = np.array([along[1], -along[0]]) / max(float(np.linalg.norm(along)), 1e-9)
-        # Between a bottom and a top, leave and arrive steeply, so that arrowheads stand clear.
-        level = np.allclose(start, self._centres[source])
-        lead = along / 3 if level else along * (0.14, 0.42)
+        # Leave and arrive steeply, so that arrowheads stand clear of the node.
+        axis = _axis(self._centres, self._halves, edge)
+        lead = along * 0.42
+        lead[1 - axis] = np.clip(0.12 * along[1 - axis], -abs(lead[axis]), abs(lead[axis]))
         best, least = None, np.inf
-        for rank, (first, second) in enumerate(bends):
-            if least <= 0.012 * rank:
+        for rank, (first, second) in enumerate(_BENDS):
+            if least <= _BEND_COST * rank:
                 break
             path = _bezier(
                 start, start + lead + first * sideways, end - lead + second * sideways, end
             )
-            if self._is_clear(path, source, target):
-                cells = self._cells(path)
-                cost = 0.012 * rank + max(0.0, len(cells & self._inked) / len(cells) - 0.3)
-                best, least = min((best, least), (path, cost), key=lambda pair: pair[1])
-        if best is None and bends:
-            best = self._detour(source, target, ports)
-        if best is None:
-            best = _bezier(start, end)
-        self._inked |= self._cells(best)
+            if self._is_clear(path, *edge):
+                cells = _cells(path)
+                cost = _BEND_COST * rank + max(0.0, len(cells & self._inked) / len(cells) - 0.3)
+                landing = np.abs(end - path[-4])
+                cost += 0.1 * (landing[axis] < 0.5 * landing[1 - axis])
+                if cost < least:
+                    best, least = path, cost
         return best
 
-    def _cells(self, path: Points) -> set[tuple[int, int]]:
-        return set(map(tuple, (path // 7).astype(int).tolist()))
-
     def _is_clear(self, path: Points, *ends: int) -> bool:
-        near = np.all(
-            (self._centres + self._halves + _CLEARANCE > path.min(axis=0))
-            & (self._centres - self._halves - _CLEARANCE < path.max(axis=0)),
-            axis=1,
-        )
-        near[list(ends)] = False
-        return not _inside(path, self._centres[near], self._halves[near] + _CLEARANCE).any()
+        """A path may touch the nodes at its `ends`, and must keep its distance from the others."""
+        reach = self._halves + _CLEARANCE
+        reach[list(ends)] -= _CLEARANCE + 0.1
+        low, high = self._centres - reach, self._centres + reach
+        near = np.all((high > path.min(axis=0)) & (low < path.max(axis=0)), axis=1)
+        x, y = path[:, :1], path[:, 1:]
+        (left, top), (right, bottom) = low[near].T, high[near].T
+        return not np.any((x > left) & (x < right) & (y > top) & (y < bottom))
 
     @cached_property
     def _corners(self) -> tuple[Points, nx.Graph]:
@@ -140,12 +148,20 @@ class _Router:
                     graph.add_edge(one, other, weight=np.linalg.norm(points[one] - points[other]))
         return points, graph
 
-    def _detour(self, source: int, target: int, ports: Points) -> Points | None:
+    def _detour(self, edge: tuple[int, int], ports: Points) -> Points:
+        """Straight, if nodes are packed so tightly that there is no way through."""
         points, graph = self._corners
-        starts, ends = (set(range(4 * node, 4 * node + 4)) for node in (source, target))
-        lengths, ways = nx.multi_source_dijkstra(graph, starts)
+        starts, ends = (
+            {
+                at
+                for at in range(4 * node, 4 * node + 4)
+                if self._is_clear(_bezier(port, points[at]), *edge)
+            }
+            for node, port in zip(edge, ports, strict=True)
+        )
+        lengths, ways = nx.multi_source_dijkstra(graph, starts) if starts else ({}, {})
         if not ends & ways.keys():
-            return None
+            return _bezier(*ports)
         way = ways[min(ends & ways.keys(), key=lengths.__getitem__)]
         for one, other in pairwise(way):
             graph[one][other]["weight"] *= 1.3  # the next edge would rather go another way
@@ -153,14 +169,10 @@ class _Router:
         taut, at = [stops[0]], 0
         while at < len(stops) - 1:
             further = range(len(stops) - 1, at + 1, -1)
-            seen = (
-                to
-                for to in further
-                if self._is_clear(_bezier(stops[at], stops[to]), source, target)
-            )
+            seen = (to for to in further if self._is_clear(_bezier(stops[at], stops[to]), *edge))
             at = next(seen, at + 1)
             taut.append(stops[at])
-        return self._rounded(taut, source, target)
+        return self._rounded(taut, *edge)
 
     def _rounded(self, stops: list[Points], *ends: int) -> Points:
         pieces, reached = [], stops[0]

@@ -97,12 +97,18 @@ class Draft:
         self._edges[kind or self.plain_kind] |= dict.fromkeys(pairs)
         self.plain_edges += 0 if kind else len(pairs)
 
-    def connect(self, left: Sequence[str], connector: str, right: Sequence[str]) -> None:
+    def connect(
+        self,
+        left: Sequence[str],
+        connector: str,
+        right: Sequence[str],
+        kind: EdgeKind | None = None,
+    ) -> None:
         """Take an arrow, and list any other kind of connection for the user."""
         if connector in ("->", "-->", "→"):
-            self.edges(left, right)
+            self.edges(left, right, kind)
         elif connector in ("<-", "<--", "←"):
-            self.edges(right, left)
+            self.edges(right, left, kind)
         else:
             self.match([*left, *right])
             self._not_arrows[f"{listed(left)} {connector} {listed(right)}"] = None

@@ -10,7 +10,7 @@ from nedag.errors import NedagError
 from nedag.figures import Positions, placed
 from nedag.figures.graph import graph_scene
 from nedag.figures.svg import to_svg
-from nedag.formats import dot, graphml, json_files, lists, tetrad
+from nedag.formats import dot, edge_list, graphml, json_files, tetrad
 from nedag.knowledge import Knowledge
 from nedag.notices import Notice, listed
 from nedag.result import Result
@@ -71,7 +71,7 @@ def export_result(
         case "json":
             content = json_files.write_result(result)
         case "csv":
-            content, notices = lists.write_csv(result)
+            content, notices = edge_list.write_csv(result)
         case "dot":
             content, notices = dot.write_dot(result)
         case "graphml":

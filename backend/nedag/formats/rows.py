@@ -1,15 +1,24 @@
-"""Cut a list of edges or tiers into cells."""
+"""Cut a list of edges or tiers into cells, and recognise its header."""
 
 import csv
 import io
+import re
 from typing import NamedTuple
 
 from nedag.formats.draft import Draft, EdgeKind, unreadable
+
+NUMBER = re.compile(r"[-+]?\d{1,15}([.,]\d{1,20})?")
 
 _KINDS: dict[EdgeKind, tuple[str, ...]] = {
     "required": ("required", "require", "whitelist"),
     "forbidden": ("forbidden", "forbid", "blacklist", "banned"),
     "initial": ("initial", "guess"),
+}
+_HEADINGS = {
+    "source": r"(source|from|cause|parent|tail|regulator)(node|variable|name)?|(node|var)1",
+    "target": r"(target|to|effect|child|head)(node|variable|name)?|(node|var)2",
+    "variable": r"(variable|var|name|node|column|feature)s?(name)?",
+    "tier": r"(tier|layer|level|order|rank)s?(number|index)?",
 }
 
 
@@ -19,6 +28,19 @@ class Row(NamedTuple):
 
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
+
+    def headings(self) -> dict[str, int]:
+        """Where source and target stand, or variable and tier. Empty if this is no header."""
+        words = [re.sub(r"[\W_]", "", cell[:40]).lower() for cell in self.cells[:50]]
+        place: dict[str, int] = {}
+        for role, pattern in _HEADINGS.items():
+            if found := [at for at, word in enumerate(words) if re.fullmatch(pattern, word)]:
+                # In "effect, from, to", the effect is a size.
+                place[role] = min(found, key=lambda at: words[at] not in (role, "from", "to"))
+        for roles in (("source", "target"), ("variable", "tier")):
+            if all(role in place for role in roles):
+                return {role: place[role] for role in roles}
+        return {}
 
 
 def kind_of(word: str) -> EdgeKind | None:
@@ -31,20 +53,34 @@ def split_rows(text: str, separator: str, draft: Draft) -> list[Row]:
     rows = []
     try:
         for raw in reader:
-            cells = [cell if draft.knows(cell) else cell.strip() for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells and (not cells[0].startswith(("#", "//")) or _is_data(cells, draft)):
-                rows.append(Row(reader.line_num, cells))
+            row = Row(
+                reader.line_num, [cell if draft.knows(cell) else cell.strip() for cell in raw]
+            )
+            while row.cells and not row.cells[-1]:
+                row.cells.pop()
+            if row.cells and not _is_comment(row, separator, draft):
+                rows.append(row)
     except csv.Error as error:
         raise unreadable(f"It is not a table ({error}).", reader.line_num) from None
     return rows
 
 
-def _is_data(cells: list[str], draft: Draft) -> bool:
+def _is_comment(row: Row, separator: str, draft: Draft) -> bool:
     """A name may start with `#`, and so may a header."""
-    is_header = cells[0].lstrip("# ").lower() in ("", "source", "target", "from", "to")
-    return draft.knows(cells[0]) or (
-        is_header
-        and bool({"to", "target", "from", "source"} & {cell.lower() for cell in cells[1:3]})
-    )
+    if not row.cells[0].startswith(("#", "//")) or draft.knows(row.cells[0]):
+        return False
+    return separator == " " or not row.headings()
+
+
+def guess_separator(text: str, draft: Draft) -> str:
+    """The one under which the top of the file has the most real names, or else a header."""
+    top = "\n".join(text.lstrip("\n").split("\n", 200)[:200])[:50_000]
+
+    def merit(separator: str) -> tuple[int, bool, bool]:
+        rows = [row for row in split_rows(top, separator, draft) if len(row.cells) > 1]
+        # Spaces would also cut a title into headings, and a mistyped name into real ones.
+        doubtful = separator == " " and 2 * len(re.findall(r"(?m)^.*[\t,;](?!\])", top)) > len(rows)
+        known = sum(draft.knows(cell) for row in rows for cell in row.cells)
+        return 0 if doubtful else known, not doubtful and any(map(Row.headings, rows)), bool(rows)
+
+    return max("\t,;| ", key=merit)

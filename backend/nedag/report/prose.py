@@ -99,9 +99,10 @@ def _knowledge(knowledge: Knowledge) -> str:
 def _afterwards(record: RunRecord) -> Iterator[str]:
     if record.stability:
         units = "subjects" if record.reading.get("subject") else "rows"
+        draws = counted(record.stability.draws, "subsample")
         yield (
-            f"Stability was measured by learning again on {counted(record.stability.draws, 'subsample')} "
-            f"of two thirds of the {units}, drawn without replacement."
+            f"Stability was measured by learning again on {draws} of two thirds of the {units}, "
+            "drawn without replacement."
         )
     if record.filter:
         yield f"The graph is shown with {record.filter}."

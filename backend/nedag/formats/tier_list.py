@@ -1,0 +1,61 @@
+"""Tiers as a table: a variable a row, a tier a column, or a tier a line."""
+
+import re
+
+from nedag.formats.draft import Draft, unreadable
+from nedag.formats.rows import NUMBER, Row, split_rows
+from nedag.knowledge.names import quoted
+
+_NUMBERED = re.compile(r"(?:(?:tier|layer|level|t)[ _-]?)?(-?\d{1,9})(?:[.,]0+)?", re.IGNORECASE)
+_NO_TIER = ("", "na", "nan", "n/a", "#n/a", "none", "null", "-")
+
+
+def wide_tiers(rows: list[Row], draft: Draft) -> list[Row]:
+    """Columns headed `Tier 1`, `Tier 2`... as rows of variable and tier, or nothing."""
+    header, *body = rows
+    if any(
+        not _NUMBERED.fullmatch(c) or NUMBER.fullmatch(c) or draft.knows(c) for c in header.cells
+    ):
+        return []
+    for number, names in body:
+        if len(names) > len(header.cells):
+            raise unreadable("It has more cells than there are tiers in the header.", number)
+    columns = enumerate(header.cells)
+    return [Row(r.number, [r.cell(at), tier]) for at, tier in columns for r in body if r.cell(at)]
+
+
+def typed_tiers(text: str, draft: Draft) -> list[Row]:
+    """Lines such as `Tier 1: age, sex` as rows of variable and tier, or nothing."""
+    rows = []
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        tier, colon, names = line.partition(":")
+        if colon and _NUMBERED.fullmatch(tier.strip()):
+            cells = (cell for row in split_rows(names, ",", draft) for cell in row.cells)
+            rows += [Row(number, [name, tier.strip()]) for name in cells if name]
+        elif line:
+            return []
+    return rows
+
+
+def read_tiers(rows: list[Row], variable: int, tier: int, draft: Draft) -> None:
+    members: dict[str | int, list[str]] = {}
+    for row in rows:
+        name, label = row.cell(variable), row.cell(tier)
+        if not name:
+            raise unreadable("It lacks a variable's name. Add one, or remove the line.", row.number)
+        if label.lower() in _NO_TIER:
+            draft.match([name])
+        else:
+            numbered = _NUMBERED.fullmatch(label)
+            members.setdefault(int(numbered[1]) if numbered else label, []).append(name)
+
+    labels = [key for key in members if isinstance(key, str)]
+    if not labels:
+        for number in sorted(members):
+            draft.tier(members[number])
+    elif len(labels) < len(members) or any(map(NUMBER.fullmatch, labels)):
+        raise unreadable(f"Give every tier a whole number, or every tier a name: {quoted(labels)}.")
+    else:
+        for label in labels:
+            draft.tier(members[label], label)
+        draft.note("tier_order", f"The tiers keep the order of the file: {quoted(labels)}.")

@@ -1,0 +1,161 @@
+"""`nedag learn`: from a table and knowledge to a graph, with no server."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+
+from nedag.errors import NedagError, invalid
+from nedag.progress import Progress
+from nedag.settings import Settings
+from nedag_cli.inputs import add_table_arguments, given_reading, read_small_file, tell
+
+if TYPE_CHECKING:
+    from nedag.dataset import Dataset
+    from nedag.estimator import NedagGP
+    from nedag.knowledge import Knowledge
+    from nedag.tables import Reading, Table
+
+
+def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    about = "learn a graph from a table"
+    parser = subparsers.add_parser("learn", help=about, description=about)
+    add_table_arguments(parser)
+    add = parser.add_argument
+    add(
+        "--knowledge",
+        metavar="FILE",
+        type=Path,
+        help="what you know: JSON, Tetrad, DAGitty, GraphML, SIF, or a list of edges or tiers",
+    )
+    add(
+        "--edges-as",
+        choices=["initial", "required", "forbidden"],
+        help="what that file's edges are, if it does not say (default: initial)",
+    )
+    add(
+        "--out",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="a .json, .graphml, .cyjs, .dot, .dagitty, .csv, .svg, .png or .html file to write; "
+        "may be repeated (default: print JSON)",
+    )
+    add("--method", choices=["auto", "paper"], help="paper is the published one (default: auto)")
+    add("--edges", metavar="E", type=int, help="how many edges the paper's method keeps")
+    add("--noise", choices=["flexible", "gaussian"], help="the noise's shape (default: flexible)")
+    add("--likelihood", choices=["fast", "exact"], help="exact is far slower (default: fast)")
+    add(
+        "--log",
+        metavar="COLUMN|skewed",
+        action="append",
+        help="take the logarithm of a column, or of all skewed ones; may be repeated",
+    )
+    add("--stability", metavar="DRAWS", type=int, help="learn again on this many subsamples")
+    add("--seed", metavar="N", type=int, help="the random seed (default: 0)")
+    add("--condition", metavar="COLUMN", help="the column that names each row's experiment")
+    add("--targets", metavar="FILE", type=Path, help="the variables that each experiment set")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from nedag.feasible import ensure_learnable
+    from nedag.tables import read_table
+    from nedag_cli.outputs import check_outputs, write_outputs
+
+    settings = _settings(args)
+    outputs = check_outputs(args.out, [args.data, args.reading, args.knowledge, args.targets])
+    table = read_table(args.data, _reading(args).with_log(settings.log), args.data.name)
+    dataset = table.dataset()
+    knowledge = _knowledge(args, table)
+    ensure_learnable(dataset, knowledge, settings)
+
+    tell(dataset.notices)
+    learner = _learn(dataset, knowledge, settings)
+    result = learner.result_
+    tell(notice for notice in result.graph.notices if notice not in dataset.notices)
+    print(
+        f"Edges: {len(result.edges)}. Variables: {len(result.nodes)}. "
+        f"Rows: {result.graph.rows_used:,}. Time: {result.graph.seconds:.1f} s.",
+        file=sys.stderr,
+    )
+    write_outputs(result, learner.model_, outputs)
+    return 0
+
+
+def _settings(args: argparse.Namespace) -> Settings:
+    given = {name: getattr(args, name) for name in Settings.model_fields}
+    if args.method == "paper" and args.edges is None:
+        message = "The paper's method keeps a fixed number of edges. Give it with --edges."
+        raise NedagError("invalid_settings", message)
+    try:
+        return Settings(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        raise invalid("settings", error) from None
+
+
+def _reading(args: argparse.Namespace) -> "Reading":
+    from nedag.tables import read_targets
+
+    reading = given_reading(args)
+    if args.condition is not None:
+        reading = reading.patched({"condition": args.condition})
+    if args.targets:
+        if reading.condition is None:
+            message = "--targets needs --condition, the column that names each row's experiment."
+            raise NedagError("invalid_reading", message)
+        targets = read_targets(read_small_file(args.targets))
+        reading = reading.patched({"targets": None}).patched({"targets": targets})
+    if args.condition is not None and not reading.targets:
+        message = "--condition needs --targets, a file that says what each experiment set."
+        raise NedagError("invalid_reading", message)
+    return reading
+
+
+def _knowledge(args: argparse.Namespace, table: "Table") -> "Knowledge":
+    from nedag.formats import import_knowledge
+    from nedag.knowledge import Knowledge, ensure_consistent
+
+    if args.knowledge is None:
+        if args.edges_as:
+            raise NedagError("invalid_knowledge", "--edges-as needs a file: add --knowledge.")
+        return Knowledge()
+    variables = table.variables()
+    names = [variable.name for variable in variables]
+    content = read_small_file(args.knowledge)
+    imported = import_knowledge(content, args.knowledge.name, names, args.edges_as)
+    if imported.unmatched:  # the check tells a mistyped name from a column that is left out
+        mentioned = Knowledge(tiers=[[item.name for item in imported.unmatched]])
+        ensure_consistent(mentioned, variables, table.left_out())
+    tell(imported.notices)
+    return imported.knowledge
+
+
+def _learn(dataset: "Dataset", knowledge: "Knowledge", settings: Settings) -> "NedagGP":
+    from tqdm import tqdm
+
+    with tqdm(
+        desc="Starting",
+        total=1000,
+        bar_format="{percentage:3.0f}%|{bar:30}| {elapsed}  {desc}",
+        miniters=0,
+        mininterval=0.1 if sys.stderr.isatty() else 5,  # a log file needs fewer
+    ) as bar:
+        from nedag.estimator import NedagGP
+
+        def show(progress: Progress) -> None:
+            bar.set_description_str(progress.stage, refresh=False)
+            bar.update(max(0, int(1000 * progress.fraction) - bar.n))
+
+        learner = NedagGP(**settings.model_dump(), threads=_cores(), on_progress=show)
+        learner.fit(dataset, knowledge)
+        show(Progress(stage="Done", fraction=1))
+    return learner
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -1,0 +1,119 @@
+"""Every parser succeeds or raises our own error, and any name survives a round trip."""
+
+import json
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nedag.errors import NedagError
+from nedag.formats import export_knowledge, export_result, import_knowledge
+from nedag.knowledge import Knowledge
+from tests.support.results import made_up_result
+
+NAMES = ["a", "b", "IL-6", "c d"]
+COMMON = ["a", "b", "IL-6", "c d", "zz", " ", " ", "\n", "\n", '"', "\\", "#", "1", "é", "\x0b"]
+LANGUAGES = {
+    "tetrad": (
+        "k.txt",
+        "/knowledge\naddtemporal\n",
+        ["1 ", "2* ", "0- ", "*", "\nforbiddirect\n", "\nrequiredgroup\n", "//", "[", "²"],
+    ),
+    "tetrad graph": (
+        "k.txt",
+        "Graph Nodes:\na;b\n",
+        ["Graph Edges:\n", "1. ", " --> ", " o-o ", " <-- ", ";", "\n1. a --> b"],
+    ),
+    "dagitty": (
+        "k.txt",
+        "dag {",
+        ["->", "<-", "--", "@", "{", "}", "}", "[", "]", "=", "subgraph ", "edge ", "/*", "dir"],
+    ),
+    "sif": ("k.sif", "", ["\t", " pd ", "required"]),
+    "list": (
+        "k.csv",
+        "",
+        [",", ",", ";", "\t", "from,to\n", "variable,tier\n", "Tier 1", "forbidden", "->", ":"],
+    ),
+    "bnlearn": ("k.txt", "[a]", ["[", "]", "|", ":", "[b|a]"]),
+    "graphml": (
+        "k.graphml",
+        "<graphml><graph>",
+        ['<node id="a"/>', "<node/>", '<edge source="a" target="b"/>', "<edge/>", "<data/>", "&"],
+    ),
+}
+
+
+def succeeds_or_refuses(content, file_name):
+    try:
+        imported = import_knowledge(content, file_name, NAMES)
+    except NedagError as error:
+        said = error.message
+    else:
+        assert set(imported.knowledge.names()) <= set(NAMES)
+        said = imported.model_dump_json()
+    assert said.encode()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@settings(max_examples=150)
+@given(st.data())
+def test_a_jumble_of_a_formats_own_words(language, data):
+    file_name, start, words = LANGUAGES[language]
+    body = "".join(data.draw(st.lists(st.sampled_from(COMMON + 2 * words), max_size=20)))
+    end = "</graph></graphml>" if language == "graphml" else ""
+    succeeds_or_refuses((start + body + end).encode(), file_name)
+
+
+KEYS = ["required", "tiers", "tier_names", "no_edges_within_tiers", "nodes", "edges", "elements"]
+JSON = st.recursive(
+    st.sampled_from([None, True, 0, 1.5, "a", "b", "\ud800"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from([*KEYS, "data", "id", "source", "target"]), inner)
+    ),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=150)
+@given(JSON)
+def test_any_json(content):
+    succeeds_or_refuses(json.dumps(content).encode(), "k.json")
+
+
+@given(st.binary(), st.sampled_from(["k.json", "k.sif", "k.graphml", "k.dot", "k.csv", ""]))
+def test_any_bytes(content, file_name):
+    succeeds_or_refuses(content, file_name)
+
+
+TRICKY = st.text("ab .-_\"'\\\n\t,;=#*<>&{[:α\x01", min_size=1, max_size=5)
+HEADERS = st.one_of(
+    TRICKY,
+    st.sampled_from(["node", "node_", "graph", "to", "addtemporal", "1"]),
+    st.text(max_size=4),
+).filter(lambda name: name and name == name.strip() and not set(name) & set("\0\r"))
+COLUMNS = st.lists(HEADERS, min_size=2, max_size=5, unique=True)
+
+
+@pytest.mark.parametrize("format", ["json", "graphml", "cyjs", "dot", "dagitty", "csv"])
+@given(COLUMNS)
+def test_any_names_survive_in_a_result(format, names):
+    download = export_result(made_up_result(names, pairwise(names)), format)
+    imported = import_knowledge(download.content, f"x.{download.extension}", names)
+    assert (imported.knowledge.initial, imported.unmatched) == (list(pairwise(names)), [])
+
+
+@pytest.mark.parametrize("format", ["json", "tetrad"])
+@given(COLUMNS)
+def test_any_names_survive_in_knowledge(format, names):
+    pairs = list(pairwise(names))
+    knowledge = Knowledge(
+        required=pairs[:1],
+        forbidden=pairs[1:],
+        tiers=[names[:1], [], names[2:]],
+        no_edges_within_tiers=[2],
+    )
+    download = export_knowledge(knowledge, format, names)
+    assert import_knowledge(download.content, "k.txt", names[::-1]).knowledge == knowledge
