@@ -6,14 +6,14 @@ from dash.development.base_component import Component
 from nedag_ui.components import action, attributes, icon, text_button
 
 
-def dropzone(most_megabytes: int, project_id: str | None = None) -> Component:
+def dropzone(most_megabytes: float, project_id: str | None = None) -> Component:
     """The table starts a new project, unless `project_id` names one."""
     return html.Div(
         [
             html.Div(icon("upload", 24), className="badge-icon"),
             html.H2("Drop a table here"),
             html.P(
-                f"CSV, TSV, text or Excel, up to {most_megabytes:,} MB. "
+                f"CSV, TSV, text or Excel, up to {most_megabytes:g} MB. "
                 "One row for each sample, one column for each variable.",
                 className="muted",
             ),

@@ -1,5 +1,8 @@
 """Chromium as a user has it, and the mouse on a canvas."""
 
+import csv
+import io
+import random
 import re
 from urllib.parse import urlsplit
 
@@ -82,6 +85,39 @@ def new_project(server, content, name="table.csv", knowledge=None):
         body = {"revision": revision, "knowledge": knowledge}
         server.call("PUT", f"/projects/{project}/knowledge", json=body)
     return project
+
+
+def as_csv(rows, separator=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode()
+
+
+def noise_table(names, rows=40):
+    """A CSV of independent normal columns."""
+    draw = random.Random(0)
+    return as_csv([names, *([round(draw.gauss(), 3) for _ in names] for _ in range(rows))])
+
+
+def open_knowledge(page, server, content, knowledge=None):
+    page.goto(f"/projects/{new_project(server, content, knowledge=knowledge)}/knowledge")
+    return KnowledgeCanvas(page)
+
+
+def saved_project(page, server):
+    """The open project as the server has it, once the page has saved."""
+    page.evaluate("nedag.saved()")
+    return server.call("GET", f"/projects/{page.url.split('/')[-2]}")
+
+
+def saved_knowledge(page, server):
+    return saved_project(page, server)["knowledge"]
+
+
+def choose_file(page, button, name, content):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=button).click()
+    chooser.value.set_files({"name": name, "mimeType": "", "buffer": content})
 
 
 def drop_file(page, name, content):

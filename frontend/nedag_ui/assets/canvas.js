@@ -22,7 +22,7 @@ nedag.canvas = (() => {
     const height = cy.height() - frame.top - frame.bottom;
     const zoom = Math.max(cy.minZoom(), Math.min(LARGEST_FIT, width / (box.x2 - box.x1), height / (box.y2 - box.y1)));
     const x = frame.left + (width - zoom * (box.x1 + box.x2)) / 2;
-    const y = frame.top + (height - zoom * (box.y1 + box.y2)) / 2;
+    const y = frame.fromTop ? frame.top - zoom * box.y1 : frame.top + (height - zoom * (box.y1 + box.y2)) / 2;
     cy.viewport({ zoom, pan: { x, y } });
   }
 

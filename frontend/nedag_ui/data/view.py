@@ -113,7 +113,6 @@ def _tables(dataset: dict[str, Any]) -> Component:
         suppressCellFocus=True,
         rowClassRules={"left-out": "!params.data.used"},
         tooltipShowDelay=400,
-        overlayNoRowsTemplate=" ",
     )
     preview = grid(
         ids.PREVIEW,

@@ -36,7 +36,8 @@ def toolbar() -> Component:
         [
             _choices("View", views),
             html.Span(className="toolbar-gap"),
-            _choices("Kind of edge to draw", kinds),
+            html.Span("Draw", className="muted small canvas-only"),
+            html.Div(_choices("Kind of edge to draw", kinds), className="canvas-only"),
             text_button("Add tier", "rows-3", **action("add-tier")),
             html.Span(className="toolbar-gap"),
             icon_button("undo-2", "Undo", title="Undo (Ctrl+Z)", **action("undo")),

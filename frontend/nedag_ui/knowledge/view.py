@@ -28,6 +28,7 @@ def layout(project: dict[str, Any]) -> Component:
         nodes,
         STYLESHEET,
         "Your knowledge as a graph. The Table view edits the same by keyboard.",
+        html.P("Drag one variable onto another to draw an edge", className="canvas-hint"),
         boxSelectionEnabled=True,
     )
     sidebar = html.Aside(className="sidebar", **attributes(aria_label="Conflicts and selection"))

@@ -50,6 +50,7 @@ function keepDrawn(editor) {
     graph.mark("conflict", graph.elementsOf(store.check.conflicts));
     table.draw();
     drawPanel(editor);
+    root.classList.toggle("blank", store.state.edges.size + store.state.order.length === 0);
     root.querySelector("[data-action=undo]").disabled = !store.undos.length;
     root.querySelector("[data-action=redo]").disabled = !store.redos.length;
     if (lanes.list.length !== laneCount) commands.fit();
@@ -64,7 +65,7 @@ function keepDrawn(editor) {
     if (!lanes.list.length) return {};
     const { x1, x2 } = cy.nodes().boundingBox();
     const box = { x1: Math.min(x1, -layout.width / 2), x2: Math.max(x2, layout.width / 2), y1: 0, y2: lanes.list.at(-1).bottom };
-    return { box, left: 12, right: 12, top: 0, bottom: 32 };
+    return { box, left: 12, right: 12, top: 0, bottom: 40, fromTop: true };
   });
 
   store.addEventListener("change", draw, { signal });
@@ -86,6 +87,8 @@ function keepInStep({ signal, store }) {
   channel.onmessage = () => store.refresh();
   store.addEventListener("saved", () => channel.postMessage("saved"), { signal });
   addEventListener("focus", () => store.refresh(), { signal });
+  // A tier's name is saved when its box loses the focus.
+  addEventListener("beforeunload", () => document.activeElement.blur(), { signal });
   const timer = setInterval(() => document.hidden || store.refresh(), POLL_MS);
   signal.addEventListener("abort", () => {
     clearInterval(timer);

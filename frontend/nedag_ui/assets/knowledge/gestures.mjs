@@ -13,6 +13,9 @@ export function setUpGestures(editor) {
   const band = rubberBand(editor);
   const handle = setUpHandle(editor, band);
   setUpDragging(editor, band, handle);
+  const point = (cursor) => (editor.cy.container().style.cursor = cursor);
+  editor.cy.on("mouseover", "*", ({ target }) => point(target.isNode() ? "grab" : "pointer"));
+  editor.cy.on("mouseout", "*", () => point(""));
 }
 
 const toScreen = (cy, { x, y }) => ({ x: x * cy.zoom() + cy.pan().x, y: y * cy.zoom() + cy.pan().y });

@@ -15,7 +15,7 @@ export class Layout {
     this.columns = Math.max(Math.floor(830 / this.cell), Math.ceil(Math.sqrt((2 * nodes.size * this.row) / this.cell)));
     this.width = this.columns * this.cell;
     this.margin = this.row / 2 + 8;
-    this.leastHeight = Math.max(2 * this.margin + 44, this.width / 8);
+    this.leastHeight = Math.max(2 * this.margin + 64, this.width / 8);
   }
 
   /** The state with every variable placed in its lane, and as few of them moved as possible. */

@@ -1,0 +1,141 @@
+"""Times the page in Chromium against a real server: a run, an edit, and rapid edits.
+
+python -m benchmarks.browser
+"""
+
+import argparse
+import json
+import random
+import statistics
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from tests.support.browser import Watch, launch, noise_table, open_knowledge, saved_knowledge
+from tests.support.server import Server
+
+ROOT = Path(__file__).resolve().parents[1]
+SACHS = ROOT.parent / "shared" / "data" / "sachs" / "observational.csv"
+NAMES = [f"gene {number}" for number in range(100)]
+
+METHOD = (
+    "Headless Chromium at 1366 × 768 with real mouse events, against `nedag serve` and its worker "
+    "on the same machine, timed by the page's clock. A run is timed from the click on Run to the "
+    "first frame that holds the result's edges, less the `seconds` that the result records; an "
+    "edit from the release of the mouse to the frame after the canvas has drawn it."
+)
+
+# Each resolves window.elapsed with the milliseconds from the next mouse release to the event.
+TIME_EDIT = """() => {
+    const cy = document.getElementById("knowledge-canvas")._cyreg.cy;
+    window.elapsed = new Promise((done) => addEventListener("mouseup", ({timeStamp}) => {
+        cy.one("add", () => cy.one("render", () =>
+            requestAnimationFrame(() => done(performance.now() - timeStamp))));
+    }, {once: true, capture: true}));
+}"""
+TIME_RUN = """() => {
+    const shown = () => document.getElementById("result-canvas")?._cyreg?.cy.edges().length > 0;
+    window.elapsed = new Promise((done) => addEventListener("mouseup", ({timeStamp}) => {
+        const look = () => requestAnimationFrame(
+            shown() ? () => done(performance.now() - timeStamp) : look);
+        look();
+    }, {once: true, capture: true}));
+}"""
+
+
+def run_overheads(page: Page, server: Server, table: bytes, repeats: int) -> list[float]:
+    """Seconds from Run to the graph, beyond the learner's own."""
+    overheads = []
+    for _ in range(repeats):
+        open_knowledge(page, server, table)
+        project = page.url.split("/")[-2]
+        page.evaluate(TIME_RUN)
+        page.get_by_role("button", name="Run", exact=True).click()
+        seconds = page.evaluate("window.elapsed") / 1000
+        [run] = server.call("GET", "/runs", params={"project_id": project})
+        if run["status"] != "succeeded":
+            raise RuntimeError(f"A graph was shown for a run that is {run['status']}.")
+        result = server.call("GET", f"/runs/{run['id']}/result")
+        overheads.append(seconds - result["graph"]["seconds"])
+    return overheads
+
+
+def large_canvas_figures(page: Page, server: Server) -> list[dict[str, object]]:
+    """100 nodes and 200 edges; then 20 timed edits, 20 rapid ones, and a zoom."""
+    every_pair = [[a, b] for index, a in enumerate(NAMES) for b in NAMES[index + 1 :]]
+    pairs = random.Random(0).sample(every_pair, 240)
+    knowledge = {"required": pairs[:70], "initial": pairs[70:140], "forbidden": pairs[140:200]}
+    canvas = open_knowledge(page, server, noise_table(NAMES, rows=500), knowledge)
+    at = {name: canvas.node(name) for name in NAMES}
+
+    delays = []
+    for source, target in pairs[200:220]:
+        page.evaluate(TIME_EDIT)
+        canvas.drag(at[source], at[target])
+        delays.append(page.evaluate("window.elapsed"))
+        canvas.saved()
+
+    for source, target in pairs[220:]:
+        canvas.drag(at[source], at[target], steps=2)
+    saved = saved_knowledge(page, server)["required"]
+    lost = sum(pair not in saved for pair in pairs[220:])
+
+    label = "Math.min(...cy.nodes().map((each) => each.numericStyle('font-size'))) * cy.zoom()"
+    fitted = canvas.ask(label)
+    page.get_by_role("button", name="Zoom in").click()
+    return [
+        _figure(
+            "Edit shown at 100 nodes and 200 edges, median of 20",
+            statistics.median(delays),
+            "ms",
+            at_most=200,
+        ),
+        _figure("The slowest of those edits", max(delays), "ms", at_most=200),
+        _figure("Edits lost of 20 rapid ones", lost, "edits", at_most=0),
+        _figure("Label size with all 100 nodes in view", fitted, "px"),
+        _figure("Label size after one step of zoom", canvas.ask(label), "px", at_least=11),
+    ]
+
+
+def _figure(name: str, value: float, unit: str, **target: float) -> dict[str, object]:
+    return {"name": name, "value": round(value, 2), "unit": unit, **target}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--sachs", type=Path, default=SACHS, help="the 853 observational rows")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--out", type=Path, default=ROOT / "benchmarks/results/browser.json")
+    options = parser.parse_args()
+    if not options.sachs.is_file():
+        parser.error(f"{options.sachs} is missing. Give the Sachs table with --sachs.")
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(folder) as server,
+        sync_playwright() as playwright,
+    ):
+        watch = Watch(launch(playwright))
+        page = watch.open(server.url)
+        figures = large_canvas_figures(page, server)
+        overheads = run_overheads(page, server, options.sachs.read_bytes(), options.runs)
+        if watch.faults():
+            raise RuntimeError(f"The page reported errors: {watch.faults()}")
+
+    name = f"Run to graph on Sachs, beyond the learner's time, median of {options.runs}"
+    figures[:0] = [
+        _figure(name, statistics.median(overheads), "s", at_most=2),
+        _figure("The slowest of those runs", max(overheads), "s", at_most=2),
+    ]
+    report = {"command": "python -m benchmarks.browser", "method": METHOD, "figures": figures}
+    options.out.parent.mkdir(parents=True, exist_ok=True)
+    options.out.write_text(
+        json.dumps(report, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
+    )
+    for figure in figures:
+        print(f"{figure['name']}: {figure['value']} {figure['unit']}")
+
+
+if __name__ == "__main__":
+    main()

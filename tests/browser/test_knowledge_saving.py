@@ -1,0 +1,162 @@
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import KnowledgeCanvas, noise_table, open_knowledge, saved_knowledge
+
+NAMES = list("abcdefg")
+KNOWLEDGE = "**/projects/*/knowledge"
+
+
+@pytest.fixture
+def canvas(page, server):
+    return open_knowledge(page, server, noise_table(NAMES))
+
+
+def hold_writes(page):
+    """Keep the page's writes back, as a slow network would. Gives the function that ends this."""
+    held = []
+    page.route(
+        KNOWLEDGE,
+        lambda route: held.append(route) if route.request.method == "PUT" else route.continue_(),
+    )
+
+    def release():
+        for route in held:
+            route.continue_()
+        page.unroute(KNOWLEDGE)
+
+    return release
+
+
+def test_twenty_rapid_edits_lose_none(canvas, page, server):
+    at = {name: canvas.node(name) for name in NAMES}
+    pairs = [list(pair) for pair in combinations(NAMES, 2)][:20]
+    for source, target in pairs:
+        canvas.drag(at[source], at[target], steps=2)
+    assert saved_knowledge(page, server)["required"] == pairs
+
+
+def test_two_tabs_that_edit_at_the_same_time_keep_both_edits(canvas, page, server, watch):
+    watch.allow("status of 409")
+    canvas.add_tiers(2)
+    canvas.saved()
+    second = page.context.new_page()
+    second.goto(page.url)
+    other = KnowledgeCanvas(second)
+
+    release = hold_writes(second)
+    other.draw("a", "b", "Forbidden")
+    other.put_in_tier("c", 0)
+    canvas.draw("d", "e")
+    canvas.put_in_tier("f", 0)
+    page.get_by_label("Name of tier 1").fill("Early")
+    canvas.add_tiers(1)
+    canvas.saved()
+    release()
+
+    knowledge = saved_knowledge(second, server)
+    assert (knowledge["forbidden"], knowledge["required"]) == ([["a", "b"]], [["d", "e"]])
+    assert [sorted(tier) for tier in knowledge["tiers"]] == [["c", "f"], [], []]
+    assert knowledge["tier_names"][0] == "Early"
+
+    expect(page.locator(".legend-list .count")).to_have_text(["1", "0", "1", "0"])
+    for _ in range(4):
+        page.get_by_role("button", name="Undo").click()
+    knowledge = saved_knowledge(page, server)
+    assert (knowledge["forbidden"], knowledge["required"]) == ([["a", "b"]], [])
+    assert knowledge["tiers"] == [["c"], []]
+
+
+def test_edits_made_while_the_server_is_away_outlast_a_reload(canvas, page, server, watch):
+    watch.allow("ERR_FAILED")
+    page.route(KNOWLEDGE, lambda route: route.abort())
+    canvas.draw("a", "b")
+    canvas.add_tiers(1)
+    expect(page.get_by_text("Your edits are kept in this browser")).to_be_visible()
+
+    address = page.url
+    page.goto("about:blank")
+    page.unroute(KNOWLEDGE)
+    page.goto(address)
+    assert KnowledgeCanvas(page).edges() == [("a", "b", "required")]
+    knowledge = saved_knowledge(page, server)
+    assert (knowledge["required"], knowledge["tiers"]) == ([["a", "b"]], [[]])
+
+
+def test_a_write_whose_answer_is_lost_is_not_made_twice(canvas, page, server, watch):
+    watch.allow("ERR_FAILED")
+
+    def lose_answer(route):
+        route.fetch()
+        route.abort()
+
+    page.route(KNOWLEDGE, lose_answer, times=1)
+    canvas.add_tiers(1)
+    assert saved_knowledge(page, server)["tiers"] == [[]]
+
+
+def test_a_moved_node_stays_where_it_was_put(canvas, page):
+    before = canvas.ask("node('a').position()")
+    canvas.drag(canvas.node("a"), (120, 200))
+    moved = canvas.ask("node('a').position()")
+    assert moved["x"] < before["x"] - 100
+
+    page.get_by_role("link", name="Data").click()
+    expect(page.get_by_role("heading", name="Preview")).to_be_visible()
+    page.go_back()
+    assert KnowledgeCanvas(page).ask("node('a').position()") == moved
+
+
+RANDOM_EDITS = """async () => {
+    const [model, edits, {Layout}] = await Promise.all(
+        ["model", "edits", "layout"].map((name) => import(`/assets/knowledge/${name}.mjs`)));
+    let seed = 1;
+    const random = (n) => (seed = (seed * 16807) % 2147483647) % n;
+    const pick = (items) => items[random(items.length)];
+    const faults = new Set();
+    for (const size of [2, 4, 11, 40]) {
+        const names = Array.from({length: size}, (_, i) => `v${i}`);
+        const sizes = new Map(names.map((name) => [name, {w: 64 + random(90), h: 34 + 16 * random(3)}]));
+        const layout = new Layout(sizes);
+        let state = layout.arrange(model.empty());
+        for (let step = 0; step < 150; step++) {
+            const draft = model.copy(state);
+            const [tier, edge] = [pick(state.order), pick(model.shownEdges(state))];
+            const kind = pick(model.KINDS)[0];
+            pick([
+                () => edits.drawEdge(draft, {source: pick(names), target: pick(names), kind}),
+                () => edge && edits.reverseEdges(draft, [edge]),
+                () => edge && edits.retypeEdges(draft, [edge], kind),
+                () => edits.addTier(draft),
+                () => tier && edits.removeTier(draft, tier),
+                () => state.order.indexOf(tier) > 0 && edits.shiftTier(draft, tier, -1),
+                () => edits.moveToTier(draft, names.filter(() => !random(4)), tier ?? null),
+                () => edits.place(draft, pick(names), [random(800) - 400, random(700)]),
+            ])();
+            const next = layout.arrange(draft);
+            if (!model.equal(layout.arrange(model.replay(next, state, next)), state)) faults.add("undo");
+            if (!model.equal(layout.arrange(next), next)) faults.add("drift");
+            const stored = {knowledge: model.toKnowledge(next), positions: Object.fromEntries(next.positions)};
+            if (!model.equal(model.fromApi(stored, next), next)) faults.add("round trip");
+            const lanes = layout.lanes(next);
+            for (const [name, [x, y]] of next.positions) {
+                const lane = lanes.find(({id}) => id === model.tierOf(next, name));
+                if (lane && !(lane.top < y && y < lane.bottom)) faults.add("outside its lane");
+                for (const [other, [ox, oy]] of next.positions) {
+                    const [a, b] = [sizes.get(name), sizes.get(other)];
+                    const apart = 2 * Math.abs(x - ox) >= a.w + b.w || 2 * Math.abs(y - oy) >= a.h + b.h;
+                    if (other !== name && !apart) faults.add("overlap");
+                }
+            }
+            state = next;
+        }
+    }
+    return [...faults];
+}"""
+
+
+def test_random_edits_undo_exactly_and_leave_every_node_apart_and_in_its_lane(page):
+    page.goto("/assets/logo.svg")
+    assert page.evaluate(RANDOM_EDITS) == []

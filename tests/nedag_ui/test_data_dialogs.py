@@ -1,0 +1,89 @@
+import pytest
+
+from nedag.tables import Reading
+from nedag_ui.data.dialogs import DIALOGS, Unusable
+from nedag_ui.data.overrides import overrides
+
+NAMES = ["IL-6", "weight, kg", "blood pressure", "a", "b"]
+
+EVERY_OVERRIDE = {
+    "sheet": "Two",
+    "encoding": "cp1252",
+    "separator": ";",
+    "decimal": ",",
+    "header_row": 0,
+    "first_row": 2,
+    "last_row": 9,
+    "transpose": True,
+    "missing": ["-999"],
+    "missing_in": {"a": ["0"]},
+    "not_missing": ["NA"],
+    "replace": {"a": {"bdl": "0"}},
+    "kinds": {"b": "categorical"},
+    "levels": {"b": ["low", "high"]},
+    "columns": ["a", "b"],
+    "use": {"a": False},
+    "top_variance": 2,
+    "filters": {"a": {"min": 0, "drop": ["3"]}},
+    "complete_rows": True,
+    "transforms": {"a": "log1p"},
+    "log_skewed": True,
+    "subject": "IL-6",
+    "average_subjects": True,
+    "condition": "b",
+    "targets": {"low": ["a"]},
+}
+
+
+def after(dialog, values, reading=None):
+    """The reading once the dialog has been applied with these values."""
+    dataset = {"columns": [{"name": name} for name in NAMES], "reading": reading or {}}
+    return Reading.parse(reading).patched(DIALOGS[dialog].patch(dataset, values))
+
+
+def test_every_override_is_listed_and_can_be_taken_back():
+    assert set(EVERY_OVERRIDE) == set(Reading.model_fields) - {"format_version"}
+    reading = Reading.parse(EVERY_OVERRIDE)
+    listed = list(overrides(reading.to_dict()))
+    assert "a: only rows without 3 from 0" in [words for words, _ in listed]
+    for _, patch in listed:
+        reading = reading.patched(patch)
+    assert reading == Reading()
+
+
+@pytest.mark.parametrize(
+    ("pasted", "columns"),
+    [
+        ("weight, kg\r\nil-6\n\n", ["weight, kg", "IL-6"]),
+        ('"a", "b";blood pressure', ["a", "b", "blood pressure"]),
+        ("a b\tIL-6 a", ["a", "b", "IL-6"]),
+    ],
+)
+def test_a_pasted_list_of_columns(pasted, columns):
+    assert after("columns", {"way": "list", "pasted": pasted}).columns == columns
+
+
+def test_a_pasted_name_that_no_column_has_is_named_with_the_nearest():
+    with pytest.raises(Unusable, match=r'"IL6" \(perhaps IL-6\)'):
+        after("columns", {"way": "list", "pasted": "a\nIL6"})
+
+
+def test_a_new_choice_of_columns_ends_the_old_one():
+    old = {"top_variance": 2, "use": {"a": False}}
+    new = after("columns", {"way": "search", "chosen": ["a"], "containing": "PRESS"}, old)
+    assert new == Reading(columns=["a", "blood pressure"])
+
+
+def test_a_limit_of_zero_is_a_limit_and_an_emptied_field_is_none():
+    values = {"by": "a", "min": 0, "max": "", "keep": [], "drop": [], "complete_rows": False}
+    reading = after("filter", values, {"filters": {"a": {"max": 5}}})
+    assert reading.to_dict()["filters"] == {"a": {"min": 0}}
+    assert after("filter", values | {"min": ""}, reading.to_dict()) == Reading()
+
+
+def test_replacements_and_targets_that_were_taken_out_of_the_form_are_gone():
+    values = {"column": "a", "missing": [], "replace": ">=5 => 5\n"}
+    assert after("column", values, {"replace": {"a": {"bdl": "0"}}}).replace == {"a": {">=5": "5"}}
+    values = {"condition": "b", "targets of low": [], "targets of high": ["a"]}
+    old = {"condition": "b", "targets": {"low": ["a"]}}
+    assert after("experiments", values, old).targets == {"high": ["a"]}
