@@ -25,6 +25,11 @@ from nedag_store.config import Config
 from nedag_store.database import Database
 from nedag_store.queue import RunQueue
 
+ROUTERS = [
+    each.router
+    for each in (service, session, archives, projects, datasets, knowledge, runs, results, exports)
+]
+
 _DESCRIPTION = """
 Upload a table with `POST /datasets`, start a run with `POST /runs`, poll `GET /runs/{id}`, and
 fetch the graph with `GET /runs/{id}/export`. Where the server has accounts, send an API token as
@@ -53,9 +58,8 @@ def create_app(config: Config, database: Database, queue: RunQueue) -> FastAPI:
     )
     app.add_middleware(AnswerErrors)
     app.state.services = Services(config, database, queue)
-    resources = (service, session, archives, projects, datasets, knowledge, runs, results, exports)
-    for resource in resources:
-        app.include_router(resource.router)
+    for router in ROUTERS:
+        app.include_router(router)
     return app
 
 

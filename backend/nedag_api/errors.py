@@ -34,7 +34,7 @@ _STATUS = {
     503: ("database_unavailable", "broker_unavailable", "out_of_memory"),
     507: ("disk_full",),
 }
-_STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}
+STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}
 
 
 class Problem(BaseModel):
@@ -53,7 +53,7 @@ class ErrorBody(BaseModel):
 
 def error_response(error: Exception) -> Response:
     ours = _restate(error)
-    status = _STATUS_OF.get(ours.code, 422)
+    status = STATUS_OF.get(ours.code, 422)
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"

@@ -20,11 +20,7 @@ class Outline:
     reading: Reading
     summary: TableSummary
     variables: tuple[Variable, ...]
-
-    @property
-    def left_out(self) -> dict[str, str]:
-        unused = [column for column in self.summary.columns if not column.used]
-        return {column.name: column.reason or "" for column in unused}
+    left_out: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -60,7 +56,7 @@ class Tables:
     def outline(self, source: Source, reading: Reading, forget_unknown: bool = False) -> Outline:
         def compute() -> tuple[Outline, int]:
             table = self.table(source, reading, forget_unknown)
-            outline = Outline(table.reading, table.summary(), table.variables())
+            outline = Outline(table.reading, table.summary(), table.variables(), table.left_out())
             # As objects, a summary takes about eight times its size as text.
             return outline, 8 * len(outline.summary.model_dump_json())
 
@@ -69,13 +65,16 @@ class Tables:
 
     def table(self, source: Source, reading: Reading, forget_unknown: bool = False) -> Table:
         """The cells are kept for each way of cutting the file; other overrides are quick."""
+        cut = Reading.parse(reading.layout())
 
         def compute() -> tuple[Table, int]:
             with self._reading:
-                table = read_table(source.fetch(), Reading.parse(reading.layout()), source.name)
+                table = read_table(source.fetch(), cut, source.name)
             return table, table.nbytes
 
-        cells = self._cache.get(
-            ("table", source.checksum, source.name, str(reading.layout())), compute
-        )
-        return cells.reread(reading, forget_unknown=forget_unknown)
+        key = ("table", source.checksum, source.name, cut.model_dump_json())
+        plain = self._cache.get(key, compute)
+        if reading == cut:
+            return plain
+        with self._reading:
+            return plain.reread(reading, forget_unknown)

@@ -184,9 +184,17 @@ def _check_members(archive: ZipFile, manifest: _Manifest, config: Config) -> Non
             if run.status == "succeeded":
                 result, model = _outcome(archive, run)
                 FittedModel.from_bytes(model)
-                names = {node.id for node in result.nodes}
-                if any({edge.source, edge.target} - names for edge in result.edges):
-                    raise _damaged(f"run {run.number} has an edge to an unknown variable")
+                _check_result(result, run.number)
+
+
+def _check_result(result: Result, number: int) -> None:
+    names = {node.id for node in result.nodes}
+    if any({edge.source, edge.target} - names for edge in result.edges):
+        raise _damaged(f"run {number} has an edge to an unknown variable")
+    try:
+        json.dumps(result.model_dump(), allow_nan=False)
+    except ValueError:
+        raise _damaged(f"run {number} holds a number that is not finite") from None
 
 
 def _store(

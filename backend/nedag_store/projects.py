@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, func, select
@@ -18,7 +18,8 @@ from nedag_store.config import MB
 from nedag_store.models import Project, Share, Upload, User
 from nedag_store.run_models import Run
 
-Point = tuple[float, float]
+Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
+Point = tuple[Coordinate, Coordinate]
 
 
 class DatasetBrief(BaseModel):

@@ -91,7 +91,9 @@ def download_knowledge(
 
 
 @router.post("/datasets/{dataset_id}/knowledge/check")
-def check(upload: VisibleDataset, knowledge: Knowledge | Wrapped, parts: Parts) -> KnowledgeCheck:
+def check_dataset_knowledge(
+    upload: VisibleDataset, knowledge: Knowledge | Wrapped, parts: Parts
+) -> KnowledgeCheck:
     """List every conflict that would stop a run. Nothing is saved."""
     given = knowledge.knowledge if isinstance(knowledge, Wrapped) else knowledge
     return _check(given, parts.tables.saved(upload))

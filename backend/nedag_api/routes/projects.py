@@ -3,6 +3,7 @@
 from typing import Any
 
 from fastapi import APIRouter
+from pydantic import Field
 
 from nedag.errors import NedagError
 from nedag.examples import list_examples, load_example
@@ -24,8 +25,8 @@ class ProjectChanges(Body):
     """`positions` and `view` change key by key, and null removes a key."""
 
     name: Label | None = None
-    positions: dict[str, Point | None] = {}
-    view: dict[str, Any] = {}
+    positions: dict[str, Point | None] = Field({})
+    view: dict[str, Any] = Field({})
 
 
 class Guest(Body):

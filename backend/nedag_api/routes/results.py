@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, UploadFile
+from pydantic import Field
 
 from nedag.compare import Comparison, compare_graphs
 from nedag.fitted import FittedModel
@@ -24,8 +25,8 @@ class Intervention(Body):
 
 
 class ComparisonView(Comparison):
-    unmatched: list[Unmatched] = []
-    notices: list[Notice] = []
+    unmatched: list[Unmatched] = Field([])
+    notices: list[Notice] = Field([])
 
 
 def fitted_model(run_id: VisibleRun, parts: Parts) -> FittedModel:

@@ -9,8 +9,9 @@ from nedag.feasible import ensure_learnable
 from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
 from nedag.settings import Settings
 from nedag.tables import Reading
-from nedag_api.services import Body, Caller, Parts, VisibleRun
+from nedag_api.services import Body, Caller, Parts, Services, VisibleRun
 from nedag_store import access
+from nedag_store.models import Upload
 from nedag_store.run_views import RunView
 
 router = APIRouter(prefix="/runs", tags=["runs"])
@@ -37,11 +38,7 @@ def start_run(wanted: NewRun, parts: Parts, caller: Caller) -> RunView:
     reading = wanted.reading or Reading.parse(upload.reading)
     settings = wanted.settings or Settings()
 
-    source, logged = parts.tables.source(upload), reading.with_log(settings.log)
-    outline = parts.tables.outline(source, logged)
-    dataset = parts.tables.table(source, logged).dataset()
-    ensure_consistent(knowledge, outline.variables, outline.left_out)
-    ensure_learnable(dataset, knowledge, settings)
+    _ensure_runnable(parts, upload, reading, knowledge, settings)
     return parts.queue.submit(upload.id, reading.to_dict(), knowledge, settings, caller)
 
 
@@ -71,6 +68,20 @@ def cancel_run(run_id: VisibleRun, parts: Parts) -> RunView:
 
 
 @router.post("/{run_id}/stability", status_code=202)
-def measure_stability(run_id: VisibleRun, wanted: Draws, parts: Parts, caller: Caller) -> RunView:
+def measure_stability(run_id: str, wanted: Draws, parts: Parts, caller: Caller) -> RunView:
     """Learn again on subsamples. The result gains its stability fields when they are all in."""
+    with parts.database.read() as session:
+        upload = access.dataset_of_run(session, caller, run_id)
+    asked = parts.queue.inputs(run_id)
+    settings = asked.settings.model_copy(update={"stability": wanted.draws})
+    _ensure_runnable(parts, upload, Reading.parse(asked.reading), asked.knowledge, settings)
     return parts.queue.add_stability(run_id, wanted.draws, caller)
+
+
+def _ensure_runnable(
+    parts: Services, upload: Upload, reading: Reading, knowledge: Knowledge, settings: Settings
+) -> None:
+    table = parts.tables.table(parts.tables.source(upload), reading.with_log(settings.log))
+    dataset = table.dataset()
+    ensure_consistent(knowledge, dataset.variables, table.left_out())
+    ensure_learnable(dataset, knowledge, settings)

@@ -1,6 +1,6 @@
 """What belongs to no project."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -23,9 +23,9 @@ class Health(BaseModel):
 
 
 class Graph(Body):
-    names: Annotated[list[str], Field(max_length=5000)]
-    edges: Annotated[list[Pair], Field(max_length=40_000)] = []
-    tiers: Annotated[list[list[str]], Field(max_length=5000)] = []
+    names: list[str] = Field(max_length=5000)
+    edges: list[Pair] = Field([], max_length=40_000)
+    tiers: list[list[str]] = Field([], max_length=5000)
 
 
 class Layout(BaseModel):
