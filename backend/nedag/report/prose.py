@@ -42,6 +42,11 @@ def _preparation(result: Result) -> Iterator[str]:
         yield f"Rows with the same {reading['subject']} were averaged."
     if reading.get("complete_rows"):
         yield "Only complete rows were used."
+    notices = result.graph.notices
+    if names := [name for n in notices if n.code == "wild_cells" for name in n.columns]:
+        yield f"Extreme outliers in {listed(names, _MOST_NAMES)} were treated as missing."
+    if any(notice.code == "missing_cells_used" for notice in notices):
+        yield "Rows with missing cells were kept, assuming that cells are missing at random."
     for transform, formula in (("log", "log(x)"), ("log1p", "log(1 + x)")):
         if names := [node.id for node in result.nodes if node.transform == transform]:
             yield f"We transformed {listed(names, _MOST_NAMES)} as {formula}."
@@ -59,7 +64,10 @@ def _search(result: Result) -> Iterator[str]:
     if settings.likelihood == "fast":
         yield "The marginal likelihood was computed with a low-rank approximation of the kernels."
     else:
-        yield "The exact marginal likelihood was used to fit the graph."
+        yield (
+            "The continuous optimisation and the strengths used the exact marginal likelihood, "
+            "and the other steps a low-rank approximation of it."
+        )
     if settings.method == "paper":
         yield (
             "The structure was found by the published method: continuous optimisation under an "
@@ -71,7 +79,8 @@ def _search(result: Result) -> Iterator[str]:
     yield (
         "The structure was found by continuous optimisation under an acyclicity constraint, "
         f"followed by a search over causal orders with {noise}; a learned edge was kept only if "
-        "it passed an evidence threshold set by the number of variables, on both values and ranks."
+        "it passed an evidence threshold that grows with the number of variables, and held up on "
+        "ranks."
     )
     if names := [node.id for node in result.nodes if node.parents_interact]:
         yield f"A joint function of the parents was added for {listed(names, _MOST_NAMES)}."
