@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import socket
 import threading
 from contextlib import ExitStack, closing
@@ -49,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
             worker.wait_until_ready()
         sweeper = threading.Thread(target=sweep_until, args=[stopping, queue], daemon=True)
         sweeper.start()
+        # What is loaded stays loaded: the collector need not pause requests to walk through it.
+        gc.freeze()
         site.run([listener])
     return 0
 
