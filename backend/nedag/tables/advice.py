@@ -7,7 +7,6 @@ import numpy as np
 
 from nedag.notices import Fix, Notice, listed
 from nedag.tables import naming
-from nedag.tables.body import SUMMARY
 from nedag.tables.field import USABLE, Field, is_whole
 from nedag.tables.levels import natural_order
 from nedag.tables.reading import Reading
@@ -148,28 +147,6 @@ def _look_alikes(field: Field) -> Notice | None:
         columns=[field.name],
         fixes=[Fix(label="Merge them", reading={"replace": {field.name: merges}})],
     )
-
-
-def total_row_notices(fields: list[Field], reading: Reading) -> list[Notice]:
-    """Rows such as "Mean" between the groups of a sheet."""
-    for field in fields:
-        if field.kind not in ("identifier", "date") and not field.measured:
-            continue
-        words = [word for word in field.column.text_counts if word[0].isalpha() and len(word) < 30]
-        if labels := [word for word in words if SUMMARY.fullmatch(word)]:
-            before = reading.filters[field.name].drop if field.name in reading.filters else []
-            patch = {"filters": {field.name: {"drop": [*before, *labels]}}}
-            return [
-                Notice(
-                    code="total_rows",
-                    level="warning",
-                    message=f"Rows where {field.name} says {listed(labels)} look like summaries "
-                    "of other rows, but count as data.",
-                    columns=[field.name],
-                    fixes=[Fix(label="Leave them out", reading=patch)],
-                )
-            ]
-    return []
 
 
 def role_notices(fields: list[Field], reading: Reading) -> list[Notice]:

@@ -9,7 +9,8 @@ from nedag.tables.reading import Reading
 
 
 def clean_columns(columns: list[Column], reading: Reading) -> tuple[list[Column], list[Notice]]:
-    cleaned, notices = [], []
+    cleaned = []
+    notices: list[Notice] = []
     marks: Counter[str] = Counter()
     coded: Counter[str] = Counter()
     marked = []

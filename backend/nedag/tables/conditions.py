@@ -15,6 +15,7 @@ from nedag.tables.source import to_utf8
 
 _CONDITION = re.compile(r"(?i)conditions?|experiments?|interventions?|treatments?")
 _TARGET = re.compile(r"(?i)(?:targets?|variables?)[ _]?\d*")
+_BETWEEN_NAMES = re.compile(r"[;|]|,(?!\d)")  # The comma of 2,3-BPG is part of the name.
 _FORM = 'Give a CSV with the columns "condition" and "target", or JSON such as {"drug": ["Mek"]}.'
 
 
@@ -37,7 +38,7 @@ def read_targets(content: bytes) -> dict[str, list[str]]:
     targets: dict[str, list[str]] = {}
     for row in rows:
         row = row + [""] * (len(header) + 1 - len(row))
-        names = [name.strip() for place in places for name in re.split(r"[;|]|, ", row[place])]
+        names = [name.strip() for place in places for name in _BETWEEN_NAMES.split(row[place])]
         names = [name for name in names if not is_missing(name) and name.lower() != "none"]
         targets[row[key]] = list(dict.fromkeys([*targets.get(row[key], []), *names]))
     return targets
@@ -68,7 +69,7 @@ def intervened(condition: Column, names: list[str], reading: Reading) -> Mask | 
     mask = np.zeros((len(condition.numbers), len(names)), dtype=bool)
     for label, targets in reading.targets.items():
         if places := [place for place, name in enumerate(names) if name in targets]:
-            mask[np.ix_(condition.equals([label]), places)] = True
+            mask[:, places] |= condition.equals([label])[:, None]
     return mask if mask.any() else None
 
 

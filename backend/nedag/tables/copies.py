@@ -29,7 +29,7 @@ def drop_copies(fields: list[Field], reading: Reading) -> tuple[list[Field], lis
         ),
     )
     original: dict[str, str] = {}
-    notices = []
+    notices: list[Notice] = []
     for kept, other in _candidates(ranked):
         if kept.name in original or other.name in original:
             continue

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from nedag.notices import Fix, Notice, listed
 from nedag.tables.cells import clean
-from nedag.tables.column import JOIN
+from nedag.tables.column import JOIN, Column, parse_column
 from nedag.tables.numbers import Mark, spelled_number
 
 _ENOUGH_VOTES = 10
@@ -14,9 +14,18 @@ _MOST_CELLS = 300
 
 @dataclass
 class _Evidence:
+    """`votes` come from numbers that allow one mark only, and `bare` from whole numbers."""
+
     votes: Counter[str] = field(default_factory=Counter)
     ambiguous: list[str] = field(default_factory=list)
     bare: bool = False
+    grouped: bool = False
+
+    @property
+    def stray_comma(self) -> bool:
+        """Whether a few cells such as 2,5 were typed among many such as 1.234."""
+        points = sum("." in cell for cell in self.ambiguous)
+        return points > 3 * self.votes[","] > 0 and not (self.bare or self.grouped)
 
 
 def _evidence(text: str) -> _Evidence:
@@ -25,7 +34,7 @@ def _evidence(text: str) -> _Evidence:
     if not marks:
         return found
     start = text.rfind(JOIN, 0, min(marks)) + 1
-    found.bare = text[: max(start - 1, 0)][:3].isdecimal()
+    found.bare = text[:start].partition(JOIN)[0].isdecimal()
     for cell in text[start : start + 32 * _MOST_CELLS].split(JOIN)[:_MOST_CELLS]:
         number = spelled_number(clean(cell))
         if number is None:
@@ -34,10 +43,13 @@ def _evidence(text: str) -> _Evidence:
             found.ambiguous.append(cell.strip())
         elif len(number.values) == 1:
             found.votes.update(number.values.keys())
+            found.grouped |= cell.count(".") + cell.count(",") > 1
             if found.votes.total() >= _ENOUGH_VOTES:
                 break
         else:
             found.bare = True
+    if found.stray_comma:
+        found.votes = Counter(".")
     return found
 
 
@@ -56,26 +68,47 @@ def _likelier(found: list[_Evidence], separator: str) -> Mark:
     return "," if separator == ";" or not any(c.bare and c.ambiguous for c in found) else "."
 
 
-def decimal_marks(
-    names: list[str], texts: list[str], separator: str, workbook: bool
-) -> tuple[list[Mark], Mark, list[Notice]]:
-    """A column's own numbers decide first, then the other columns', then the separator."""
-    if separator == "," and not any("," in text for text in texts):
-        return ["."] * len(texts), ".", []
-    found = [_evidence(text) for text in texts]
-    votes = sum((column.votes for column in found), Counter())
-    overall = _winner(votes) if votes else _likelier(found, separator)
-    marks = [_winner(column.votes) if column.votes else overall for column in found]
-    doubtful = {}
-    for index, column in enumerate(found):
-        if not column.ambiguous or column.votes:
-            continue
-        commas = [cell for cell in column.ambiguous if "," in cell]
-        if workbook and not commas:
-            marks[index] = "."
-        elif len(votes) != 1 or (overall == "," and len(commas) < len(column.ambiguous)):
-            doubtful[names[index]] = (commas or column.ambiguous)[0]
-    return marks, overall, [_doubt(doubtful, overall)] if doubtful else []
+def parse_columns(
+    names: list[str], texts: list[str], separator: str | None, chosen: Mark | None
+) -> tuple[list[Column], Mark, list[Notice]]:
+    """Parse the columns, emptying `texts`. Also gives the table's decimal mark.
+
+    With no `separator` the cells come from a workbook or a frame. Its own numbers are written
+    with a point, and never as ambiguously as 1.234, so `chosen` applies only to its text.
+    """
+    forced = chosen is not None and separator is not None
+    notices = []
+    if forced or (not chosen and separator in (",", None) and not any("," in t for t in texts)):
+        overall = chosen or "."
+        marks = [overall] * len(texts)
+    else:
+        found = [_evidence(text) for text in texts]
+        votes = sum((column.votes for column in found), Counter())
+        overall = chosen or (_winner(votes) if votes else _likelier(found, separator or ","))
+        marks = [_winner(column.votes) if column.votes else overall for column in found]
+        if chosen:
+            marks = [chosen if "," in text else m for text, m in zip(texts, marks, strict=True)]
+        elif doubtful := _doubtful(names, found, votes):
+            notices.append(_doubt(doubtful, overall))
+    texts.reverse()
+    columns = [
+        parse_column(name, texts.pop(), mark, forced)
+        for name, mark in zip(names, marks, strict=True)
+    ]
+    return columns, overall, notices
+
+
+def _doubtful(names: list[str], found: list[_Evidence], votes: Counter[str]) -> dict[str, str]:
+    """An example from each column that has no evidence of its own, unless the others settle it.
+
+    1.234 is read as 1234 only with a word of warning.
+    """
+    examples = {}
+    for name, column in zip(names, found, strict=True):
+        points = [cell for cell in column.ambiguous if "." in cell]
+        if column.ambiguous and not column.votes and (len(votes) != 1 or (points and votes[","])):
+            examples[name] = (points or column.ambiguous)[0]
+    return examples
 
 
 def _doubt(examples: dict[str, str], mark: Mark) -> Notice:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, dropwhile, islice, takewhile
+from itertools import chain, dropwhile, groupby, islice, takewhile
 
 import numpy as np
 
-from nedag.notices import Fix
+from nedag.notices import Fix, Notice, listed
 from nedag.tables import limits
 from nedag.tables.body import Body
 from nedag.tables.cells import Shape, clean
-from nedag.tables.column import JOIN, parse_column
-from nedag.tables.decimals import decimal_marks
+from nedag.tables.column import JOIN
+from nedag.tables.decimals import parse_columns
 from nedag.tables.grid import Grid
 from nedag.tables.header import distinct_names, is_unnamed
 from nedag.tables.layout import Layout, find_layout
@@ -29,6 +29,8 @@ from nedag.tables.rows import Row, read_head
 from nedag.tables.skipped import head_notices, odd_row_notices, rows_text
 from nedag.tables.summary import Guesses
 from nedag.tables.transposed import read_transposed
+
+_LONG_RUN = 12
 
 
 def read_delimited(text: bytes, reading: Reading, guesses: Guesses) -> Grid:
@@ -56,25 +58,15 @@ def read_delimited(text: bytes, reading: Reading, guesses: Guesses) -> Grid:
         _refuse_ragged(body)
         notices = odd_row_notices(body.odd, len(given))
         last_row = numbers[-1] if numbers else 0
-    if not numbers:
-        raise limits.refusal(
-            "no_rows", "The file has no rows of data under its header. Check the export."
-        )
 
-    places = [p for p, text in enumerate(texts) if given[p] or text.strip(JOIN + " ")]
+    places, unused = _places_in_use(given, texts)
     texts = [texts[place] for place in places]
     names, renamed = distinct_names([given[place] for place in places], places)
-    marks, decimal, doubts = [reading.decimal or "."] * len(texts), reading.decimal or ".", []
-    if reading.decimal is None:
-        marks, decimal, doubts = decimal_marks(names, texts, separator, workbook)
-    columns = []
-    for name, place, mark in zip(names, places, marks, strict=True):
-        text_of_column = texts.pop(0)
-        # A workbook's own numbers always come with a point.
-        mark = "." if workbook and "," not in text_of_column else mark
-        column = parse_column(name, text_of_column, mark, bool(reading.decimal) and not workbook)
-        labels = layout.header is not None and not columns and is_unnamed(given[place])
-        columns.append(replace(column, row_names=labels))
+    columns, decimal, doubts = parse_columns(
+        names, texts, None if workbook else separator, reading.decimal
+    )
+    if layout.header and is_unnamed(given[places[0]]):
+        columns[0] = replace(columns[0], row_names=True)
 
     found = {
         "separator": None if workbook else separator,
@@ -89,9 +81,27 @@ def read_delimited(text: bytes, reading: Reading, guesses: Guesses) -> Grid:
         columns,
         np.array(numbers, dtype=np.int64),
         guesses.model_copy(update=found),
-        [*doubts, *above, *notices, *renamed],
+        [*doubts, *above, *notices, *renamed, *unused],
         top_lines=[line[:200].rstrip("\n") for line in islice(lines(text), 30)],
     )
+
+
+def _places_in_use(given: list[str], texts: list[str]) -> tuple[list[int], list[Notice]]:
+    """Leave out spacer columns, and long runs of empty ones, such as a plate's unused wells."""
+    filled = [bool(text.strip(JOIN + " ")) for text in texts]
+    if not any(filled):
+        raise limits.refusal("no_rows", "The file has no rows of data. Check the export.")
+    places, unused = [], []
+    named = (place for place, name in enumerate(given) if name or filled[place])
+    for has_values, group in groupby(named, key=filled.__getitem__):
+        run = list(group)
+        if has_values or len(run) < _LONG_RUN:
+            places += run
+        else:
+            unused += [given[place] for place in run]
+    message = f"{len(unused):,} columns have no values and are not shown: {listed(unused, 5)}."
+    notice = Notice(code="unused_columns", message=message, columns=unused)
+    return places, [notice] if unused else []
 
 
 def _rows_in_range(rows: Iterator[Record], reading: Reading) -> Iterator[Record]:
@@ -120,9 +130,8 @@ def _head(rows: Iterator[Record], reading: Reading) -> list[Row]:
 
 
 def _overridden(layout: Layout, reading: Reading) -> Layout:
-    if reading.header_row and layout.header and layout.header.marked:
-        if len(layout.header.cells) > layout.length or layout.header.cells[0].strip() != "#":
-            layout = replace(layout, header=layout.header.uncommented())
+    if reading.header_row and layout.header:
+        layout = replace(layout, header=layout.header.uncommented(layout.length))
     if reading.first_row is None:
         return layout
     if layout.header and layout.header.number >= reading.first_row:

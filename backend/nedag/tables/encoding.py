@@ -20,12 +20,12 @@ def encode(column: Column, reading: Reading) -> Field:
     declared = reading.kinds.get(name)
     if declared in ("identifier", "date", "text"):
         return Field(column, declared, column.numbers, reason=f"You marked it as {declared}.")
+    if declared == "categorical" and len(column.levels()[1]) > 1:
+        return _categorical(column)
     if kind in ("constant", "empty"):
         return Field(column, kind, column.numbers, reason=reason)
-    if name in reading.levels and declared != "categorical":
+    if name in reading.levels:
         return _ordered(column, reading.levels[name])
-    if declared == "categorical":
-        return _categorical(column)
     if declared == "binary" or (kind == "binary" and (declared is None or column.factor)):
         return _binary(column)
     if declared == "numeric":

@@ -9,11 +9,12 @@ import numpy as np
 from nedag.errors import NedagError
 from nedag.tables import limits
 from nedag.tables.cells import clean
-from nedag.tables.column import JOIN, Column, parse_column
-from nedag.tables.decimals import decimal_marks
+from nedag.tables.column import JOIN, Column
+from nedag.tables.decimals import parse_columns
 from nedag.tables.grid import Grid
 from nedag.tables.header import distinct_names, is_unnamed
 from nedag.tables.reading import Reading
+from nedag.tables.sheet_to_csv import cell_text
 from nedag.tables.summary import Guesses
 
 
@@ -37,10 +38,10 @@ def frame_grid(data: Any, reading: Reading) -> Grid:
         if series.dtype.kind in "fiu":
             column = _numeric(name, series)
         else:
-            text = _joined(name, series)
-            _, mark, doubts = decimal_marks([name], [text], ",", workbook=True)
-            notices += [] if reading.decimal else doubts
-            column = parse_column(name, text, reading.decimal or mark, bool(reading.decimal))
+            (column,), _, doubts = parse_columns(
+                [name], [_joined(name, series)], None, reading.decimal
+            )
+            notices += doubts
         labels = place == 0 and is_unnamed(given[0])
         columns.append(replace(column, row_names=labels, factor=series.dtype.name == "category"))
     guesses = Guesses(format="frame", last_row=rows, transpose=reading.transpose)
@@ -96,4 +97,4 @@ def _joined(name: str, series: Any) -> str:
     if series.dtype.kind == "m":
         series = series.dt.total_seconds().map("{!r} s".format, na_action="ignore")
     cells = zip(series.tolist(), series.isna().tolist(), strict=True)
-    return JOIN.join("" if gap else str(cell).replace(JOIN, " ") for cell, gap in cells)
+    return JOIN.join("" if gap else cell_text(cell).replace(JOIN, " ") for cell, gap in cells)

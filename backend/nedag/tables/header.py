@@ -17,18 +17,18 @@ _UNNAMED = re.compile(r"|Unnamed: ?0(?:\.\d+)?|\.\.\.1")
 def choose_header(above: list[Row], shapes: list[Shape], length: int, typical: int) -> Row | None:
     """Of the rows above the data, the one that names most columns. Ties go to the last block."""
     best, best_rank, block = None, (0.0, 0, 0), 0
+    typed = any(shape in TYPED for shape in shapes)
     for row in above:
         block += row.after_gap
         fits, misfits = row.match(shapes)
-        if row.is_rule or (fits and not misfits):
+        if row.is_rule or (typed and not misfits):
             continue
-        marked = row.marked
-        if marked and (row.cells[0].strip() != "#" or len(row.cells) > length):
-            row = row.uncommented()
-        if not row.cells or (marked and length not in (len(row.cells), row.extent)):
+        marked, row = row.marked, row.uncommented(length)
+        if marked and length not in (len(row.cells), row.extent):
             continue
         lacks_corner = not row.words[0] or len(row.cells) == length - 1
         named = min(row.filled + lacks_corner, length) - fits / 4 - (row.extent > length)
+        named -= row.shapes.count(Shape.MARK) / 4
         named -= 0.1 * lacks_corner + 0.2 * marked
         score = named / 2 if row.is_units and best else named
         just_above = row.number == above[-1].number and misfits and row.filled > 1

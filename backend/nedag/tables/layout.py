@@ -1,7 +1,9 @@
 """Where the table starts in a file: the header, and the rows round it that are not data."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 
 from nedag.tables.cells import Shape
@@ -11,25 +13,45 @@ from nedag.tables.rows import TYPED, Row
 
 @dataclass(frozen=True)
 class Layout:
-    """`shapes` is what each column mostly holds, and `length` how many cells most rows have."""
+    """`shapes` is what each column mostly holds, and `length` how many cells most rows have.
+
+    `labels` are the forms that recur in the first column, such as "S#" for S1, S2 and S3.
+    """
 
     header: Row | None
     first_row: int
     shapes: list[Shape]
     length: int
     width: int
+    labels: frozenset[str]
+
+    @cached_property
+    def typed(self) -> list[int]:
+        """The columns that hold numbers or dates."""
+        return [place for place, shape in enumerate(self.shapes) if shape in TYPED]
+
+    def starts_as_data(self, row: Row) -> bool:
+        return row.label_form in self.labels
+
+    def is_labelled_with_a_sign(self, row: Row) -> bool:
+        """Whether a row that starts as a comment does is data, as that of mouse "#12" is."""
+        labelled = 0 not in self.typed and not row.cells[0].startswith(("# ", "//"))
+        whole = len(row.cells) == self.length and (row.match(self.shapes)[0] or not self.typed)
+        return labelled and bool(whole)
 
 
 def find_layout(head: list[Row], header_row: int | None) -> Layout:
     """Read the start of a file. If `header_row` is above 0, `head` starts with that row."""
     body = head[1:] if header_row else head
-    body = [row for row in body if not row.marked] or body or head
+    plain = [row for row in body if not row.marked]
+    # Where every row of numbers starts with "#", that sign belongs to their labels.
+    body = plain if any(Shape.NUMBER in row.shapes for row in plain) else body or head
     counted = [row for row in body if Shape.NUMBER in row.shapes] or body
-    typical = _weighted_median([row.filled for row in counted])
+    typical = _typical(counted, lambda row: row.filled)
     full = [row for row in counted if row.filled > typical / 2]
-    length = _weighted_median([len(row.cells) for row in full])
+    length = _typical(full, lambda row: len(row.cells))
     shapes = _column_shapes([row for row in full if len(row.cells) == length])
-    start = _start_of_data(full, shapes, typical)
+    start = _start_of_data(body, shapes, typical) or full[min(1, len(full) - 1)]
 
     header: Row | None = head[0] if header_row else None
     if header_row is None:
@@ -42,15 +64,18 @@ def find_layout(head: list[Row], header_row: int | None) -> Layout:
     else:
         first_row = _start_below(header, head, shapes)
     width = max(row.extent for row in full if len(row.cells) == length)
-    return Layout(header, first_row, shapes, length, width)
+    forms = Counter(row.label_form for row in full if row.number >= first_row)
+    labels = [form for form, n in forms.items() if form and n > 1 and shapes[0] is Shape.TEXT]
+    return Layout(header, first_row, shapes, length, width, frozenset(labels))
 
 
-def _weighted_median(sizes: list[int]) -> int:
-    """The size of the rows that hold most of the file, which a long preamble does not."""
+def _typical(rows: list[Row], size_of: Callable[[Row], int]) -> int:
+    """A median in which rows with many numbers weigh most, so that a long preamble does not."""
+    numbers = [max(1, row.shapes.count(Shape.NUMBER)) for row in rows]
+    cap = sorted(numbers)[-2:][0]  # One overlong row must not outweigh a small table.
     weights = Counter[int]()
-    cap = sorted(sizes)[-2:][0]  # One overlong row must not outweigh a small table.
-    for size in sizes:
-        weights[size] += min(size, cap) ** 2
+    for row, count in zip(rows, numbers, strict=True):
+        weights[size_of(row)] += min(count, cap) ** 2 * min(row.filled, 4) ** 2
     seen = 0
     for size in sorted(weights):
         seen += weights[size]
@@ -68,22 +93,17 @@ def _column_shapes(rows: list[Row]) -> list[Shape]:
     return shapes
 
 
-def _start_of_data(full: list[Row], shapes: list[Shape], typical: int) -> Row:
+def _start_of_data(rows: list[Row], shapes: list[Shape], typical: int) -> Row | None:
     """The first row of the first long run of rows with numbers where the columns have them."""
     runs: list[list[Row]] = [[]]
-    for row in full:
+    for row in rows:
         fits, misfits = row.match(shapes)
-        broken = runs[-1] and row.after_gap and runs[-1][-1].filled < 0.75 * typical
-        if broken or misfits > fits:
+        if misfits > fits and row.filled > 1:
             runs.append([])
-        if fits and fits >= misfits:
+        elif fits and fits >= misfits and row.filled >= 0.75 * typical:
             runs[-1].append(row)
-    sizes = [sum(row.filled >= 0.75 * typical for row in run) for run in runs]
-    needed = max(1, min(3, max(sizes)))
-    for run, size in zip(runs, sizes, strict=True):
-        if size >= needed:
-            return next(row for row in run if row.filled >= 0.75 * typical)
-    return full[min(1, len(full) - 1)]
+    needed = max(1, min(3, max(map(len, runs))))
+    return next((run[0] for run in runs if len(run) >= needed), None)
 
 
 def _start_without_header(head: list[Row], start: Row, shapes: list[Shape], length: int) -> int:

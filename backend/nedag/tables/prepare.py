@@ -16,6 +16,7 @@ from nedag.tables.grid import Grid
 from nedag.tables.reading import Reading
 from nedag.tables.skew import skew_notices, with_transform
 from nedag.tables.sums import sum_notices
+from nedag.tables.totals import total_row_notices
 from nedag.tables.transposed import suggest_transposing
 
 # Comparing all pairs of a wider table would be slow, and it cannot be learned from as it is.
@@ -60,7 +61,7 @@ def prepare(grid: Grid, reading: Reading) -> Prepared:
     notices += strays.stray_notices(table.used, numbers)
     notices += strays.code_notices(table.used, numbers, reading)
     notices += advice.spelling_notices(table.used)
-    notices += advice.total_row_notices(fields[:3], reading)
+    notices += total_row_notices(fields, numbers, reading)
     notices += advice.role_notices(fields, reading)
     notices += sum_notices(table.used) if comparable else []
     if reading.complete_rows:

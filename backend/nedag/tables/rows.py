@@ -14,7 +14,7 @@ COMMENT_SIGNS = ("#", "//", "%", "!")
 
 _HEAD_ROWS = 2000
 _HEAD_CELLS = 30_000
-_RULE = re.compile(r"[-=_:+~*\s]*[-=_]{3}[-=_:+~*\s]*")
+_RULE = re.compile(r"[ :+|]{0,3}[-=_*~]{3}[-=_:+|~* ]*")
 
 
 @dataclass
@@ -49,16 +49,24 @@ class Row:
         return self.cells[0].startswith(COMMENT_SIGNS) and shape(self.cells[0]) is Shape.TEXT
 
     @property
+    def label_form(self) -> str:
+        return re.sub(r"\d+", "#", self.words[0])
+
+    @property
     def is_rule(self) -> bool:
-        return bool(_RULE.fullmatch("".join(self.cells)[:200])) and any(
-            len(cell.strip()) > 2 for cell in self.cells
+        """Whether it is a line of dashes."""
+        return all(_RULE.fullmatch(cell) for cell in self.cells[:20] if cell) and any(
+            self.cells[:20]
         )
 
     @property
     def is_units(self) -> bool:
-        words = [word for word in self.words if word and word != "-"]
-        units = [w for w in words if w[0] + w[-1] in ("()", "[]") or is_unit(w)]
-        return len(units) > len(words) / 2 and Shape.NUMBER not in self.shapes
+        """Whether most of it is units, or the dash that stands for no unit."""
+        words = [word for word in self.words if word]
+        units = [w for w in words if w == "-" or w[0] + w[-1] in ("()", "[]") or is_unit(w)]
+        no_numbers = all(word == "1" or shape(word) is not Shape.NUMBER for word in words)
+        labelled = self.words[0][-1:].isdigit() and self.shapes[0] is Shape.TEXT
+        return len(units) > len(words) / 2 and no_numbers and not labelled
 
     def match(self, columns: list[Shape]) -> tuple[int, int]:
         """How many of its cells fit, and do not fit, the columns that hold numbers or dates."""
@@ -80,12 +88,13 @@ class Row:
             for place, (word, expected) in enumerate(zip(self.words, columns, strict=False))
         )
 
-    def uncommented(self) -> "Row":
-        """The row without its comment sign, as NumPy puts one before the header."""
+    def uncommented(self, length: int) -> "Row":
+        """The row without the comment sign that NumPy puts before a header of `length` names."""
         first = self.cells[0].lstrip("#/ ")
-        return Row(
-            self.number, [first, *self.cells[1:]] if first else self.cells[1:], self.after_gap
-        )
+        if not self.cells[0].startswith(("#", "//")) or (not first and len(self.cells) <= length):
+            return self
+        cells = [first, *self.cells[1:]] if first else self.cells[1:]
+        return Row(self.number, cells, self.after_gap)
 
 
 def read_head(records: Iterator[Record]) -> list[Row]:
@@ -93,8 +102,11 @@ def read_head(records: Iterator[Record]) -> list[Row]:
     head: list[Row] = []
     size = last = 0
     for number, cells in records:
-        head.append(Row(number, cells, after_gap=number > last + 1))
-        last, size = number, size + (0 if head[-1].marked else len(cells))
+        row = Row(number, cells, after_gap=number > last + 1)
+        if not any(map(clean, cells)):
+            continue
+        head.append(row)
+        last, size = number, size + (1 if row.marked else len(cells))
         enough = size > _HEAD_CELLS and (len(head) >= 40 or size > 20 * _HEAD_CELLS)
         if enough or len(head) >= _HEAD_ROWS:
             break

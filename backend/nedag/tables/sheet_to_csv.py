@@ -21,12 +21,12 @@ PASSWORD = 4
 _MEMORY = 4 * 2**30
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return str(value)
+def cell_text(value: Any) -> str:
+    """A number with three decimals gets a fourth, so that it cannot be taken for thousands."""
+    if not isinstance(value, float):
+        return str(value)
+    text = float.__repr__(value).removesuffix(".0")
+    return f"{text}0" if text[-4:-3] == "." and text[-3:].isdecimal() else text
 
 
 def _rows(sheet: Any) -> Iterator[list[Any]]:
@@ -74,7 +74,7 @@ def main() -> int:
         print(json.dumps({"sheets": names, "sheet": sheet and sheet.name}), file=out)
         writer, size = csv.writer(out), 0
         for row in _rows(sheet) if sheet else ():
-            size += writer.writerow(map(_text, row))
+            size += writer.writerow(map(cell_text, row))
             if size > options["most_bytes"]:
                 return TOO_LARGE
     return 0

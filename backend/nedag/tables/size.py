@@ -23,7 +23,7 @@ def too_wide(count: int) -> Notice:
         code="too_many_variables",
         level="warning",
         message=f"The table is too wide to learn from whole: it has {count:,} variables, and the "
-        f"limit is {MAX_VARIABLES}. Choose columns by name, or keep those with the highest variance.",
+        f"limit is {MAX_VARIABLES}. Choose columns by name, or keep those that vary most.",
         fixes=[
             Fix(label=f"Keep the {most} with the highest variance", reading={"top_variance": most})
             for most in (20, 50)

@@ -35,14 +35,15 @@ _SAMPLE = 65_536
 def load(source: bytes | Path | str) -> bytes:
     """The bytes given, or those of the file at the path given."""
     if isinstance(source, Path | str):
+        path = Path(source)
         try:
-            with Path(source).open("rb") as file:
-                if Path(source).stat().st_size > limits.MAX_BYTES:
+            with path.open("rb") as file:
+                if path.stat().st_size > limits.MAX_BYTES:
                     raise limits.too_large()
                 source = file.read(limits.MAX_BYTES + 1)
         except OSError as error:
             raise NedagError(
-                "unreadable_file", f"Cannot open {source}: {error.strerror}. Check the path."
+                "unreadable_file", f"Cannot open {path}: {error.strerror}. Check the path."
             ) from None
     if len(source) > limits.MAX_BYTES:
         raise limits.too_large()

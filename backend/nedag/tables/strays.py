@@ -122,7 +122,8 @@ def _likely_codes(values: Floats) -> list[float]:
         elif code < 0:
             odd = spread > 0 and low >= 0 and (gap > spread or (count >= 2 and gap > 2))
         else:
-            odd = gap > spread > 0 or (gap > spread / 10 and count >= 3 and code >= 999)
+            apart = gap > spread * (1 if len(rest) >= 20 else 3) > 0
+            odd = apart or (gap > spread / 10 and count >= 3 and code >= 999)
         if odd:
             likely.append(code)
     return likely

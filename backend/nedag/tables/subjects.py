@@ -71,8 +71,8 @@ def _means(values: Floats, groups: Integers) -> Floats:
     present = ~np.isnan(values)
     base = np.full(groups.max() + 1, np.nan)
     base[groups[present]] = values[present]
-    sums = np.bincount(groups, np.where(present, values - base[groups], 0))
-    return base + sums / np.maximum(np.bincount(groups, present), 1)
+    counts = np.maximum(np.bincount(groups, present), 1)[groups]
+    return base + np.bincount(groups, np.where(present, values / counts - base[groups] / counts, 0))
 
 
 def _merged(field: Field, groups: Integers, first_rows: Integers) -> Field:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -18,6 +19,7 @@ from nedag.tables.summary import Guesses
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_OUT_OF_ROOM = re.compile(rb"Cell limit exceeded|memory allocation|MemoryError")
 _MOST_SECONDS = 300
 
 
@@ -93,7 +95,7 @@ def _convert(content: bytes, sheet: str | None) -> bytes:
         raise NedagError(
             "unreadable_file", "The workbook has a password. Save a copy without one, or as CSV."
         )
-    if child.returncode == sheet_to_csv.TOO_LARGE or b"memory alloc" in child.stderr:
+    if child.returncode == sheet_to_csv.TOO_LARGE or _OUT_OF_ROOM.search(child.stderr):
         raise limits.too_large("With the empty cells between its farthest values, the sheet is")
     if child.returncode:
         raise _unreadable()
