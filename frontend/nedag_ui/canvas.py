@@ -12,7 +12,7 @@ from dash.development.base_component import Component
 from nedag_ui import theme
 from nedag_ui.components import action, attributes, icon_button
 
-_LINE_LENGTH = 16
+_LINE_LENGTH = 17
 _MOST_LINES = 3
 
 BASE_STYLESHEET: list[dict[str, Any]] = [

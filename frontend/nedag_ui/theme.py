@@ -36,6 +36,13 @@ MANTINE: dict[str, Any] = {
     "cursorType": "pointer",
     "respectReducedMotion": True,
     "components": {
-        "Modal": {"defaultProps": {"centered": True, "closeButtonProps": {"aria-label": "Close"}}},
+        "Checkbox": {"defaultProps": {"radius": "sm"}},
+        "Modal": {
+            "defaultProps": {
+                "centered": True,
+                "closeButtonProps": {"aria-label": "Close"},
+                "overlayProps": {"color": INK, "backgroundOpacity": 0.45},
+            }
+        },
     },
 }

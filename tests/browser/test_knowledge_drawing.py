@@ -153,12 +153,17 @@ def test_search_zoom_and_fit(page, server):
 
 
 def test_the_table_edits_by_keyboard_and_takes_a_pasted_list(canvas, page, server, accessible):
+    def type_edge(source, target):
+        page.keyboard.type(source)
+        page.keyboard.press("Tab")
+        page.keyboard.type(f"{target}\n")
+
     page.get_by_role("button", name="Add tier").click()
     page.get_by_role("button", name="Table").press("Enter")
     page.get_by_label("From", exact=True).focus()
-    page.keyboard.type("nothing\tp.38\n")
+    type_edge("nothing", "p.38")
     expect(page.get_by_text("No single variable is called “nothing”")).to_be_visible()
-    page.keyboard.type("il\tp.38\n")
+    type_edge("il", "p.38")
     page.get_by_label(f"Kind of {IL6} → {DOTTED}").press("ArrowDown")
     page.get_by_role("button", name=f"Reverse {IL6} → {DOTTED}").press("Enter")
     page.get_by_label(f"Tier of {TNF}").press("ArrowDown")

@@ -16,7 +16,7 @@ nedag.canvas = (() => {
   function fit(cy) {
     cy.resize();
     if (!cy.nodes().length || !cy.width()) return;
-    const frame = { left: 36, right: 36, top: 36, bottom: 48, ...cy.scratch("frame")?.() };
+    const frame = { left: 36, right: 36, top: 36, bottom: 60, ...cy.scratch("frame")?.() };
     const box = frame.box ?? cy.elements().boundingBox();
     const width = cy.width() - frame.left - frame.right;
     const height = cy.height() - frame.top - frame.bottom;

@@ -1,6 +1,5 @@
 """Keeps the Data step in step with the reading, and runs its dialogs."""
 
-import base64
 from typing import Any
 
 import dash
@@ -77,25 +76,15 @@ def _register_dialogs(app: Dash) -> None:
 
     @app.callback(
         Output(ids.FORM, "children", allow_duplicate=True),
-        Output(ids.PROBLEM, "children", allow_duplicate=True),
         Input({"type": ids.CHOOSER, "name": ALL}, "value"),
-        Input({"type": ids.FILE, "name": ALL}, "contents"),
         *opened,
         prevent_initial_call=True,
     )
-    def follow_choice(_: Any, files: list[str], which: dict[str, Any], dataset_id: str) -> Any:
-        """A chooser decides which other fields there are, and a file of targets fills them in."""
-        if len(ctx.triggered) != 1 or not ctx.triggered_id:
+    def follow_choice(_: Any, which: dict[str, Any], dataset_id: str) -> Any:
+        if not ctx.triggered_id:
             return no_update
-        values = which | _named(ctx.inputs_list[:1])
-        try:
-            if any(files):
-                content = base64.b64decode(files[0].partition(",")[2])
-                path = f"/datasets/{dataset_id}/targets"
-                values |= api().post(path, files={"file": ("targets", content)})
-            return DIALOGS[which["dialog"]].form(api().get(f"/datasets/{dataset_id}"), values), None
-        except (ApiError, Unusable) as error:
-            return no_update, notice(str(error), "error")
+        dataset = api().get(f"/datasets/{dataset_id}")
+        return DIALOGS[which["dialog"]].form(dataset, _named(ctx.inputs_list))
 
     @app.callback(
         Output(ids.DIALOG, "opened", allow_duplicate=True),

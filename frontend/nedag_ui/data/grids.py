@@ -63,13 +63,15 @@ def preview_columns(dataset: dict[str, Any]) -> Rows:
         "pinned": "left",
         "cellClass": "muted",
     }
+    lines = [[column["name"] for column in dataset["columns"]], *dataset["preview"]["rows"]]
+    longest = [max(len(cell or "missing") for cell in cells) for cells in zip(*lines, strict=True)]
     columns = [
         {
             "field": f"c{index}",
             "headerName": column["name"],
             "headerTooltip": column["name"],
             "flex": 1,
-            "minWidth": min(220, max(84, 8 * len(column["name"]) + 28)),
+            "minWidth": min(220, max(84, 8 * longest[index] + 28)),
             "cellClass": "" if column["used"] else "left-out",
             "valueFormatter": {"function": "params.value == null ? 'missing' : params.value"},
             "cellClassRules": {"missing-cell": "params.value == null"},

@@ -42,6 +42,7 @@ _STYLES = {
     "node.conflict": {"border-color": theme.DANGER, "underlay-padding": 5},
     "edge.conflict:selected": {"underlay-padding": 11},
     "node.target": {"border-color": theme.ACCENT, "border-width": 3},
+    "edge.aside": {"opacity": 0.12},
     ".faded": {"opacity": 0.18},
 }
 

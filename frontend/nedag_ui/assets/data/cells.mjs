@@ -44,7 +44,7 @@ function BarsCell({ value: { counts, levels }, data: { name } }) {
   return e("svg", { className: "bars", viewBox, preserveAspectRatio: "none", role: "img", "aria-label": `Histogram of ${name}` }, counts.map(bar));
 }
 
-const AboutCell = ({ value }) => e("span", { className: "clipped muted", title: value }, value);
+const AboutCell = ({ value }) => e("span", { className: "about muted", title: value }, value);
 
 function MissingCell({ value, data: { rows } }) {
   if (!value) return e("span", { className: "muted" }, "0");

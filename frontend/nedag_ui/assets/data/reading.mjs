@@ -1,14 +1,16 @@
 /* Sends changes of the reading to the API, one after another, so that quick clicks lose none. */
 
 import { openDialog } from "../shell/dialog.mjs";
+import { chooseFile, formData } from "../shell/page.mjs";
 
 let queue = Promise.resolve();
 
+const datasetPath = () => `/datasets/${document.querySelector(".data").dataset.dataset}`;
 const onDataStep = (id, data) => document.querySelector(".data") && dash_clientside.set_props(id, { data });
 
 /** Resolves with the dataset as it then is, or with null if the API refused. */
 export function changeReading(body, method = "PATCH") {
-  const path = `/datasets/${document.querySelector(".data").dataset.dataset}/reading`;
+  const path = `${datasetPath()}/reading`;
   const change = queue
     .then(() => nedag.request(method, path, body))
     .catch((error) => {
@@ -27,6 +29,13 @@ export async function openDataDialog(which) {
 
 nedag.onAction("data-dialog", ({ dialog }) => openDataDialog({ dialog }));
 nedag.onAction("patch-reading", ({ patch }) => changeReading(JSON.parse(patch)));
+
+nedag.onAction("read-targets", async ({ condition }) => {
+  const file = await chooseFile();
+  if (!file) return;
+  const { targets } = await nedag.request("POST", `${datasetPath()}/targets`, formData({ file }));
+  await openDataDialog({ dialog: "experiments", condition, targets });
+});
 
 nedag.onAction("reset-reading", () =>
   openDialog({

@@ -75,7 +75,11 @@ function keepDrawn(editor) {
   let frame = 0;
   cy.on("select unselect", () => {
     cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(() => signal.aborted || drawPanel(editor));
+    frame = requestAnimationFrame(() => {
+      if (signal.aborted) return;
+      graph.focusOnSelection();
+      drawPanel(editor);
+    });
   });
   draw();
   report();

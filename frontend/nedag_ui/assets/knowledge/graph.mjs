@@ -3,6 +3,7 @@
 import { pairKey, shownEdges } from "./model.mjs";
 
 const MOST_EDGES_TO_BEND = 1500;
+const CROWD = 30;
 
 export class Graph {
   constructor(cy) {
@@ -40,6 +41,13 @@ export class Graph {
       this.cy.$(`.${className}`).difference(elements).removeClass(className);
       elements.addClass(className);
     });
+  }
+
+  /** In a crowded graph, fade the edges that do not touch the selected variables. */
+  focusOnSelection() {
+    const [nodes, edges] = [this.cy.$("node:selected"), this.cy.edges()];
+    const crowded = nodes.length > 0 && edges.length > CROWD;
+    this.mark("aside", crowded ? edges.not(nodes.connectedEdges()).not(":selected") : this.cy.collection());
   }
 
   /** The nodes and edges that conflicts are about. */

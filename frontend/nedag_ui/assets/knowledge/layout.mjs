@@ -1,8 +1,9 @@
 /* Where nodes and lanes lie. Lanes are stacked from y = 0 down, and x = 0 is their middle. */
 
-import { tierOf } from "./model.mjs";
+import { equal, tierOf } from "./model.mjs";
 
 const MOST_IN_A_RING = 16;
+const MOST_ROUNDS = 5;
 const GAP = 6;
 
 export class Layout {
@@ -20,7 +21,13 @@ export class Layout {
 
   /** The state with every variable placed in its lane, and as few of them moved as possible. */
   arrange(state) {
-    return { ...state, positions: this.#solve(state).positions };
+    // Settling a collision can leave a lane with room to spare, which the next round takes out.
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const next = { ...state, positions: this.#solve(state).positions };
+      if (equal(next, state)) break;
+      state = next;
+    }
+    return state;
   }
 
   /** [{id, top, bottom}], where the id null is the area for variables in no tier. */

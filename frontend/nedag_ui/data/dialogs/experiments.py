@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from dash import dcc, html
+from dash import html
 
-from nedag_ui.components import notice, text_button
-from nedag_ui.data import ids
+from nedag_ui.components import action, notice, text_button
 from nedag_ui.data.dialogs import fields
 from nedag_ui.data.dialogs.fields import Dataset, Patch, Values
 
@@ -57,11 +56,11 @@ def _targets(dataset: Dataset, column: dict[str, Any], targets: dict[str, list[s
         )
         for condition in conditions
     ]
-    upload = dcc.Upload(
-        text_button(
-            "Fill in from a file", "upload", title="A CSV with a condition and a target column"
-        ),
-        id={"type": ids.FILE, "name": "targets"},
+    upload = text_button(
+        "Fill in from a file",
+        "upload",
+        title="A CSV with a condition column and a target column",
+        **action("read-targets", condition=column["name"]),
     )
     too_many = notice("This column has too many values to list. Read their targets from a file.")
     return [
