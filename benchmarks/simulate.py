@@ -70,7 +70,7 @@ class Simulation:
     def draw(
         self, n: int, seed: int, do: Mapping[str, float | Array] | None = None
     ) -> pd.DataFrame:
-        """Fresh rows, with the variables in `do` set. One seed gives the same noise for any `do`."""
+        """Fresh rows, with the variables in `do` set. A seed gives the same noise for any `do`."""
         return self.system.draw(n, np.random.default_rng([3, seed]), do or {})
 
 

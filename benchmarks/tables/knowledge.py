@@ -1,0 +1,93 @@
+"""The paper's figure 2: BSF by kind and rate of knowledge."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise, product
+
+from matplotlib.figure import Figure
+
+from benchmarks import cases
+from benchmarks.jobs import Hints
+from benchmarks.runs import Runs, Sample, mean
+from benchmarks.section import ABSENT, Section, cell, deviation
+
+_RATES = {
+    "required": (0, 0.2, 0.5, 1),
+    "initial": (0, 0.2, 0.5, 1),
+    "tiers": (0, 0.25, 0.5, 0.75, 1),
+}
+_METHODS = {"nedag:paper": "Paper's method", "nedag": "Default"}
+_PAPER_BEST = {200: "required and initial", 1000: "tiers"}
+Curves = dict[str, dict[float, Sample]]
+
+
+def knowledge(runs: Runs) -> Section:
+    panels = {
+        (learner, n): _curves(runs, learner, n) for learner, n in product(_METHODS, _PAPER_BEST)
+    }
+    titled = {f"{_METHODS[learner]}, n = {n:,}": curves for (learner, n), curves in panels.items()}
+    steps = [("tiers", 0), *((kind, rate) for kind in _RATES for rate in _RATES[kind] if rate)]
+    rows = [
+        [
+            f"{kind.capitalize()}, {rate:.0%}" if rate else "None",
+            *(cell(curves[kind][rate], "bsf", 2) for curves in panels.values()),
+        ]
+        for kind, rate in steps
+    ]
+    rows += [
+        ["Kinds whose BSF rises at every step", *(_rising(curves) for curves in panels.values())],
+        ["… in the paper", *("all" if ":" in learner else ABSENT for learner, _ in panels)],
+        ["Best kind at 50%", *(_best(curves) for curves in panels.values())],
+        [
+            "Most useful in the paper",
+            *(_PAPER_BEST[n] if ":" in learner else ABSENT for learner, n in panels),
+        ],
+    ]
+    section = Section()
+    section.table(["Knowledge", *titled], rows)
+    if any(curves["tiers"][1].found for curves in panels.values()):
+        section.plot("knowledge", "BSF by kind and rate of knowledge", partial(_draw, titled))
+    return section
+
+
+def _curves(runs: Runs, learner: str, n: int) -> Curves:
+    get = partial(runs.get, learner, replace(cases.MLP, n=n), seeds=cases.FEW_SEEDS)
+    return {
+        kind: {rate: get(hints=Hints(**{kind: rate})) for rate in rates}
+        for kind, rates in _RATES.items()
+    }
+
+
+def _comparable(curves: Curves) -> bool:
+    seeds = {tuple(sample.by_seed) for curve in curves.values() for sample in curve.values()}
+    return len(seeds) == 1 and seeds != {()}
+
+
+def _rising(curves: Curves) -> str:
+    kinds = [
+        kind
+        for kind, curve in curves.items()
+        if all(a.mean("bsf") < b.mean("bsf") for a, b in pairwise(curve.values()))
+    ]
+    return (", ".join(kinds) or "none") if _comparable(curves) else ABSENT
+
+
+def _best(curves: Curves) -> str:
+    best = max(curves, key=lambda kind: curves[kind][0.5].mean("bsf"))
+    return best if _comparable(curves) else ABSENT
+
+
+def _draw(panels: dict[str, Curves], figure: Figure) -> None:
+    figure.set_size_inches(8, 6)
+    grid = figure.subplots(2, 2, sharex=True, sharey=True)
+    for axes, (title, curves) in zip(grid.flat, panels.items(), strict=True):
+        for (kind, curve), marker in zip(curves.items(), "os^", strict=True):
+            found = {rate: sample.values("bsf") for rate, sample in curve.items() if sample.found}
+            means, errors = (
+                [mean(v) for v in found.values()],
+                [deviation(v) for v in found.values()],
+            )
+            axes.errorbar(list(found), means, errors, marker=marker, capsize=3, label=kind)
+        axes.set(title=title, xlabel="Rate of knowledge", ylabel="BSF")
+        axes.label_outer()
+    grid[0, 0].legend()

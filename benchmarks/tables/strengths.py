@@ -1,0 +1,93 @@
+"""Learned strengths against true slopes: the paper's table 2 and figure 1, and single curves."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+from scipy.stats import spearmanr
+
+from benchmarks import cases
+from benchmarks.jobs import Case, Hints
+from benchmarks.problems import CURVES, load
+from benchmarks.runs import Runs, Sample, mean
+from benchmarks.section import ABSENT, Section, counted, number, spread
+from benchmarks.simulate import Array
+
+_PRINTED = {
+    "nedag:paper": ["7.531 ± 1.665", "0.827 ± 0.093"],
+    "notears-mlp": ["16.558 ± 2.441", "0.740 ± 0.260"],
+}
+
+
+def sine(runs: Runs) -> Section:
+    samples = {
+        "nedag": ("NEDAG, default", runs.get("nedag", cases.SINE)),
+        "nedag:paper": ("NEDAG, paper's method", runs.get("nedag:paper", cases.SINE)),
+        "notears-mlp": ("NOTEARS-MLP", runs.get("notears-mlp", cases.SINE, seeds=cases.FEW_SEEDS)),
+    }
+    section, rows, first = Section(), [], {}
+    for learner, (name, sample) in samples.items():
+        pairs = _learned_and_true(sample, "strength_raw")
+        errors = [float(np.abs(learned - true).sum()) for learned, true in pairs]
+        ranks = [_rank_correlation(learned[true > 0], true[true > 0]) for learned, true in pairs]
+        aims = ["", ""]
+        if learner == "nedag":
+            aims = [
+                section.target("Sine, summed error", mean(errors), sample.complete, high=4.5),
+                section.target("Sine, rank correlation", mean(ranks), sample.complete, low=0.93),
+            ]
+        error, rank = _PRINTED.get(learner, [ABSENT, ABSENT])
+        measured = counted(spread(errors, 2), sample)
+        rows.append([name, measured, error, aims[0], spread(ranks, 3), rank, aims[1]])
+        if 0 in sample.by_seed:
+            first[name] = pairs[0][0] - pairs[0][1]
+    section.table(
+        ["Method", "Summed error", "Paper", "Target", "Rank correlation", "Paper", "Target"], rows
+    )
+    if first:
+        section.plot("strengths", "Learned minus true strength, seed 0", partial(_draw, first))
+    return section
+
+
+def slopes(runs: Runs) -> Section:
+    section, rows = Section(), []
+    for curve in CURVES:
+        sample = runs.get("nedag", Case(f"pair-{curve}"), hints=Hints(required=1))
+        row = [curve.capitalize()]
+        for field, low, high in [("strength_raw", 0.5, 2), ("slope_rms", 0.9, 1.1)]:
+            ratios = [found[0, 1] / true[0, 1] for found, true in _learned_and_true(sample, field)]
+            ends = f" ({min(ratios):.2f} to {max(ratios):.2f})" if ratios else ""
+            name = f"`{field}` of one parent, {curve}"
+            row.append(counted(number(mean(ratios), 2) + ends, sample))
+            row.append(section.target(name, mean(ratios), sample.complete, low, high))
+        rows.append(row)
+    section.table(
+        ["Curve", "`strength_raw` / true slope", "Target", "`slope_rms` / true slope", "Target"],
+        rows,
+    )
+    return section
+
+
+def _learned_and_true(sample: Sample, field: str) -> list[tuple[Array, Array]]:
+    pairs = []
+    for job, record in sample.found.items():
+        true = np.asarray(load(job.case, job.seed).strengths)
+        learned = np.zeros_like(true)
+        for (source, target), value in zip(record["edges"], record.get(field, []), strict=True):
+            learned[source, target] = value
+        pairs.append((learned, true))
+    return pairs
+
+
+def _rank_correlation(learned: Array, true: Array) -> float:
+    return float(spearmanr(learned, true).statistic) if np.ptp(learned) else 0.0
+
+
+def _draw(differences: dict[str, Array], figure: Figure) -> None:
+    figure.set_size_inches(3.2 * len(differences) + 1, 3.2)
+    reach = max(np.abs(difference).max() for difference in differences.values())
+    panels = figure.subplots(1, len(differences), squeeze=False)[0]
+    for axes, (name, difference) in zip(panels, differences.items(), strict=True):
+        image = axes.imshow(difference, cmap="RdBu_r", vmin=-reach, vmax=reach)
+        axes.set(title=name, xlabel="Target", ylabel="Source")
+    figure.colorbar(image, ax=panels, label="Learned − true strength")

@@ -1,0 +1,123 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from benchmarks import cases, report
+from benchmarks.__main__ import main
+from benchmarks.jobs import Case, Job
+from benchmarks.measure import measure
+from benchmarks.peers import PEERS
+from benchmarks.problems import DATA, load
+from benchmarks.runs import Runs
+from benchmarks.section import Section
+from benchmarks.store import Store
+from benchmarks.tables import TABLES
+from nedag.metrics import score
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture
+def page(tmp_path):
+    return Path(shutil.copy(ROOT / "docs/benchmarks.md", tmp_path))
+
+
+def fill(store, case, shds):
+    for seed, shd in enumerate(shds):
+        store.add(Job("nedag", case, seed), {"shd": shd, "fdr": 0, "tpr": 1, "fpr": 0, "bsf": 1})
+
+
+@pytest.mark.parametrize(
+    ("shds", "verdict", "shown"),
+    [
+        ([1, 2] * 5, "met", "1.5 ± 0.5 | ≤ 1.5: met"),
+        ([1, 2] * 4 + [2, 2], "missed", "1.6 ± 0.5 | ≤ 1.5: **missed**"),
+        ([0] * 9, "not measured", "0.0 ± 0.0 (9 of 10 runs) | ≤ 1.5: not measured"),
+    ],
+)
+def test_a_target_is_judged_from_all_its_runs(tmp_path, shds, verdict, shown):
+    fill(Store(tmp_path), cases.GP, shds)
+    section = TABLES["accuracy"](Runs(Store(tmp_path)))
+    assert section.verdicts[cases.LABELS[cases.GP]] == verdict
+    assert shown in section.blocks[0]
+
+
+def test_a_strict_target_excludes_its_bound():
+    assert Section().target("Alarms", 10, True, high=10, strict=True) == "< 10: **missed**"
+
+
+def test_an_interrupted_write_costs_only_that_run(tmp_path):
+    fill(Store(tmp_path), cases.GP, [1, 2])
+    path = tmp_path / "nedag.jsonl"
+    path.write_bytes(path.read_bytes()[:-10])
+    fill(Store(tmp_path), cases.MLP, [3])
+    assert Runs(Store(tmp_path)).get("nedag", cases.GP, cases.MLP).values("shd") == [1, 3]
+
+
+def test_forgetting_spares_other_runs(tmp_path):
+    store = Store(tmp_path)
+    fill(store, cases.GP, [1, 2])
+    store.forget([Job("nedag", cases.GP, 0), Job("boss", cases.GP, 0)])
+    assert Runs(Store(tmp_path)).get("nedag", cases.GP).values("shd") == [2]
+
+
+def test_the_command_resumes_and_reports_what_it_could_not_run(tmp_path, capsys):
+    places = ["--results", str(tmp_path), "--data", str(tmp_path / "absent")]
+    store, done = Store(tmp_path), Job("empty", cases.GP, 0)
+    store.add(done, {"shd": 123, "shd_lenient": 123})
+    assert main(["peers", "--only", "empty", "--seeds", "1", *places]) == 1
+    assert "--data" in capsys.readouterr().err
+    store = Store(tmp_path)
+    assert store.get(done)["shd"] == 123
+    assert store.get(Job("empty", cases.GP_DENSE, 0))["shd"] == 80
+    assert store.get(Job("empty", cases.GP_DENSE, 1)) is None
+
+
+def test_the_report_replaces_only_what_lies_between_markers(tmp_path, page):
+    figures = [{"name": "Slow request", "value": 120, "unit": "ms", "at_most": 100}]
+    stored = {"command": "a command", "method": "A method.", "figures": figures}
+    (tmp_path / "load.json").write_text(json.dumps(stored))
+    report.write(Store(tmp_path), page)
+    once = page.read_text()
+    report.write(Store(tmp_path), page)
+    assert page.read_text() == once
+    assert "| Slow request | 120 ms | ≤ 100 ms: **missed** |" in once
+    assert "Missed:\n\n- Slow request" in once
+    assert "## Running them" in once
+
+
+def test_the_page_shows_the_stored_results(page):
+    report.write(Store(ROOT / "benchmarks/results"), page)
+    current = (ROOT / "docs/benchmarks.md").read_text()
+    assert page.read_text() == current, "run `python -m benchmarks report`"
+
+
+def test_stored_results_belong_to_the_present_simulators():
+    store = Store(ROOT / "benchmarks/results")
+    for case in (cases.GP, cases.MLP, cases.SINE):
+        record, truth = store.get(Job("notears-mlp", case, 0)), load(case, 0).truth
+        found = np.zeros(truth.shape)
+        found[tuple(np.transpose(record["edges"]))] = 1
+        assert score(found, truth).shd == record["shd"]
+
+
+@pytest.mark.parametrize(
+    ("peer", "library"),
+    [("boss", "causallearn"), ("pc", "causallearn"), ("direct-lingam", "lingam")],
+)
+def test_a_peer_reports_edges_from_row_to_column(peer, library):
+    pytest.importorskip(library)
+    a, b, first, second = np.random.default_rng(0).uniform(-1, 1, (4, 2000))
+    values = np.column_stack([a, b, a + b + first, a + b + first + second])
+    assert np.argwhere(PEERS[peer]()(values, 0)).tolist() == [[0, 2], [1, 2], [2, 3]]
+
+
+def test_a_record_lines_its_edges_up_with_the_truth():
+    case = Case("sine", 4, 4, n=500)
+    record, problem = measure(Job("nedag", case), DATA), load(case, 0)
+    assert record["verdicts"] == "cccc"
+    assert record["edges"] == np.argwhere(problem.truth).tolist()
+    assert record["slope_rms"] == pytest.approx(problem.strengths[problem.truth], rel=0.35)
