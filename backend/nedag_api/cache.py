@@ -33,14 +33,11 @@ class Cache:
             future.set_exception(error)
             raise
         else:
-            self.put(key, value, size)
             future.set_result(value)
+            with self._lock:
+                if size <= self._kept.maxsize:
+                    self._kept[key] = (value, size)
             return value
         finally:
             with self._lock:
                 del self._coming[key]
-
-    def put(self, key: Hashable, value: object, size: int) -> None:
-        with self._lock:
-            if size <= self._kept.maxsize:
-                self._kept[key] = (value, size)

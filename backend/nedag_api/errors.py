@@ -102,14 +102,14 @@ def _restate(error: BaseException) -> NedagError:
                 "The server's disk is full, so this was not saved. Earlier work is safe. "
                 "Free some space, then try again.",
             )
+        case _ if _lost_a_race(error):
+            return NedagError(
+                "changed_meanwhile", "Someone changed or deleted this meanwhile. Try again."
+            )
         case sql.OperationalError() | sql.InterfaceError() | sql.TimeoutError():
             log.error("The database does not answer (%s)", type(error).__name__)
             return NedagError(
                 "database_unavailable", "The database does not answer. Try again in a moment."
-            )
-        case sql.IntegrityError() | StaleDataError():
-            return NedagError(
-                "changed_meanwhile", "Someone changed or deleted this meanwhile. Try again."
             )
         case MemoryError():
             log.error("The web process ran out of memory")
@@ -144,6 +144,11 @@ def _framework_error(error: HTTPException) -> NedagError:
     if error.status_code == 405:
         return NedagError("method_not_allowed", "This address does not take that method.")
     return NedagError("bad_request", f"Cannot read the request: {error.detail.rstrip('.')}.")
+
+
+def _lost_a_race(error: BaseException) -> bool:
+    deadlock = getattr(getattr(error, "orig", None), "sqlstate", None) == "40P01"
+    return deadlock or isinstance(error, sql.IntegrityError | StaleDataError)
 
 
 def _is_disk_full(error: BaseException) -> bool:

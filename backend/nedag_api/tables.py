@@ -3,12 +3,14 @@
 import hashlib
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from nedag.dataset import Variable
 from nedag.tables import Reading, Table, TableSummary, read_table
 from nedag_api.cache import Cache
 from nedag_store import datasets
+from nedag_store.config import MB
 from nedag_store.database import Database
 from nedag_store.models import Upload
 
@@ -29,26 +31,27 @@ class Source:
 
     name: str
     checksum: str
+    size: int
     fetch: Callable[[], bytes]
 
     @classmethod
     def of(cls, name: str, content: bytes) -> "Source":
-        return cls(name, hashlib.sha256(content).hexdigest(), lambda: content)
+        return cls(name, hashlib.sha256(content).hexdigest(), len(content), lambda: content)
 
 
 class Tables:
     def __init__(self, database: Database, cache: Cache) -> None:
         self._database = database
         self._cache = cache
-        # Reading takes several times a file's size in memory, so few files are read at once.
-        self._reading = threading.BoundedSemaphore(2)
+        # Reading takes several times a file's size in memory, so large files take turns.
+        self._turns = threading.BoundedSemaphore(2)
 
     def source(self, upload: Upload) -> Source:
         def fetch() -> bytes:
             with self._database.read() as session:
                 return datasets.content(session, upload.id)
 
-        return Source(upload.name, upload.checksum, fetch)
+        return Source(upload.name, upload.checksum, upload.size, fetch)
 
     def saved(self, upload: Upload) -> Outline:
         return self.outline(self.source(upload), Reading.parse(upload.reading))
@@ -66,9 +69,10 @@ class Tables:
     def table(self, source: Source, reading: Reading, forget_unknown: bool = False) -> Table:
         """The cells are kept for each way of cutting the file; other overrides are quick."""
         cut = Reading.parse(reading.layout())
+        turn = self._turns if source.size > 5 * MB else nullcontext()
 
         def compute() -> tuple[Table, int]:
-            with self._reading:
+            with turn:
                 table = read_table(source.fetch(), cut, source.name)
             return table, table.nbytes
 
@@ -76,5 +80,5 @@ class Tables:
         plain = self._cache.get(key, compute)
         if reading == cut:
             return plain
-        with self._reading:
+        with turn:
             return plain.reread(reading, forget_unknown)

@@ -40,14 +40,14 @@ def fuzz(operation, user, known, statuses):
 
 
 def test_no_request_gets_a_5xx(backend, tmp_path):
-    with Site(tmp_path, public_url="http://localhost", **backend()) as site:
+    with Site(tmp_path, public_url="http://testserver", **backend()) as site:
         user = site.user()
         project = user.new_project()
         run_id = site.finished_run(user, project["dataset"]["id"])["id"]
         known = {"project_id": project["id"], "dataset_id": project["dataset"]["id"]}
         known |= {"run_id": run_id, "other": run_id}
 
-        schema = schemathesis.openapi.from_asgi("http://localhost/api/v1/openapi.json", site.app)
+        schema = schemathesis.openapi.from_asgi("/api/v1/openapi.json", site.app)
         operations = [found.ok() for found in schema.get_all_operations()]
         kept = [each for each in operations if each.method != "delete"]
         statuses = []

@@ -135,14 +135,15 @@ def test_exported_knowledge_imports_again(api, project, path, format):
     assert imported["knowledge"].items() >= knowledge.items()
 
 
-def test_a_pasted_list_names_what_does_not_match(api, project):
+@pytest.mark.parametrize(("keep", "kept"), [("false", []), ("true", [["level", "efect"]])])
+def test_a_pasted_list_names_what_does_not_match(api, project, keep, kept):
     imported = api.call(
         "POST",
         f"/datasets/{project['dataset']['id']}/knowledge/import",
         files={"file": ("pasted.txt", b"from,to\ndose,level\nlevel,efect\n")},
-        data={"edges_as": "forbidden"},
+        data={"edges_as": "forbidden", "keep_unmatched": keep},
     )
-    assert imported["knowledge"]["forbidden"] == [["dose", "level"]]
+    assert imported["knowledge"]["forbidden"] == [["dose", "level"], *kept]
     (unmatched,) = imported["unmatched"]
     assert (unmatched["name"], unmatched["suggestions"][0]) == ("efect", "effect")
 

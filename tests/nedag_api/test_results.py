@@ -92,6 +92,10 @@ def test_runs_are_compared_with_each_other_and_with_a_file(local, api, project, 
     other = local.finished_run(api, project["dataset"]["id"], knowledge=knowledge)
     compared = api.call("GET", f"{run}/compare", params={"other": other["id"]})
     assert (compared["lost"], compared["added"], compared["shd"]) == ([[NOISE, EFFECT]], [], 1)
+    assert compared["notices"] == []
+    fewer = local.finished_run(api, project["dataset"]["id"], reading={"use": {NOISE: False}})
+    (notice,) = api.call("GET", f"{run}/compare", params={"other": fewer["id"]})["notices"]
+    assert notice["columns"] == [NOISE]
 
     reference = f"from,to\n{LEVEL},{DOSE}\n{DOSE},other\n".encode()
     compared = api.call("POST", f"{run}/compare", files={"file": ("truth.csv", reference)})

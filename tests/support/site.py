@@ -1,6 +1,7 @@
 """The guarded API inside the test's process, with no worker: runs stay queued until `work`."""
 
 import itertools
+import warnings
 from contextlib import ExitStack
 from functools import cache
 
@@ -10,7 +11,6 @@ from sqlalchemy import select
 from starlette.applications import Starlette
 from starlette.responses import PlainTextResponse
 from starlette.routing import Mount
-from starlette.testclient import TestClient
 
 import nedag_api
 from nedag.tables import Reading, read_table
@@ -20,6 +20,10 @@ from nedag_store.database import open_database
 from nedag_store.leases import Leases
 from nedag_store.models import Base, Upload, User
 from nedag_store.queue import RunQueue
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "Using `httpx` with")
+    from starlette.testclient import TestClient
 
 PUBLIC_URL = "https://nedag.test"
 PASSWORD = "correct horse"

@@ -1,5 +1,6 @@
 """Save, check, import and export what the expert knows."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response, UploadFile
@@ -105,10 +106,16 @@ def read_knowledge(
     parts: Parts,
     file: UploadFile,
     edges_as: Annotated[Literal["required", "initial", "forbidden"] | None, Form()] = None,
+    keep_unmatched: Annotated[bool, Form(description="Keep what it says of other names.")] = False,
 ) -> Imported:
     """Read another tool's graph or knowledge against this table's names. Nothing is saved."""
     names = [variable.name for variable in parts.tables.saved(upload).variables]
-    return import_knowledge(file.file.read(), file_label(file.filename), names, edges_as)
+    read = partial(import_knowledge, file.file.read(), file_label(file.filename), edges_as=edges_as)
+    imported = read(names)
+    if keep_unmatched and imported.unmatched:
+        whole = read([*names, *(each.name for each in imported.unmatched)])
+        return imported.model_copy(update={"knowledge": whole.knowledge})
+    return imported
 
 
 def _check(knowledge: Knowledge, outline: Outline) -> KnowledgeCheck:

@@ -10,7 +10,7 @@ from nedag.fitted import FittedModel
 from nedag.fitted.answers import Absence, Curve, Range, Residuals, WhatIf
 from nedag.formats import Unmatched, import_knowledge
 from nedag.knowledge.model import Pair
-from nedag.notices import Notice
+from nedag.notices import Notice, listed
 from nedag.result import Result
 from nedag_api.services import Body, Caller, Parts, VisibleRun
 from nedag_store import access
@@ -81,8 +81,9 @@ def compare_with_run(
     """`other` is the id of the run to take as the reference."""
     with parts.database.read() as session:
         access.dataset_of_run(session, caller, other)
-    edges, reference = (_pairs(parts.queue.result(each)) for each in (run_id, other))
-    return ComparisonView(**dict(compare_graphs(edges, reference)))
+    ours, reference = parts.queue.result(run_id), parts.queue.result(other)
+    comparison = compare_graphs(_pairs(ours), _pairs(reference))
+    return ComparisonView(**dict(comparison), notices=_other_variables(ours, reference))
 
 
 @router.post("/compare")
@@ -96,6 +97,15 @@ def compare_with_file(run_id: VisibleRun, file: UploadFile, parts: Parts) -> Com
     return ComparisonView(
         **dict(comparison), unmatched=imported.unmatched, notices=imported.notices
     )
+
+
+def _other_variables(ours: Result, reference: Result) -> list[Notice]:
+    names = sorted({node.id for node in ours.nodes} ^ {node.id for node in reference.nodes})
+    message = (
+        f"Only one of the two runs used {listed(names)}. Edges there count as added or lost, "
+        "although the other run could not have found them."
+    )
+    return [Notice(code="other_variables", message=message, columns=names)] if names else []
 
 
 def _pairs(result: Result) -> list[Pair]:
