@@ -1,6 +1,7 @@
 """The learner, in scikit-learn's manner."""
 
 from collections.abc import Sequence
+from functools import partial
 from inspect import signature
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from nedag.dataset import Dataset
 from nedag.errors import NedagError, invalid
 from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
 from nedag.learn import learn, learn_draw
+from nedag.learn.parallel import spread
 from nedag.progress import OnProgress, Progress
 from nedag.settings import Settings
 from nedag.tables import Reading, Table, table_from_frame
@@ -71,11 +73,13 @@ class NedagGP:
                 fraction = (step + progress.fraction) / steps
                 self.on_progress(progress.model_copy(update={"fraction": fraction}))
 
-        outcome = learn(dataset, known, settings, self.on_progress and report, self.threads)
-        draws = []
-        for index in range(settings.stability):
-            draws.append(learn_draw(dataset, known, settings, index))
-            report(Progress(stage="Learning on subsamples", fraction=1.0), index + 1)
+        outcome = learn(dataset, known, settings, report, self.threads)
+        draws = spread(
+            partial(learn_draw, dataset, known, settings),
+            settings.stability,
+            self.threads,
+            lambda done: report(Progress(stage="Learning on subsamples", fraction=1.0), done),
+        )
         self.result_ = with_stability(outcome.result, draws) if draws else outcome.result
         self.graph_ = self.result_.to_networkx()
         self.model_ = outcome.model

@@ -23,7 +23,7 @@ _LARGEST = 2**30  # bytes, unpacked
 
 
 class Column(BaseModel):
-    """A variable, with what turns its standardised values back. `low` and `high` are standardised."""
+    """A variable and its units. `low` and `high`, its observed range, are standardised."""
 
     variable: Variable
     centre: float

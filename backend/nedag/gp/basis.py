@@ -41,6 +41,7 @@ class Basis:
         self.table: Floats = table - self.mean @ table
         self.rank: int = table.shape[1]
         self._projection = covariance @ table
+        self._maps: dict[int, Floats] = {}
 
     def weights(self, x: Floats) -> sparse.csr_array:
         return one_hot(x, self.grid.size) if self.kind == "categorical" else self.grid.weights(x)
@@ -64,6 +65,11 @@ class Basis:
 
     def prior_map(self, width: int) -> Floats:
         """(g, width²): the linear map from the kernel's values at `lags` to M."""
+        if width not in self._maps:
+            self._maps[width] = self._prior_map(width)
+        return self._maps[width]
+
+    def _prior_map(self, width: int) -> Floats:
         size = self.grid.size
         spectrum = np.fft.rfft(_with_width(self._projection, width), 2 * size, axis=0)
         shifted = np.fft.irfft(spectrum[:, :, None].conj() * spectrum[:, None, :], axis=0)[:size]

@@ -50,7 +50,8 @@ class ExactLikelihood:
         z, n = torch.tensor(rows.target), len(rows.target)
         signal = torch.zeros(n, n, dtype=torch.float64)
         for k, kind in enumerate(rows.kinds):
-            kernel = self._kernel(torch.tensor(rows.parents[:, k]), kind, log_scale[k])
+            x = torch.tensor(rows.parents[:, k])
+            kernel = checkpoint(self._kernel, x, kind, log_scale[k], use_reentrant=False)
             signal = signal + strength[k] ** 2 * kernel
         covariance = _centred(signal) + log_noise.exp() * torch.eye(n, dtype=torch.float64)
         with gpytorch.settings.fast_computations(False, False, False):
@@ -70,6 +71,8 @@ class ExactLikelihood:
         else:
             parameters = {"kernel.raw_lengthscale": log_scale.view(1, 1)}
             kernel = (functional_call(self._rbf, parameters, (known,)) - 1) * (2 * log_scale).exp()
+        if len(seen) == len(x):
+            return kernel
         return x.new_zeros(len(x), len(x)).index_put((seen[:, None], seen), _centred(kernel))
 
 

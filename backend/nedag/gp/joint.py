@@ -61,7 +61,9 @@ class JointFit:
 
 def add_joint(additive: Floats, z: Floats, points: Floats, joint: Joint) -> JointFit:
     """What the block gains at its best amplitude, over additive features with a unit prior."""
-    n, size = additive.shape
+    n = len(z)
+    additive = additive if additive.size else np.zeros((n, 1))
+    size = additive.shape[1]
     design = np.hstack([additive, joint.features(points), z[:, None]])
     design -= design.mean(axis=0)
     gram = design.T @ design

@@ -1,35 +1,37 @@
-"""The default method's search: screen, optimise, refine the order, confirm."""
+"""The default method's search: screen, optimise, and refine the order."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from nedag.learn.constraints import parents_in
-from nedag.learn.families import mask
 from nedag.learn.lagrangian import Optimum, Schedule, optimise, strongest
 from nedag.learn.orders import climb
+from nedag.learn.parallel import spread
 from nedag.learn.problem import Problem
 from nedag.learn.scorer import Model, Scorer
 from nedag.learn.screen import screen
 
-_SCHEDULE = Schedule(start=0.1, acyclic=1e-3, steps=15, tolerance=1e-4, negligible=0.01)
+Start = Callable[[], list[int]]
+
+_SCHEDULE = Schedule(start=0.1, acyclic=1e-2, steps=12, tolerance=1e-4, negligible=0.02)
 _CANDIDATES = 6
 _WIDTH = 8
 _RESTARTS = 2
 
 
-def first_order(problem: Problem) -> list[int]:
+def optimised_order(problem: Problem) -> list[int]:
     """Stages 1 and 2. The optimiser only has to get near: the next stage moves on from it."""
     constraints, d = problem.constraints, len(problem.data.names)
     if not problem.stages.optimise:
-        priority = np.random.default_rng(problem.settings.seed).random(d)
-        return constraints.order(constraints.required, priority.tolist())
+        return _random_order(problem, 0)
     problem.report("Screening candidates", 0.03)
     candidates = screen(problem.families, constraints, _CANDIDATES, fill=False)
 
     def on_step(done: float, state: Optimum) -> None:
         shown = strongest(state.strength * (state.strength > 0.1), constraints, d * d)
-        problem.report("Optimising", 0.08 + 0.17 * done, parents_in(shown))
+        problem.report("Optimising", 0.08 + 0.12 * done, parents_in(shown))
 
     likelihood_of = partial(problem.search_likelihood, width=_WIDTH)
     rows = len(problem.families.rows)
@@ -37,21 +39,48 @@ def first_order(problem: Problem) -> list[int]:
     return constraints.order(strongest(optimum.strength, constraints, d * d), range(d))
 
 
-def refine(problem: Problem, order: list[int]) -> tuple[Scorer, list[int]]:
+def refine(problem: Problem, first: Start) -> tuple[Scorer, list[int]]:
     """Stage 3. Parents may act together only once the best additive graph shows that some do."""
-    scorer = Scorer(Model(problem.families, problem.sample), problem.constraints)
+    additive = Scorer(Model(problem.families, problem.sample), problem.constraints)
+    restarts = [partial(_random_order, problem, 1 + restart) for restart in range(_RESTARTS)]
+    orders = _climb_all(problem, additive, [first, *restarts], "Refining the order", 0.2, 0.45)
+    if not (problem.stages.interactions and _shows_interactions(additive, orders[0])):
+        return additive, orders[0]
+    joint = Scorer(additive.model.with_joint(), problem.constraints)
+    distinct = {tuple(additive.parents(order)): order for order in orders}
+    starts = [order.copy for order in distinct.values()]
+    return joint, _climb_all(problem, joint, starts, "Looking for joint effects", 0.45, 0.7)[0]
+
+
+def _random_order(problem: Problem, restart: int) -> list[int]:
+    priority = np.random.default_rng([problem.settings.seed, restart]).random(
+        len(problem.data.names)
+    )
+    return problem.constraints.order(problem.constraints.required, priority.tolist())
+
+
+def _climb_all(
+    problem: Problem, scorer: Scorer, starts: list[Start], stage: str, begin: float, end: float
+) -> list[list[int]]:
+    """The order that each start leads to, best first."""
     if not problem.stages.refine:
-        return scorer, order
-    rng = np.random.default_rng(problem.settings.seed)
-    order = best = climb(scorer, order, rng)
-    for restart in range(_RESTARTS):
-        problem.report("Refining the order", 0.4 + 0.1 * restart, scorer.parents(best))
-        start = problem.constraints.order(problem.constraints.required, rng.random(len(order)))
-        best = max(best, climb(scorer, start, rng), key=scorer.total)
-    credits = [
-        problem.sample.credit(j, mask(own), True) for j, own in enumerate(scorer.parents(best))
-    ]
-    if problem.stages.interactions and any(credit.joint > 0 for credit in credits):
-        scorer = Scorer(scorer.model.with_joint(), problem.constraints)
-        best = max((climb(scorer, start, rng) for start in (best, order)), key=scorer.total)
-    return scorer, best
+        return [starts[0]()]
+    steps, expected = 0, 2 * len(problem.data.names) * max(1, len(starts) // problem.threads)
+
+    def run(index: int) -> list[int]:
+        def on_step(order: list[int]) -> None:
+            nonlocal steps
+            steps += 1
+            fraction = end - (end - begin) * np.exp(-steps / expected)
+            problem.report(stage, fraction, scorer.parents(order) if index == 0 else None)
+
+        rng = np.random.default_rng([problem.settings.seed, index])
+        return climb(scorer, starts[index](), rng, on_step)
+
+    return sorted(spread(run, len(starts), problem.threads), key=scorer.total, reverse=True)
+
+
+def _shows_interactions(scorer: Scorer, order: list[int]) -> bool:
+    sample = scorer.model.sample
+    credits = (sample.credit(j, c.parents, True) for j, c in enumerate(scorer.choices(order)))
+    return any(credit.joint > 0 or credit.strong_hint for credit in credits)

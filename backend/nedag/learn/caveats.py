@@ -27,8 +27,8 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
         )
     filled = [
         data.names[j]
-        for j in graph.fitted
-        if np.isnan(data.values[np.ix_(graph.posteriors[j].rows, graph.parents[j])]).any()
+        for j, family in graph.families.items()
+        if np.isnan(data.values[np.ix_(family.posterior.rows, family.parents)]).any()
     ]
     if filled:
         yield Notice(
@@ -59,7 +59,15 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
             "experiments, too few different values remain.",
             columns=fixed,
         )
-    if crowded := [data.names[j] for j in graph.fitted if len(graph.parents[j]) >= MOST_PARENTS]:
+    if unfinished := [data.names[j] for j, f in graph.families.items() if f.fitted.stopped_early]:
+        yield Notice(
+            code="stopped_early",
+            level="warning",
+            message=f"Fitting stopped early for {listed(unfinished)}, so the strengths of the "
+            "edges that point there are approximate.",
+            columns=unfinished,
+        )
+    if crowded := [data.names[j] for j in graph.families if len(graph.parents[j]) >= MOST_PARENTS]:
         yield Notice(
             code="many_parents",
             level="warning",

@@ -5,23 +5,21 @@ import numpy as np
 from nedag.arrays import Floats
 from nedag.learn.evidence import Evidence, Judge
 
+# Ranks bend curves that were additive, which costs a true edge some of its evidence.
+_SHARE_ON_RANKS = 0.7
+
 
 def confirm(
-    judges: list[Judge], target: int, parents: tuple[int, ...], prices: Floats, may_interact: bool
+    values: Judge, ranks: Judge, target: int, parents: tuple[int, ...], prices: Floats, joint: bool
 ) -> tuple[tuple[int, ...], Evidence]:
-    """Drop the least supported parent until every judge accepts the rest.
-
-    `prices` is the threshold for each source, 0 if required. The evidence is the first judge's.
-    """
+    """Drop the least supported parent until the rest pass. `prices` is 0 for a required source."""
     while parents:
-        own = prices[list(parents)]
-        found = []
-        for judge in judges:
-            found.append(judge.evidence(target, parents, may_interact))
-            margins = np.where(own > 0, found[-1].nats - own, np.inf)
-            if margins.min() < 0:
-                parents = tuple(np.delete(parents, margins.argmin()).tolist())
-                break
-        else:
-            return parents, found[0]
+        own, evidence = prices[list(parents)], values.evidence(target, parents, joint)
+        margins = np.where(own > 0, evidence.nats - own, np.inf)
+        if 0 <= margins.min() < np.inf:
+            on_ranks = ranks.evidence(target, parents, joint).nats
+            margins = np.where(own > 0, on_ranks - _SHARE_ON_RANKS * own, np.inf)
+        if margins.min() >= 0:
+            return parents, evidence
+        parents = tuple(np.delete(parents, margins.argmin()).tolist())
     return parents, Evidence(np.zeros(0))

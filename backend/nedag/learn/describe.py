@@ -5,26 +5,26 @@ import numpy as np
 from nedag.arrays import Floats, Ints
 from nedag.fitted.curves import shape_of
 from nedag.fitted.state import Column, State
-from nedag.learn.graph import Graph, strengths
+from nedag.learn.equivalence import Arrow
+from nedag.learn.graph import Graph
+from nedag.learn.posterior import Posterior
 from nedag.learn.prepare import Data
 from nedag.learn.problem import Problem
 from nedag.learn.sample import ROWS
 from nedag.learn.scorer import thresholds
-from nedag.result import Direction, Edge, Node, Origin
-from nedag.trust.equivalence import Arrow
+from nedag.result import Edge, Node, Origin
+from nedag.trust.direction import Mark
 
 
-def edges_of(
-    problem: Problem, graph: Graph, directions: dict[Arrow, tuple[Direction, float]]
-) -> list[Edge]:
+def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, Mark]) -> list[Edge]:
     data, constraints, edges = problem.data, problem.constraints, []
-    for j, fitted in graph.fitted.items():
-        posterior, own_strengths = graph.posteriors[j], strengths(problem, graph, j)
+    for j, family in graph.families.items():
+        posterior = family.posterior
         sample = data.values[posterior.rows[:ROWS]]
-        for place, k in enumerate(graph.parents[j]):
+        for place, k in enumerate(family.parents):
             kind, units = data.variables[k].kind, data.scales[j] / data.scales[k]
-            strength, lengthscale = own_strengths[place], fitted.lengthscales[place]
-            levels, (direction, gap) = kind == "categorical", directions[k, j]
+            strength, lengthscale = family.strengths[place], family.fitted.lengthscales[place]
+            levels, mark = kind == "categorical", marks[k, j]
             origin: Origin = "initial" if constraints.initial[k, j] else "learned"
             edges.append(
                 Edge(
@@ -34,20 +34,20 @@ def edges_of(
                     amplitude=None if levels else strength * lengthscale,
                     lengthscale=None if levels else lengthscale,
                     strength_raw=strength * units,
-                    slope_rms=(strength if levels else _slope(data, graph, k, j)) * units,
+                    slope_rms=(strength if levels else _slope(data, posterior, k)) * units,
                     shape=shape_of(posterior.equation, sample, k, kind),
-                    evidence=max(0.0, graph.evidence[j].nats[place]),
+                    evidence=family.evidence[place],
                     origin="required" if constraints.required[k, j] else origin,
-                    direction=direction,
-                    direction_evidence=gap if np.isfinite(gap) else None,
+                    direction=mark.direction,
+                    direction_evidence=mark.gap if np.isfinite(mark.gap) else None,
                 )
             )
     return sorted(edges, key=lambda edge: -edge.strength)
 
 
-def _slope(data: Data, graph: Graph, source: int, target: int) -> float:
+def _slope(data: Data, posterior: Posterior, source: int) -> float:
     """The posterior mean's root-mean-square slope over the rows."""
-    posterior, x = graph.posteriors[target], data.values[:, source]
+    x = data.values[:, source]
     interact = posterior.equation.design.joint is not None
     below = data.values[posterior.rows[:ROWS] if interact else posterior.rows]
     below = below[~np.isnan(below[:, source])]
@@ -70,7 +70,8 @@ def node_of(data: Data, graph: Graph, j: int, tier: int | None, warnings: list[s
         tier=tier,
         warnings=warnings,
     )
-    if posterior := graph.posteriors.get(j):
+    if j in graph.families:
+        posterior = graph.families[j].posterior
         variance = data.values[posterior.rows, j].var() or 1.0
         node.r2 = float(1 - np.mean(posterior.residuals**2) / variance)
         node.r2_held_out = float(1 - np.mean(posterior.held_out**2) / variance)
@@ -78,13 +79,12 @@ def node_of(data: Data, graph: Graph, j: int, tier: int | None, warnings: list[s
     return node
 
 
-def state_of(
-    problem: Problem, graph: Graph, undetermined: list[Arrow], evidence: Floats, reasons: Ints
-) -> State:
+def state_of(problem: Problem, graph: Graph, evidence: Floats, reasons: Ints) -> State:
     data = problem.data
     sample = np.ascontiguousarray(data.values[:ROWS])
     residuals = np.where(data.own[:ROWS], sample, np.nan)
-    for j, posterior in graph.posteriors.items():
+    posteriors = {j: family.posterior for j, family in graph.families.items()}
+    for j, posterior in posteriors.items():
         shown = posterior.rows < ROWS
         residuals[:, j] = np.nan
         residuals[posterior.rows[shown], j] = posterior.residuals[shown]
@@ -94,6 +94,6 @@ def state_of(
     ):
         low, high = (0.0, 0.0) if np.isnan(x).all() else (np.nanmin(x), np.nanmax(x))
         columns.append(Column(variable=variable, centre=centre, scale=scale, low=low, high=high))
-    equations = {j: posterior.equation for j, posterior in graph.posteriors.items()}
+    equations = {j: posterior.equation for j, posterior in posteriors.items()}
     needed = thresholds(problem.constraints)
-    return State(columns, equations, undetermined, sample, residuals, evidence, needed, reasons)
+    return State(columns, equations, [], sample, residuals, evidence, needed, reasons)

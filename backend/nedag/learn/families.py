@@ -17,6 +17,7 @@ from nedag.learn.prepare import Data
 WIDTH = 20
 MOST_PARENTS = 14
 _LENGTHSCALES = (0.3, 0.55, 1.0, 2.0, 5.0)
+_MOST_FEATURES = 6000
 _MOST_GAPPY_CELLS = 30_000_000
 
 
@@ -32,20 +33,24 @@ def members(variables: int) -> tuple[int, ...]:
     return tuple(found)
 
 
+def _width(data: Data) -> int:
+    return max(WIDTH, min(data.width(WIDTH), _MOST_FEATURES // len(data.names)))
+
+
 def search_rows(data: Data) -> Ints:
     """All rows, but for a few incomplete ones, which would cost much time and add little."""
     n, d = data.values.shape
     complete = data.own.all(axis=1)
     if complete.mean() >= 0.98 and data.can_have_parents.any():
         return np.flatnonzero(complete)
-    return np.arange(min(n, 20_000, _MOST_GAPPY_CELLS // (d * data.width(WIDTH))))
+    return np.arange(min(n, 20_000, _MOST_GAPPY_CELLS // (d * _width(data))))
 
 
 class Families:
     def __init__(self, data: Data) -> None:
         self.data = data
         self.rows = search_rows(data)
-        width = data.width(WIDTH)
+        width = _width(data)
         values = data.values if len(self.rows) == len(data.values) else data.values[self.rows]
         self.moments = Moments(values, data.scored[self.rows], data.bases, width)
         self.priors = Priors(data.bases, _LENGTHSCALES, width)

@@ -10,6 +10,7 @@ from scipy.special import expit
 from nedag.arrays import Floats
 
 _PRICE = 3.0  # nats that a free-form density must gain before it counts
+_SIZE_PRICE = 5.0  # and a noise whose size follows the fit
 _BINS = 512
 _REACH = 6.0
 _BANDWIDTHS = (0.04, 0.08, 0.16)
@@ -24,7 +25,31 @@ def _gaussian(residuals: Floats) -> float:
     return -0.5 * len(residuals) * (np.log(2 * np.pi * max(residuals.var(), 1e-12)) + 1)
 
 
-def density_credit(residuals: Floats) -> float:
+def continuous_credit(residuals: Floats, fitted: Floats | None) -> float:
+    """The better of two noises of free shape: of one size, or of a size that follows the fit."""
+    credit = _density_credit(residuals)
+    if fitted is None or fitted.std() < 1e-6:
+        return credit
+    log_size = _log_size(residuals, np.tanh((fitted - fitted.mean()) / (2 * fitted.std())))
+    even = residuals * np.exp(-log_size)
+    # Only where the size plainly varies is a second density worth its time.
+    if log_size.var() * len(even) < _SIZE_PRICE:
+        return credit
+    evening = _gaussian(even) - log_size.sum() - _gaussian(residuals)
+    return max(credit, _density_credit(even) + evening - _SIZE_PRICE)
+
+
+def _log_size(residuals: Floats, level: Floats) -> Floats:
+    """log E|residual| as a quadratic in `level`, by Fisher scoring."""
+    design, size = np.array([np.ones_like(level), level, level**2]), np.abs(residuals)
+    projection = np.linalg.solve(design @ design.T + 1e-6 * np.eye(3), design)
+    weights = np.array([np.log(size.mean() + 1e-9), 0.0, 0.0])
+    for _ in range(4):
+        weights += projection @ ((size * np.exp(-weights @ design)).clip(0, 8) - 1)
+    return weights @ design
+
+
+def _density_credit(residuals: Floats) -> float:
     """The gain of a leave-one-out kernel density, estimated where asinh has drawn the tails in."""
     n = len(residuals)
     low, middle, high = np.partition(residuals, [n // 10, n // 2, n - 1 - n // 10])[

@@ -1,53 +1,40 @@
-"""Search over orders: move each variable to its best place until nothing improves."""
+"""Climb to an order that no move of a variable, and no reversal of an edge, improves."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from nedag.arrays import Floats
-from nedag.learn.families import mask
+from nedag.learn.moves import placed, scores_by_place
+from nedag.learn.reversals import Reversals
 from nedag.learn.scorer import Scorer
 
 _BETTER = 1e-6
-
-
-def scores_by_place(scorer: Scorer, order: list[int], moved: int) -> Floats:
-    """The change in score with `moved` at each place; −∞ where the knowledge rules a place out."""
-    before, here, bit = scorer.before, order.index(moved), 1 << moved
-    choose, start = scorer.choose, mask(order[:here])
-    change = np.full(len(order), -np.inf)
-    change[here], own = 0.0, choose(moved, start).score
-    for places in (range(here - 1, -1, -1), range(here + 1, len(order))):
-        predecessors, others = start, 0.0
-        for place in places:
-            passed = order[place]
-            if before[passed, moved] or before[moved, passed]:
-                break
-            shared = predecessors & ~(1 << passed)
-            with_moved = choose(passed, shared | bit).score - choose(passed, shared).score
-            others += with_moved if place < here else -with_moved
-            predecessors ^= 1 << passed
-            change[place] = others + choose(moved, predecessors).score - own
-    return change
-
-
-def placed(order: list[int], moved: int, place: int) -> list[int]:
-    rest = [variable for variable in order if variable != moved]
-    return [*rest[:place], moved, *rest[place:]]
 
 
 def climb(
     scorer: Scorer,
     order: list[int],
     rng: np.random.Generator,
-    on_move: Callable[[list[int]], None] = lambda order: None,
+    on_step: Callable[[list[int]], None] = lambda order: None,
 ) -> list[int]:
-    improved = True
-    while improved:
-        improved = False
+    while True:
+        start = order
         for moved in rng.permutation(len(order)).tolist():
             change = scores_by_place(scorer, order, moved)
             if change.max() > _BETTER:
-                order, improved = placed(order, moved, int(change.argmax())), True
-            on_move(order)
-    return order
+                order = placed(order, moved, int(change.argmax()))
+            on_step(order)
+        if order is start:
+            order = _after_reversals(scorer, order)
+        if order is start:
+            return order
+
+
+def _after_reversals(scorer: Scorer, order: list[int]) -> list[int]:
+    near, best = Reversals(scorer, order), scorer.total(order)
+    for k, j in near.edges:
+        if scorer.constraints.allowed[j, k] and k in near.parents[j]:
+            other = max(near.orders(j, k), key=scorer.total)
+            if (score := scorer.total(other)) > best + _BETTER:
+                near, best = Reversals(scorer, other), score
+    return near.order

@@ -29,7 +29,10 @@ def search_paper(problem: Problem, edges: int) -> tuple[Parents, Optimum]:
         return parents_in(strongest(state.strength, constraints, edges))
 
     optimum = optimise(
-        partial(problem.search_likelihood, width=problem.data.width(_WIDTH)),
+        partial(
+            problem.search_likelihood,
+            width=min(problem.data.width(_WIDTH), problem.families.moments.width),
+        ),
         candidates,
         constraints,
         len(problem.families.rows),

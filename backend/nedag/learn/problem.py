@@ -1,5 +1,6 @@
 """Everything that one run works on."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -39,6 +40,7 @@ class Problem:
     on_progress: OnProgress | None = None
     notices: list[Notice] = field(default_factory=list)
     _fraction: float = 0.0
+    _process: int = field(default_factory=os.getpid)
 
     @cached_property
     def families(self) -> Families:
@@ -49,7 +51,7 @@ class Problem:
         return Sample(self.families, self.settings.noise == "flexible", self.settings.seed)
 
     def report(self, stage: str, fraction: float, parents: Parents | None = None) -> None:
-        if self.on_progress is None:
+        if self.on_progress is None or os.getpid() != self._process:
             return
         names, self._fraction = self.data.names, max(self._fraction, fraction)
         edges = None

@@ -18,19 +18,16 @@ from nedag.learn.auto import refine
 from nedag.learn.caveats import about_graph, about_rows
 from nedag.learn.constraints import Constraints, adjacency
 from nedag.learn.describe import edges_of, node_of, state_of
-from nedag.learn.graph import Graph, learn_graph, strengths
-from nedag.learn.orders import climb
+from nedag.learn.graph import learn_graph
 from nedag.learn.prepare import prepare
 from nedag.learn.problem import Problem, Stages
-from nedag.learn.scorer import Scorer
 from nedag.progress import OnProgress
-from nedag.result import Direction, Result, RunRecord
+from nedag.result import Result, RunRecord
 from nedag.settings import Settings
 from nedag.trust.absences import absences
 from nedag.trust.checks import model_checks
-from nedag.trust.direction import DETERMINED, Directions
+from nedag.trust.direction import mark_directions
 from nedag.trust.disagreements import disagreements
-from nedag.trust.equivalence import Arrow
 from nedag.trust.questions import questions
 from nedag.trust.stability import Draw, draw_rows
 
@@ -58,18 +55,24 @@ def learn(
         problem = Problem(data, constraints, settings, stages or Stages(), threads, on_progress)
         problem.report("Preparing the data", 0.0)
         graph = learn_graph(problem)
-        problem.report("Checking directions", 0.85, graph.parents)
-        free, directions = _directions(problem, graph)
-        problem.report("Checking the model", 0.95, graph.parents)
+        present = adjacency(graph.parents)
+        problem.report("Checking the model", 0.82, graph.parents)
         evidence, reasons = absences(problem.families, constraints, graph.parents)
-        for j in graph.fitted:
-            evidence[list(graph.parents[j]), j] = graph.evidence[j].nats.clip(0)
-        undetermined = [edge for edge, (mark, _) in directions.items() if mark == "undetermined"]
-        state = state_of(problem, graph, undetermined, evidence, reasons)
-        checks, edges = model_checks(state), edges_of(problem, graph, directions)
-        disputed = list(
-            disagreements(data.names, constraints, adjacency(graph.parents), evidence, free)
+        for j, family in graph.families.items():
+            evidence[list(family.parents), j] = family.evidence
+        state = state_of(problem, graph, evidence, reasons)
+        checks = model_checks(state)
+        problem.report("Checking directions", 0.87, graph.parents)
+        # The paper's graph is judged against the default's search, which starts from it.
+        scorer, order = graph.search or refine(
+            replace(problem, on_progress=None),
+            lambda: constraints.order(present, range(len(present))),
         )
+        misfit = checks.misfit * len(data.values) / len(state.sample)
+        free, marks = mark_directions(scorer, order, present, misfit, settings.seed, threads)
+        undetermined = [edge for edge, mark in marks.items() if mark.direction == "undetermined"]
+        edges = edges_of(problem, graph, marks)
+        disputed = list(disagreements(data.names, constraints, present, evidence, free))
     tiers = knowledge.tier_of()
     nodes = [
         node_of(data, graph, j, tiers.get(data.names[j]), checks.warnings[j])
@@ -94,11 +97,12 @@ def learn(
             *about_graph(nodes, edges, knowledge),
         ],
         disagreements=disputed,
-        questions=questions(data.names, list(directions), undetermined),
+        questions=questions(data.names, list(marks), undetermined),
         seconds=round(time.perf_counter() - started, 3),
     )
     problem.report("Done", 1.0, graph.parents)
-    return Outcome(Result(graph=record, nodes=nodes, edges=edges), FittedModel(state))
+    model = FittedModel(replace(state, undetermined=undetermined))
+    return Outcome(Result(graph=record, nodes=nodes, edges=edges), model)
 
 
 def learn_draw(dataset: Dataset, knowledge: Knowledge, settings: Settings, index: int) -> Draw:
@@ -110,40 +114,14 @@ def learn_draw(dataset: Dataset, knowledge: Knowledge, settings: Settings, index
         problem = Problem(data, Constraints.of(knowledge, data), settings)
         if not problem.constraints.allowed.any():
             return Draw(edges=[])
-        graph = learn_graph(problem)
-        return Draw(
-            edges=[
-                (data.names[k], data.names[j], strength)
-                for j in graph.fitted
-                for k, strength in zip(graph.parents[j], strengths(problem, graph, j), strict=True)
-            ]
-        )
-
-
-def _directions(
-    problem: Problem, graph: Graph
-) -> tuple[Directions, dict[Arrow, tuple[Direction, float]]]:
-    """The search with no knowledge, and each edge's mark with the gap that the data alone give."""
-    constraints, edges = problem.constraints, adjacency(graph.parents)
-    scorer, order = graph.search or refine(problem, constraints.order(edges, range(len(edges))))
-    rng = np.random.default_rng(problem.settings.seed)
-
-    def directions_under(wanted: Constraints) -> Directions:
-        other = Scorer(scorer.model, wanted)
-        return Directions(other, climb(other, order, rng))
-
-    free = directions_under(constraints.lifted())
-    # A guess fixes nothing, so only firm knowledge counts here.
-    firm = replace(constraints, initial=np.zeros_like(edges))
-    known = directions_under(firm) if (firm.allowed != firm.possible).any() else free
-    marks: dict[Arrow, tuple[Direction, float]] = {}
-    for k, j in np.argwhere(edges).tolist():
-        gap = free.gap(k, j)
-        if DETERMINED <= gap < np.inf:
-            marks[k, j] = ("data", gap)
-        else:
-            marks[k, j] = ("knowledge" if known.gap(k, j) >= DETERMINED else "undetermined", gap)
-    return free, marks
+        families = learn_graph(problem).families
+    return Draw(
+        edges=[
+            (data.names[k], data.names[j], strength)
+            for j, family in families.items()
+            for k, strength in zip(family.parents, family.strengths, strict=True)
+        ]
+    )
 
 
 @contextmanager

@@ -12,6 +12,8 @@ from nedag.learn.families import Families, mask, members
 from nedag.learn.sample import Sample
 
 GUESS_THRESHOLD = 1.5
+_LENIENCE = 1.5  # growing works on estimates, so it leaves close calls to shrinking
+_PARTNERS_TRIED = 2
 _TIE = 1e-3  # settles exact ties by the variables' names, not by rounding errors
 
 
@@ -27,8 +29,12 @@ def thresholds(constraints: Constraints) -> Floats:
 
 @dataclass(frozen=True)
 class Choice:
+    """`gaussian` is the score without the noise's shape, which only ever ranks orders."""
+
     parents: int
     score: float
+    gaussian: float
+    partners: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Scorer:
     def __init__(self, model: Model, constraints: Constraints) -> None:
         self.model, self.constraints, self.before = model, constraints, constraints.before
         self._thresholds = thresholds(constraints)
-        self._least = threshold(len(self._thresholds))
+        self._least = threshold(len(self._thresholds)) - _LENIENCE
         self._allowed, self._required, self._guessed = (
             [mask(np.flatnonzero(column)) for column in matrix.T]
             for matrix in (constraints.allowed, constraints.required, constraints.initial)
@@ -63,12 +69,19 @@ class Scorer:
         return other
 
     def choose(self, target: int, predecessors: int) -> Choice:
-        """Grow, then shrink."""
+        """Grow, shrink, then try the partners that the residuals hint at."""
         among = predecessors & self._allowed[target]
         fixed = self._required[target] & among
         start = fixed | self._guessed[target] & among
         grown = self.model.families.grow(target, start, among, self._least)
-        return self._shrunk(target, grown, fixed)
+        best = self._shrunk(target, grown, fixed)
+        while partners := [p for p in best.partners if p & among == p][:_PARTNERS_TRIED]:
+            tries = (self._shrunk(target, best.parents | p, fixed) for p in partners)
+            better = next((c for c in tries if c.gaussian > best.gaussian), None)
+            if better is None:
+                break
+            best = better
+        return best
 
     def choices(self, order: list[int]) -> list[Choice]:
         found, predecessors = {}, 0
@@ -84,23 +97,29 @@ class Scorer:
         return [members(choice.parents) for choice in self.choices(order)]
 
     def _shrink(self, target: int, parents: int, fixed: int) -> Choice:
-        families, sample, joint = self.model.families, self.model.sample, self.model.joint
+        families, sample = self.model.families, self.model.sample
         sources, fit = members(parents), families.fit(target, parents)
         prices = self._thresholds[list(sources), target]
-        free = [(place, k) for place, k in enumerate(sources) if not fixed >> k & 1]
-        margins = [(fit.gains[place] - prices[place], k) for place, k in free]
-        if margins and min(margins)[0] < 0:
-            return self._shrunk(target, parents & ~(1 << min(margins)[1]), fixed)
-        credit = sample.credit(target, parents, joint)
-        if credit.joint > 0 and free:
-            margins = []
-            for place, k in free:
-                rest = parents & ~(1 << k)
-                alone = (fit.score - families.fit(target, rest).score) / sample.scale
-                if alone > prices[place] or sample.scale == 1:
-                    together = credit.joint - sample.credit(target, rest, joint).joint
-                    margins.append((alone + together - prices[place], k))
-            if margins and min(margins)[0] < 0:
-                return self._shrunk(target, parents & ~(1 << min(margins)[1]), fixed)
-        score = fit.score + sample.scale * (credit.joint + credit.shape) - prices.sum()
-        return Choice(parents, score + _TIE * sum(k < target for k in sources))
+        free = [place for place, k in enumerate(sources) if not fixed >> k & 1]
+        margins = fit.gains - prices
+        if self.model.joint and sample.credit(target, parents, True).joint > 0:
+            margins = self._joint_gains(target, parents, prices) - prices
+        if free and margins[weakest := min(free, key=margins.__getitem__)] < 0:
+            return self._shrunk(target, parents & ~(1 << sources[weakest]), fixed)
+        credit = sample.credit(target, parents, self.model.joint)
+        gaussian = fit.score + sample.scale * credit.joint - prices.sum()
+        score = gaussian + sample.scale * credit.shape + _TIE * sum(k < target for k in sources)
+        return Choice(parents, score, gaussian, credit.partners)
+
+    def _joint_gains(self, target: int, parents: int, prices: Floats) -> Floats:
+        """Each parent's gain beside the joint block, which only the sample can tell.
+
+        A parent too weak to show on the sample keeps its additive gain over all rows.
+        """
+        families, sample = self.model.families, self.model.sample
+        rests = [parents & ~(1 << k) for k in members(parents)]
+        fit, credit = families.fit(target, parents), sample.credit(target, parents, True)
+        additive = fit.gains
+        together = np.array([credit.joint - sample.credit(target, r, True).joint for r in rests])
+        on_sample = additive / sample.scale
+        return np.where((on_sample < prices) & (prices < additive), additive, on_sample + together)

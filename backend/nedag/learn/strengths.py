@@ -7,12 +7,10 @@ from torch import Tensor
 
 from nedag.arrays import Floats
 from nedag.gp.grid import LINEAR, SHORTEST
-from nedag.learn.constraints import Parents
 from nedag.learn.evidence import Judge
 from nedag.learn.lagrangian import Optimum
 from nedag.learn.problem import Problem
 from nedag.learn.solver import solve
-from nedag.notices import Notice, listed
 
 _LONGEST_CURVE = 2.0  # a longer ℓ inflates σ/ℓ on smooth curves
 _STEPS = 200
@@ -25,40 +23,17 @@ class Hyperparameters:
     strengths: Floats
     lengthscales: Floats
     noise: float
+    stopped_early: bool = False
 
 
-def from_optimum(optimum: Optimum, parents: Parents) -> dict[int, Hyperparameters]:
-    return {
-        j: Hyperparameters(
-            optimum.strength[list(own), j],
-            optimum.lengthscale[list(own), j],
-            float(np.exp(optimum.log_noise[j])),
-        )
-        for j, own in enumerate(parents)
-        if own
-    }
+def from_optimum(optimum: Optimum, target: int, parents: tuple[int, ...]) -> Hyperparameters:
+    edges, noise = (list(parents), target), float(np.exp(optimum.log_noise[target]))
+    return Hyperparameters(optimum.strength[edges], optimum.lengthscale[edges], noise)
 
 
-def fit_strengths(problem: Problem, judge: Judge, parents: Parents) -> dict[int, Hyperparameters]:
-    fitted, unfinished = {}, []
-    for target, own in enumerate(parents):
-        if own:
-            fitted[target], out_of_steps = _fit_family(problem, judge, target, own)
-            unfinished += [problem.data.names[target]] * out_of_steps
-    if unfinished:
-        message = (
-            f"Fitting stopped early for {listed(unfinished)}, so the strengths of the edges "
-            "that point there are approximate."
-        )
-        problem.notices.append(
-            Notice(code="stopped_early", level="warning", message=message, columns=unfinished)
-        )
-    return fitted
-
-
-def _fit_family(
+def fit_strengths(
     problem: Problem, judge: Judge, target: int, parents: tuple[int, ...]
-) -> tuple[Hyperparameters, bool]:
+) -> Hyperparameters:
     """The closed form picks line or curve, and a start; L-BFGS-B takes it off the grid."""
     rows, count = problem.data.family_rows(target, parents), len(parents)
     regression = problem.data.regression(target, parents, rows, judge.width)
@@ -84,6 +59,5 @@ def _fit_family(
     )
     strengths, lengthscales = np.exp(found.x[:-1]).reshape(2, count)
     noise = float(np.exp(level + found.x[-1] / stretch))
-    return Hyperparameters(
-        strengths, np.where(line, LINEAR, lengthscales), noise
-    ), found.out_of_steps
+    lengthscales[line] = LINEAR
+    return Hyperparameters(strengths, lengthscales, noise, found.out_of_steps)

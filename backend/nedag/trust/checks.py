@@ -1,6 +1,7 @@
 """Model checks: whether residuals still depend on parents, or on each other.
 
-All tests are on ranks, and together they raise a false alarm in few runs on data that fit the model.
+The tests use bounded features, so outliers cannot decide them. Together they raise a false alarm
+in few runs on data that fit the model.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,6 @@ from scipy.special import chdtrc
 
 from nedag.arrays import Floats
 from nedag.fitted.state import State
-from nedag.learn.prepare import normal_scores
 from nedag.notices import Notice, listed
 
 _LEVEL = 0.01  # for each of the two families of tests, over the whole graph
@@ -20,8 +20,11 @@ _FEWEST_ROWS = 30
 
 @dataclass(frozen=True)
 class Checks:
+    """`misfit` is the nats, on the sample, that each variable's model leaves in plain sight."""
+
     warnings: dict[int, list[str]]
     notices: list[Notice]
+    misfit: Floats
 
 
 def model_checks(state: State) -> Checks:
@@ -49,23 +52,26 @@ def model_checks(state: State) -> Checks:
         "associations: even a direction marked as fixed by the data may be wrong.",
         columns=failed,
     )
-    return Checks(warnings, [notice] if failed else [])
+    misfit = np.array([sum(on_parents.get(j, {}).values()) for j in warnings])
+    return Checks(warnings, [notice] if failed else [], misfit)
 
 
-def _level_and_spread(x: Floats, spread: bool = True) -> Floats:
-    """Two uncorrelated rank features, (rows, 2), with zeros where x is missing."""
+def _level_and_spread(x: Floats) -> Floats:
+    """Two bounded, uncorrelated features of unit variance, (rows, 2); zeros where x is missing."""
     features, seen = np.zeros((len(x), 2)), ~np.isnan(x)
-    if seen.sum() >= _FEWEST_ROWS:
-        level = normal_scores(x[seen])
-        features[seen, 0] = level
-        size = normal_scores(np.abs(level))
-        size -= level * (size @ level) / len(level)
-        if spread and size.std() > 0.1:
+    if seen.sum() >= _FEWEST_ROWS and np.ptp(x[seen]) > 1e-9:
+        centred = x[seen] - np.median(x[seen])
+        level = np.tanh(centred / (2 * np.abs(centred).mean()))
+        features[seen, 0] = unit = (level - level.mean()) / level.std()
+        size = level**2 - (level**2).mean()
+        size -= unit * (size @ unit) / len(unit)
+        if size.std() > 0.01:
             features[seen, 1] = size / size.std()
     return features
 
 
-def _dependence_on_parents(state: State) -> dict[int, list[int]]:
+def _dependence_on_parents(state: State) -> dict[int, dict[int, float]]:
+    """For each variable that fails, the nats that its residuals owe to each parent."""
     tests = []
     for j in state.equations:
         rows = ~np.isnan(state.residuals[:, j])
@@ -79,11 +85,11 @@ def _dependence_on_parents(state: State) -> dict[int, list[int]]:
             design -= design.mean(axis=0)
             weights, _, rank, _ = np.linalg.lstsq(design, left, rcond=1e-8)
             explained = ((design @ weights) ** 2).sum()
-            tests.append((j, k, chdtrc(2 * max(rank, 1), explained), explained / rows.sum()))
-    found: dict[int, list[int]] = {}
-    for j, k, chance, share in tests:
-        if chance * len(tests) < _LEVEL and share > _SMALLEST_SHARE:
-            found.setdefault(j, []).append(k)
+            tests.append((j, k, chdtrc(2 * max(rank, 1), explained), explained, rows.sum()))
+    found: dict[int, dict[int, float]] = {}
+    for j, k, chance, explained, count in tests:
+        if chance * len(tests) < _LEVEL and explained > _SMALLEST_SHARE * count:
+            found.setdefault(j, {})[k] = explained / 2
     return found
 
 
@@ -95,7 +101,7 @@ def _dependent_pairs(state: State) -> list[tuple[int, int]]:
     residuals, binary = state.residuals[:, tested], np.array(kinds)[tested] == "binary"
     features = np.hstack([_level_and_spread(x) for x in residuals.T])
     for place in np.flatnonzero(binary):
-        # Its residual is only uncorrelated with its causes, and its ranks are not even that.
+        # Its residual is only uncorrelated with its causes, and a function of it is not even that.
         x = np.nan_to_num(residuals[:, place])
         features[:, 2 * place], features[:, 2 * place + 1] = x / (x.std() or 1.0), 0.0
     seen = 1.0 * ~np.isnan(residuals)

@@ -1,33 +1,34 @@
-"""How many nats the data lose when an edge is turned round."""
+"""How many nats the data lose when an edge is turned round, and what that says of its direction."""
 
-from functools import cache
+from dataclasses import dataclass, replace
 
-import networkx as nx
 import numpy as np
 
-from nedag.learn.constraints import adjacency, closure
-from nedag.learn.orders import placed, scores_by_place
+from nedag.arrays import Bools, Floats
+from nedag.learn.constraints import Constraints
+from nedag.learn.equivalence import Arrow
+from nedag.learn.moves import placed, scores_by_place
+from nedag.learn.orders import climb
+from nedag.learn.parallel import spread
+from nedag.learn.reversals import Reversals
 from nedag.learn.scorer import Scorer
-from nedag.trust.equivalence import Pattern, colliders
+from nedag.result import Direction
 
 DETERMINED = 3.0
 _WORTH_A_SEARCH = 40.0
+_MISFIT_WEIGHT = 2.0
 
 
-class Directions:
+@dataclass(frozen=True)
+class Mark:
+    """`gap` is what the data alone say; it is infinite where the reverse is impossible."""
+
+    direction: Direction
+    gap: float
+
+
+class Directions(Reversals):
     """Compares the best graphs with an edge each way, near a scorer's best order."""
-
-    def __init__(self, scorer: Scorer, order: list[int]) -> None:
-        self.scorer, self.order = scorer, order
-        self.parents = scorer.parents(order)
-        self._place = np.argsort(order).tolist()
-        self._best = scorer.total(order)
-        self._reach = closure(adjacency(self.parents) | scorer.before)
-        self._edges = [(k, j) for j in order for k in self.parents[j]]
-        known = [(k, j) for k, j in self._edges if not scorer.constraints.allowed[j, k]]
-        self._fixed = [*sorted(colliders(self._edges)), *known]
-        self._reversible = set(Pattern(self._edges, self._fixed).lines)
-        self._moves = cache(lambda moved: scores_by_place(scorer, order, moved))
 
     def gap(self, source: int, target: int) -> float:
         """Infinite where the reverse is ruled out, and negative where the data prefer it."""
@@ -37,47 +38,41 @@ class Directions:
         if not self.scorer.constraints.allowed[source, target]:
             return -np.inf
         scorer = self.scorer.insisting(source, target)
-        if self._place[source] < self._place[target]:
+        if self.place[source] < self.place[target]:
             return scorer.total(self.order)
-        order = max(self._reversals(source, target), key=scorer.total)
-        if 0 < self._best - scorer.total(order) - DETERMINED < _WORTH_A_SEARCH:
+        order = max(self.orders(source, target), key=scorer.total)
+        if DETERMINED < self.scorer.total(self.order) - scorer.total(order) < _WORTH_A_SEARCH:
             for moved in (*self.parents[source], *self.parents[target], source, target):
                 order = placed(order, moved, int(scores_by_place(scorer, order, moved).argmax()))
         return scorer.total(order)
 
-    def _reversals(self, source: int, target: int) -> list[list[int]]:
-        """Orders that put `source`, which is now the later of the two, before `target`."""
-        order, early, late = self.order, self._place[target], self._place[source]
-        between = order[early : late + 1]
-        found = []
-        # The source moves up with those that lead to it, or the target down with what it leads to.
-        bound = self.scorer.before
-        for ahead in (
-            [v for v in between if v == source or bound[v, source]],
-            [v for v in between if v != target and not bound[target, v]],
-            [
-                v
-                for v in between
-                if (v == source or self._reach[v, source]) and v != target and not bound[target, v]
-            ],
-        ):
-            behind = [v for v in between if v not in ahead]
-            found.append([*order[:early], *ahead, *behind, *order[late + 1 :]])
-        up, down = self._moves(source)[: early + 1], self._moves(target)[late:]
-        if np.isfinite(up.max()):
-            found.append(placed(order, source, int(up.argmax())))
-        if np.isfinite(down.max()):
-            found.append(placed(order, target, late + int(down.argmax())))
-        if (target, source) in self._reversible:
-            found.extend(self._equivalent(source, target))
-        return found
 
-    def _equivalent(self, source: int, target: int) -> list[list[int]]:
-        """A graph with the same independences, which may take many reversals at once."""
-        edges = np.zeros_like(self._reach)
-        for arrow in Pattern(self._edges, [*self._fixed, (source, target)]).extension():
-            edges[arrow] = True
-        try:
-            return [self.scorer.constraints.order(edges, self._place)]
-        except nx.NetworkXUnfeasible:
-            return []
+def mark_directions(
+    scorer: Scorer, order: list[int], edges: Bools, misfit: Floats, seed: int, cores: int
+) -> tuple[Directions, dict[Arrow, Mark]]:
+    """The search with no knowledge, and each edge's mark.
+
+    `misfit` is the nats that each variable's model visibly leaves unexplained. A better model could
+    move the gap by as much, so the gap has to clear that too.
+    """
+    constraints, rng = scorer.constraints, np.random.default_rng(seed)
+
+    def under(wanted: Constraints) -> Directions:
+        other = Scorer(scorer.model, wanted)
+        return Directions(other, climb(other, order, rng))
+
+    free = under(constraints.lifted())
+    # A guess fixes nothing, so only firm knowledge counts here.
+    firm = replace(constraints, initial=np.zeros_like(edges))
+    known = under(firm) if (firm.allowed != firm.possible).any() else free
+    arrows = [(k, j) for k, j in np.argwhere(edges).tolist()]
+
+    def mark(index: int) -> Mark:
+        k, j = arrows[index]
+        gap, needed = free.gap(k, j), DETERMINED + _MISFIT_WEIGHT * (misfit[k] + misfit[j])
+        if needed <= gap < np.inf:
+            return Mark("data", gap)
+        informed = gap if known is free else known.gap(k, j)
+        return Mark("knowledge" if informed >= needed else "undetermined", gap)
+
+    return free, dict(zip(arrows, spread(mark, len(arrows), cores), strict=True))
