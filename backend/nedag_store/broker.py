@@ -27,9 +27,16 @@ _OUTAGES = (KombuError, RedisError, SQLAlchemyError, sqlite3.Error, OSError)
 log = logging.getLogger(__name__)
 
 
-class SqliteTransport(sqlalchemy_transport.Transport):
-    """Kombu's own looks once a second, which a user would wait for at every run."""
+class _SqliteChannel(sqlalchemy_transport.Channel):
+    def close(self) -> None:
+        """Kombu's own leaves its database connection to the garbage collector."""
+        super().close()
+        self.session.close()
 
+
+class SqliteTransport(sqlalchemy_transport.Transport):
+    Channel = _SqliteChannel
+    # Kombu looks once a second, which a user would wait for at every run.
     polling_interval = 0.1
 
 

@@ -1,12 +1,10 @@
 """Puts right, from the web process, whatever a crash or an outage left behind."""
 
 import logging
-import sqlite3
 import threading
 from collections import Counter
 
 from sqlalchemy import select
-from sqlalchemy.exc import SQLAlchemyError
 
 from nedag_store.broker import MOST_MESSAGES_AT_ONCE
 from nedag_store.jobs import LINE_ORDER
@@ -32,9 +30,11 @@ def sweep_until(stopping: threading.Event, queue: RunQueue) -> None:
         try:
             sweep(queue)
             failing = False
-        except (SQLAlchemyError, sqlite3.Error) as error:
+        except Exception as error:
             if not failing:
-                log.warning("cannot check the queue (%s); trying on", type(error).__name__)
+                log.warning(
+                    "cannot check the queue (%s); it will be tried again", type(error).__name__
+                )
             failing = True
 
 

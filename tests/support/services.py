@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import uuid
@@ -41,7 +42,7 @@ class Postgres(Process):
         options = ["-U", "nedag", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
         initdb = [self.program("initdb"), "-D", self._cluster, *options]
         subprocess.run(initdb, check=True, capture_output=True, **account)
-        options = ["-h", "127.0.0.1", "-p", self.port, "-k", ""]
+        options = ["-h", "127.0.0.1", "-p", self.port, "-k", "", "-F"]
         super().__init__(
             [postgres, "-D", self._cluster, *options], Path(folder) / "postgres.log", **account
         )
@@ -53,6 +54,10 @@ class Postgres(Process):
 
     def is_ready(self):
         return "ready to accept connections" in self.log_since_launch()
+
+    def crash(self):
+        """Stop with no checkpoint, as it does when its disk is full. It recovers at the start."""
+        self._signal(signal.SIGQUIT)
 
     def new_database(self):
         """The URL of an empty database."""

@@ -28,7 +28,6 @@ from nedag_worker.messages import (
     out_of_time,
 )
 
-_TICK_SECONDS = 0.1
 _HEARTBEAT_SECONDS = 0.25
 # A run that has waited this long takes the place of a stability draw.
 _PATIENCE_SECONDS = 1.0
@@ -114,7 +113,7 @@ class Attendant:
         started = beat = time.monotonic()
         progress: Progress | None = None
         while not self._stopping.is_set():
-            match news := child.listen(_TICK_SECONDS):
+            match news := child.listen(max(0, beat + _HEARTBEAT_SECONDS - time.monotonic())):
                 case Progress():
                     if news.edges is None and progress is not None:
                         news.edges = progress.edges
@@ -129,16 +128,19 @@ class Attendant:
                     log.error("%s: unexpected error\n%s", claim, news.trace)
                     raise our_fault(claim.run_id)
 
-            if time.monotonic() - started > self._most_seconds:
-                raise out_of_time(self._most_seconds)
-            if child.megabytes() > self._most_megabytes:
-                raise out_of_memory(self._most_megabytes)
             if time.monotonic() - beat >= _HEARTBEAT_SECONDS:
+                self._enforce_caps(child, time.monotonic() - started)
                 if urgent := self._beat(claim, progress):
                     give_way_to(urgent)
                     break
                 beat = time.monotonic()
         return partial(self.leases.hand_back, claim)
+
+    def _enforce_caps(self, child: Child, seconds: float) -> None:
+        if seconds > self._most_seconds:
+            raise out_of_time(self._most_seconds)
+        if child.megabytes() > self._most_megabytes:
+            raise out_of_memory(self._most_megabytes)
 
     def _beat(self, claim: Claim, progress: Progress | None) -> Claim | None:
         """Renew the lease. For a draw, claim any run that it keeps waiting."""

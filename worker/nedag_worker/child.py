@@ -8,12 +8,16 @@ import multiprocessing
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any
 
 import psutil
 
+from nedag.errors import NedagError
 from nedag_worker.messages import Learned, News, Order, Report
+
+_COMPUTATION = "nedag_worker.computation"
 
 
 class ChildDied(Exception):
@@ -45,14 +49,23 @@ class Child:
         return news
 
     def megabytes(self) -> float:
-        try:
-            return float(self._process.memory_info().rss) / 1e6
-        except psutil.Error:
-            return 0.0
+        """Its resident size, and what any processes that it has forked hold on their own."""
+        size = 0
+        with suppress(psutil.Error):
+            size = self._process.memory_info().rss
+            size += sum(helper.memory_full_info().uss for helper in self._helpers())
+        return size / 1e6
 
     def kill(self) -> None:
-        with suppress(psutil.Error):
-            self._process.kill()
+        for process in (self._process, *self._helpers()):
+            with suppress(psutil.Error):
+                process.kill()
+
+    def _helpers(self) -> list[psutil.Process]:
+        try:
+            return list(self._process.children(recursive=True))
+        except psutil.Error:
+            return []
 
 
 class Nursery:
@@ -60,16 +73,21 @@ class Nursery:
         can_fork = "forkserver" in multiprocessing.get_all_start_methods()
         self._context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
         if can_fork:
-            self._context.set_forkserver_preload(
-                ["nedag_worker.computation", "nedag_worker.preload"]
-            )
+            self._context.set_forkserver_preload([_COMPUTATION, "nedag_worker.preload"])
         # multiprocessing reaps all children whenever one starts, which threads must not do at once.
         self._lock = threading.Lock()
 
     def warm_up(self) -> None:
         """Return once torch is loaded."""
-        with self.child():
-            pass
+        with suppress(EOFError, OSError):
+            trial = self._context.Process(target=import_module, args=[_COMPUTATION])
+            trial.start()
+            trial.join()
+            if trial.exitcode == 0:
+                return
+        raise NedagError(
+            "worker_failed", "The worker cannot load the learner. Install NEDAG again."
+        )
 
     @contextmanager
     def child(self) -> Iterator[Child]:
@@ -92,7 +110,5 @@ class Nursery:
 
 
 def _compute(pipe: Connection) -> None:
-    """The worker itself has no use for the table reader, and so does not import it."""
-    from nedag_worker.computation import main
-
-    main(pipe)
+    """Named this way, the module that needs torch is imported by the child alone."""
+    import_module(_COMPUTATION).main(pipe)

@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 
 from nedag.errors import NedagError
 from nedag.feasible import ensure_learnable
+from nedag.learn import learn, learn_draw
 from nedag.progress import Progress
 from nedag.tables import Reading, read_table
 from nedag_worker.messages import (
@@ -47,8 +48,6 @@ def _answer(pipe: Connection, order: Order, content: bytes) -> None:
                 pipe.send_bytes(attachment)
 
     try:
-        from nedag.learn import learn, learn_draw
-
         report(Progress(stage="Reading the table", fraction=0))
         reading = Reading.model_validate(order.reading).with_log(order.settings.log)
         dataset = read_table(content, reading, order.file_name).dataset()

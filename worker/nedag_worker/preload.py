@@ -10,13 +10,12 @@ import logging
 import numpy as np
 
 from nedag.knowledge import Knowledge
+from nedag.learn import learn
 from nedag.settings import Settings
 from nedag.tables import read_table
 
 
 def _rehearse() -> None:
-    from nedag.learn import learn
-
     cause, noise = np.random.default_rng(0).normal(size=(2, 60))
     rows = [f"{x:.4f},{x * x + 0.3 * e:.4f}" for x, e in zip(cause, noise, strict=True)]
     table = read_table("\n".join(["cause,effect", *rows]).encode(), name="rehearsal.csv")

@@ -1,0 +1,104 @@
+"""Starting and stopping, and the one line that says why a start failed."""
+
+import socket
+import subprocess
+import sys
+
+import httpx
+import psutil
+import pytest
+
+from tests.support.installation import table
+from tests.support.processes import free_port, is_running, wait_for
+from tests.support.server import Server, Worker, computations, nedag
+
+
+def one_line(done):
+    assert done.returncode == 2
+    (line,) = done.stderr.splitlines()
+    return line
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "nedag_cli", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert all(name in done.stdout for name in ("serve", "worker", "inspect", "learn", "user"))
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "nedag_cli.serve" in imported
+    assert not imported & {"torch", "pandas", "dash", "fastapi", "celery", "sqlalchemy"}
+
+
+def test_a_busy_port(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        line = one_line(nedag("serve", "--port", port, data_dir=tmp_path))
+    assert f"Port {port} is in use" in line
+    assert "--port" in line
+
+
+@pytest.mark.parametrize("command", [("serve", "--port", 0), ("worker",)])
+def test_an_unwritable_data_folder(tmp_path, command):
+    (tmp_path / "file").touch()
+    line = one_line(nedag(*command, "--data-dir", tmp_path / "file" / "data"))
+    assert f"Cannot write to the data folder {tmp_path}" in line
+
+
+@pytest.mark.parametrize("command", [("serve", "--port", 0), ("worker",)])
+def test_an_unreachable_broker(tmp_path, command):
+    address = f"127.0.0.1:{free_port()}"
+    line = one_line(nedag(*command, data_dir=tmp_path, broker_url=f"redis://:secret@{address}/0"))
+    assert "Cannot reach the broker" in line
+    assert address in line
+    assert "secret" not in line
+
+
+def test_a_broker_address_of_another_kind(tmp_path):
+    done = nedag("worker", data_dir=tmp_path, broker_url="127.0.0.1:1")
+    assert "Give redis://HOST:PORT/0" in one_line(done)
+
+
+def test_a_worker_that_cannot_load_torch_takes_no_runs(tmp_path, monkeypatch):
+    (tmp_path / "torch.py").write_text("raise ImportError('a damaged installation')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    done = nedag("worker", data_dir=tmp_path / "data")
+    assert done.returncode == 2
+    assert "a damaged installation" in done.stderr
+    assert "cannot load the learner" in done.stderr.splitlines()[-1]
+
+
+def test_backup_neither_invents_a_database_nor_overwrites_one(tmp_path):
+    data, copy = tmp_path / "data", tmp_path / "copy"
+    assert "There is no database" in one_line(nedag("backup", copy, data_dir=data))
+    for folder in (data, copy):
+        folder.mkdir()
+        (folder / "nedag.sqlite").write_text(folder.name)
+    assert "exists already" in one_line(nedag("backup", copy, data_dir=data))
+    assert (copy / "nedag.sqlite").read_text() == "copy"
+
+
+def test_ctrl_c_stops_everything_and_the_run_goes_on_at_the_next_start(tmp_path):
+    with Server(tmp_path) as server:
+        assert "NEDAG" in httpx.get(server.url, trust_env=False).text
+        assert server.api.get("/nothing").json()["error"]["code"] == "not_found"
+        run_id = server.submit(server.upload(table(12, 600)))
+        wait_for(lambda: computations(server.worker_pid()))[0].suspend()
+        family = server.descendants()
+        assert server.stop() == 0
+        wait_for(lambda: not any(map(is_running, family)), "its processes to end")
+        assert "Traceback" not in server.log()
+
+    with Server(tmp_path, worker=False) as server:
+        waiting = server.run(run_id)
+        assert (waiting["status"], waiting["attempts"]) == ("queued", 0)
+        assert waiting["progress"]["stage"] == "Waiting for a worker to start"
+        assert nedag("worker", "--check", **server.settings).returncode == 1
+        with Worker(tmp_path):
+            assert server.wait(run_id)["status"] == "succeeded"
+
+
+def test_the_worker_leaves_when_its_server_is_killed(tmp_path):
+    with Server(tmp_path) as server:
+        family = server.descendants()
+        assert family
+        psutil.Process(server.pid).kill()
+        wait_for(lambda: not any(map(is_running, family)), "the worker to end")
