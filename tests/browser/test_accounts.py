@@ -25,6 +25,7 @@ def sign_in(page, name, password=PASSWORD):
 
 
 def test_a_project_is_private_until_it_is_shared(page, server, watch):
+    watch.allow("status of 401|Callback error")
     page.goto("/")
     sign_in(page, "ada")
     expect(page.get_by_role("heading", name="Drop a table here")).to_be_visible()
@@ -49,6 +50,10 @@ def test_a_project_is_private_until_it_is_shared(page, server, watch):
     expect(page.get_by_role("button", name="Stop sharing with bob")).to_have_count(0)
     bobs.get_by_role("link", name="private").click()
     expect(bobs.get_by_role("heading", name="Nothing here")).to_be_visible()
+
+    bobs.context.clear_cookies()
+    bobs.get_by_role("link", name="Go to your projects").click()
+    expect(bobs.get_by_role("heading", name="Sign in to NEDAG")).to_be_visible()
 
 
 def test_signing_in_tokens_and_signing_out(page, server, watch, accessible):

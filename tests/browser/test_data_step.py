@@ -35,7 +35,7 @@ def saved_dataset(page, server):
 
 def pick(page, label, *options):
     for option in options:
-        page.get_by_role("textbox", name=label).click()
+        page.get_by_role("dialog").get_by_role("textbox", name=label).click()
         page.get_by_role("option", name=option, exact=True).click()
     page.get_by_role("dialog").get_by_role("heading").first.click()
 
@@ -153,7 +153,7 @@ def test_an_unreadable_file_is_replaced_by_a_workbook_whose_sheet_is_chosen(
     book.save(content := io.BytesIO())
     choose_file(page, "Choose another file", "book.xlsx", content.getvalue())
     page.get_by_role("dialog").get_by_role("button", name="Replace").click()
-    expect(page.get_by_text("30 rows")).to_be_visible()
+    expect(page.get_by_text("30 rows · 12 variables")).to_be_visible()
 
     page.get_by_role("button", name="Reading options").click()
     pick(page, "Sheet", "Genes")

@@ -107,7 +107,7 @@ def open_knowledge(page, server, content, knowledge=None):
 def saved_project(page, server):
     """The open project as the server has it, once the page has saved."""
     page.evaluate("nedag.saved()")
-    return server.call("GET", f"/projects/{page.url.split('/')[-2]}")
+    return server.call("GET", re.search(r"/projects/\w+", page.url)[0])
 
 
 def saved_knowledge(page, server):

@@ -11,26 +11,48 @@ window.nedag = (() => {
     const element = document.createElement(tag);
     for (const [name, value] of Object.entries(attributes)) {
       if (name.startsWith("on")) element[name] = value;
-      else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+      else if (value !== false && value != null)
+        element.setAttribute(name, value === true ? "" : value);
     }
     element.append(...children.flat().filter((child) => child != null && child !== false));
     return element;
   }
 
   const icon = (name) =>
-    h("span", { class: "icon", "aria-hidden": "true", style: `--icon: url(/assets/icons/${name}.svg)` });
+    h("span", {
+      class: "icon",
+      "aria-hidden": "true",
+      style: `--icon: url(/assets/icons/${name}.svg)`,
+    });
 
   const iconButton = (name, label, onclick, attributes = {}) =>
-    h("button", { type: "button", class: "icon-button", title: label, "aria-label": label, onclick, ...attributes }, icon(name));
+    h(
+      "button",
+      {
+        type: "button",
+        class: "icon-button",
+        title: label,
+        "aria-label": label,
+        onclick,
+        ...attributes,
+      },
+      icon(name),
+    );
 
   function notice(message, level = "info", ...extras) {
-    const icons = { info: "info", warning: "triangle-alert", error: "circle-alert", success: "circle-check" };
+    const icons = {
+      info: "info",
+      warning: "triangle-alert",
+      error: "circle-alert",
+      success: "circle-check",
+    };
     const body = h("div", { class: "notice-body" }, h("div", {}, message), ...extras);
     return h("div", { class: `notice notice-${level}` }, icon(icons[level]), body);
   }
 
   function toast(message, level = "error") {
-    const list = document.querySelector(".toasts") ?? document.body.appendChild(h("div", { class: "toasts" }));
+    const list =
+      document.querySelector(".toasts") ?? document.body.appendChild(h("div", { class: "toasts" }));
     const item = notice(message, level);
     item.classList.add("toast");
     item.role = level === "error" ? "alert" : "status";
@@ -41,7 +63,9 @@ window.nedag = (() => {
 
   /** The error for an answer of the API. Status 0 means that none came. */
   function failure(status, text) {
-    let error = { message: "NEDAG's server did not answer. Check that it is running, then try again." };
+    let error = {
+      message: "NEDAG's server did not answer. Check that it is running, then try again.",
+    };
     try {
       error = JSON.parse(text).error ?? error;
     } catch {
@@ -50,7 +74,11 @@ window.nedag = (() => {
     if (status === 401 && location.pathname !== "/login") {
       location.assign(`/login?next=${encodeURIComponent(location.pathname + location.search)}`);
     }
-    return Object.assign(new Error(error.message), { status, code: error.code, details: error.details ?? {} });
+    return Object.assign(new Error(error.message), {
+      status,
+      code: error.code,
+      details: error.details ?? {},
+    });
   }
 
   /** Call the API with JSON or FormData, and give back its Response. */
@@ -130,5 +158,20 @@ window.nedag = (() => {
 
   new MutationObserver(checkMounts).observe(document.body, { childList: true, subtree: true });
 
-  return { API, h, icon, iconButton, notice, toast, failure, send, request, saving, saved, go, onAction, onMount };
+  return {
+    API,
+    h,
+    icon,
+    iconButton,
+    notice,
+    toast,
+    failure,
+    send,
+    request,
+    saving,
+    saved,
+    go,
+    onAction,
+    onMount,
+  };
 })();

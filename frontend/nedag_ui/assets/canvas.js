@@ -5,7 +5,8 @@ nedag.canvas = (() => {
   const CLEARANCE = 9;
 
   // dash-cytoscape offers no public way to its instance.
-  const instanceIn = (element) => element.closest(".canvas").querySelector(".canvas-graph")._cyreg.cy;
+  const instanceIn = (element) =>
+    element.closest(".canvas").querySelector(".canvas-graph")._cyreg.cy;
 
   /** Call `setUp(cy, signal)` whenever the canvas with this id appears. */
   function onReady(id, setUp) {
@@ -20,14 +21,22 @@ nedag.canvas = (() => {
     const box = frame.box ?? cy.elements().boundingBox();
     const width = cy.width() - frame.left - frame.right;
     const height = cy.height() - frame.top - frame.bottom;
-    const zoom = Math.max(cy.minZoom(), Math.min(LARGEST_FIT, width / (box.x2 - box.x1), height / (box.y2 - box.y1)));
+    const zoom = Math.max(
+      cy.minZoom(),
+      Math.min(LARGEST_FIT, width / (box.x2 - box.x1), height / (box.y2 - box.y1)),
+    );
     const x = frame.left + (width - zoom * (box.x1 + box.x2)) / 2;
-    const y = frame.fromTop ? frame.top - zoom * box.y1 : frame.top + (height - zoom * (box.y1 + box.y2)) / 2;
+    const y = frame.fromTop
+      ? frame.top - zoom * box.y1
+      : frame.top + (height - zoom * (box.y1 + box.y2)) / 2;
     cy.viewport({ zoom, pan: { x, y } });
   }
 
   function zoomBy(cy, factor) {
-    cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+    cy.zoom({
+      level: cy.zoom() * factor,
+      renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 },
+    });
   }
 
   /** How far to the side the edge from a to b must bow to pass the other nodes. */
@@ -42,14 +51,21 @@ nedag.canvas = (() => {
       const reach = (Math.abs(uy) * node.w + Math.abs(ux) * node.h) / 2 + CLEARANCE;
       if (Math.abs(side) < reach + 120) near.push({ lift: 2 * t * (1 - t), side, reach });
     }
-    const hits = (bow) => near.filter((node) => Math.abs(node.side - bow * node.lift) < node.reach).length;
-    const bows = least ? [least, 70, 110, 160, 220] : [0, 40, -40, 70, -70, 110, -110, 160, -160, 220, -220];
+    const hits = (bow) =>
+      near.filter((node) => Math.abs(node.side - bow * node.lift) < node.reach).length;
+    const bows = least
+      ? [least, 70, 110, 160, 220]
+      : [0, 40, -40, 70, -70, 110, -110, 160, -160, 220, -220];
     return bows.reduce((best, bow) => (hits(bow) < hits(best) ? bow : best));
   }
 
   /** Curve the edges that would run through a node or lie on their opposite. */
   function bend(cy) {
-    const nodes = new Map(cy.nodes().map((node) => [node.id(), { ...node.position(), w: node.data("w"), h: node.data("h") }]));
+    const nodes = new Map(
+      cy
+        .nodes()
+        .map((node) => [node.id(), { ...node.position(), w: node.data("w"), h: node.data("h") }]),
+    );
     const all = [...nodes.values()];
     const uses = new Map();
     const pairOf = (edge) => [edge.data("source"), edge.data("target")].sort().join();
@@ -64,7 +80,12 @@ nedag.canvas = (() => {
         const bow = detour(nodes.get(source), nodes.get(target), all, least) + 40 * twins;
         if (bow === (edge.scratch("bow") ?? 0)) return;
         edge.scratch("bow", bow);
-        if (bow) edge.style({ "curve-style": "unbundled-bezier", "control-point-distances": bow, "control-point-weights": 0.5 });
+        if (bow)
+          edge.style({
+            "curve-style": "unbundled-bezier",
+            "control-point-distances": bow,
+            "control-point-weights": 0.5,
+          });
         else edge.removeStyle("curve-style control-point-distances control-point-weights");
       }),
     );

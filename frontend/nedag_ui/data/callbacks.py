@@ -13,10 +13,11 @@ from nedag_ui.data.dialogs import DIALOGS, Unusable, Values
 from nedag_ui.data.sidebar import sidebar
 from nedag_ui.data.view import facts
 
+_CHOOSERS = {"type": ids.CHOOSER, "name": ALL, "built_for": ALL}
 _FIELDS = [
     State({"type": ids.FIELD, "name": ALL}, "value"),
     State({"type": ids.SWITCH, "name": ALL}, "checked"),
-    State({"type": ids.CHOOSER, "name": ALL}, "value"),
+    State(_CHOOSERS, "value"),
 ]
 
 
@@ -76,12 +77,13 @@ def _register_dialogs(app: Dash) -> None:
 
     @app.callback(
         Output(ids.FORM, "children", allow_duplicate=True),
-        Input({"type": ids.CHOOSER, "name": ALL}, "value"),
+        Input(_CHOOSERS, "value"),
         *opened,
         prevent_initial_call=True,
     )
-    def follow_choice(_: Any, which: dict[str, Any], dataset_id: str) -> Any:
-        if not ctx.triggered_id:
+    def follow_choice(chosen: list[str | None], which: dict[str, Any], dataset_id: str) -> Any:
+        # Dash also calls this when a chooser appears, which must not empty the form round it.
+        if not ctx.triggered_id or ctx.triggered_id["built_for"] == (chosen[0] or ""):
             return no_update
         dataset = api().get(f"/datasets/{dataset_id}")
         return DIALOGS[which["dialog"]].form(dataset, _named(ctx.inputs_list))

@@ -137,7 +137,7 @@ def _tables(dataset: dict[str, Any]) -> Component:
 
 def _unreadable(problem: dict[str, Any]) -> Component:
     return empty_state(
-        "file-warning",
+        "file-exclamation-point",
         "This file could not be read",
         problem["message"],
         *fix_buttons(problem["details"].get("fixes", [])),

@@ -55,13 +55,10 @@ def _example(example: dict[str, Any]) -> Component:
         html.Span(example["description"], className="muted small"),
     ]
     if example["needs_download"]:
-        words.append(
-            html.Span("Downloaded the first time that you open it.", className="muted small")
-        )
+        words.append(html.Small(example["credit"], className="muted"))
     return html.Button(
         [html.Span(picture, className="badge-icon"), html.Span(words, className="example-words")],
         className="example card",
         type="button",
-        title=example["credit"],
         **action("open-example", example=example["id"]),
     )

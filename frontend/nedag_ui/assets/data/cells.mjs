@@ -12,7 +12,8 @@ function useChoice(known, name, read) {
     show(value);
     const column = (await changeReading(patch))?.columns.find((each) => each.name === name);
     show(column ? read(column) : known);
-    if (column && read(column) !== value && column.reason) nedag.toast(`${name} stays out: ${column.reason}`, "info");
+    if (column && read(column) !== value && column.reason)
+      nedag.toast(`${name} stays out: ${column.reason}`, "info");
   }
   return [shown, choose];
 }
@@ -27,10 +28,23 @@ function ChoiceCell({ value, data: { name }, colDef }) {
   const read = (column) => (value.key === "kinds" ? column.kind : (column.transform ?? "none"));
   const [chosen, choose] = useChoice(value?.chosen, name, read);
   if (!value) return null;
-  const unordered = value.key === "kinds" ? { levels: { [name]: null }, transforms: { [name]: null } } : {};
-  const onChange = ({ target }) => choose(target.value, { ...unordered, [value.key]: { [name]: target.value } });
-  const options = Object.entries(value.options).map(([key, label]) => e("option", { key, value: key }, label));
-  return e("select", { className: "input", value: chosen, onChange, "aria-label": `${colDef.headerName} of ${name}` }, options);
+  const unordered =
+    value.key === "kinds" ? { levels: { [name]: null }, transforms: { [name]: null } } : {};
+  const onChange = ({ target }) =>
+    choose(target.value, { ...unordered, [value.key]: { [name]: target.value } });
+  const options = Object.entries(value.options).map(([key, label]) =>
+    e("option", { key, value: key }, label),
+  );
+  return e(
+    "select",
+    {
+      className: "input",
+      value: chosen,
+      onChange,
+      "aria-label": `${colDef.headerName} of ${name}`,
+    },
+    options,
+  );
 }
 
 function BarsCell({ value: { counts, levels }, data: { name } }) {
@@ -41,7 +55,17 @@ function BarsCell({ value: { counts, levels }, data: { name } }) {
     return e("rect", { key: x, x, y: 1 - height, width: levels ? 0.75 : 0.88, height });
   };
   const viewBox = `0 0 ${Math.max(counts.length, levels ? 6 : 1)} 1`;
-  return e("svg", { className: "bars", viewBox, preserveAspectRatio: "none", role: "img", "aria-label": `Histogram of ${name}` }, counts.map(bar));
+  return e(
+    "svg",
+    {
+      className: "bars",
+      viewBox,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": `Histogram of ${name}`,
+    },
+    counts.map(bar),
+  );
 }
 
 const AboutCell = ({ value }) => e("span", { className: "about muted", title: value }, value);
@@ -55,9 +79,29 @@ function MissingCell({ value, data: { rows } }) {
 function MoreCell({ data: { name } }) {
   const title = "Ordered levels, missing codes and replacements";
   const onClick = () => openDataDialog({ dialog: "column", column: name });
-  const icon = e("span", { className: "icon", style: { "--icon": "url(/assets/icons/ellipsis.svg)" } });
-  return e("button", { type: "button", className: "icon-button", title, onClick, "aria-label": `More about ${name}` }, icon);
+  const icon = e("span", {
+    className: "icon",
+    style: { "--icon": "url(/assets/icons/ellipsis.svg)" },
+  });
+  return e(
+    "button",
+    {
+      type: "button",
+      className: "icon-button",
+      title,
+      onClick,
+      "aria-label": `More about ${name}`,
+    },
+    icon,
+  );
 }
 
 window.dashAgGridComponentFunctions ??= {};
-Object.assign(window.dashAgGridComponentFunctions, { UseCell, ChoiceCell, BarsCell, AboutCell, MissingCell, MoreCell });
+Object.assign(window.dashAgGridComponentFunctions, {
+  UseCell,
+  ChoiceCell,
+  BarsCell,
+  AboutCell,
+  MissingCell,
+  MoreCell,
+});

@@ -6,7 +6,8 @@ import { chooseFile, formData } from "../shell/page.mjs";
 let queue = Promise.resolve();
 
 const datasetPath = () => `/datasets/${document.querySelector(".data").dataset.dataset}`;
-const onDataStep = (id, data) => document.querySelector(".data") && dash_clientside.set_props(id, { data });
+const onDataStep = (id, data) =>
+  document.querySelector(".data") && dash_clientside.set_props(id, { data });
 
 /** Resolves with the dataset as it then is, or with null if the API refused. */
 export function changeReading(body, method = "PATCH") {
@@ -28,7 +29,13 @@ export async function openDataDialog(which) {
 }
 
 nedag.onAction("data-dialog", ({ dialog }) => openDataDialog({ dialog }));
-nedag.onAction("patch-reading", ({ patch }) => changeReading(JSON.parse(patch)));
+
+nedag.onAction("patch-reading", async (button) => {
+  const patch = JSON.parse(button.patch);
+  // A condition is of no use until its targets are known.
+  if ((await changeReading(patch)) && patch.condition)
+    await openDataDialog({ dialog: "experiments" });
+});
 
 nedag.onAction("read-targets", async ({ condition }) => {
   const file = await chooseFile();

@@ -7,7 +7,9 @@ const { h, request } = nedag;
 
 /** Handle an action with the project as it is now, and its path in the API. */
 function onProject(action, handler) {
-  nedag.onAction(action, async ({ project }) => handler(await request("GET", `/projects/${project}`), `/projects/${project}`));
+  nedag.onAction(action, async ({ project }) =>
+    handler(await request("GET", `/projects/${project}`), `/projects/${project}`),
+  );
 }
 
 nedag.onAction("open-example", async ({ example }, button) => {
@@ -39,10 +41,16 @@ onProject("rename", (project, path) => {
 });
 
 onProject("delete-project", (project, path) => {
-  const runs = project.run_count ? `, its knowledge and ${counted(project.run_count, "run")}` : " and its knowledge";
+  const runs = project.run_count
+    ? `, its knowledge and ${counted(project.run_count, "run")}`
+    : " and its knowledge";
   openDialog({
     title: `Delete “${project.name}”?`,
-    body: h("p", {}, `Its table${runs} will be deleted for good. To keep a copy, export the project first.`),
+    body: h(
+      "p",
+      {},
+      `Its table${runs} will be deleted for good. To keep a copy, export the project first.`,
+    ),
     confirm: "Delete",
     danger: true,
     submit: () => request("DELETE", path).then(rebuild),
@@ -53,7 +61,11 @@ onProject("leave-project", async (project, path) => {
   const { user } = await request("GET", "/session");
   openDialog({
     title: `Leave “${project.name}”?`,
-    body: h("p", {}, `It will no longer be in your list. ${project.owner} keeps it, and can share it with you again.`),
+    body: h(
+      "p",
+      {},
+      `It will no longer be in your list. ${project.owner} keeps it, and can share it with you again.`,
+    ),
     confirm: "Leave",
     submit: () => request("DELETE", `${path}/shares/${encodeURIComponent(user)}`).then(rebuild),
   });
@@ -64,7 +76,12 @@ onProject("share", (project, path) => {
 
   function show(users) {
     const row = (user) =>
-      h("li", {}, h("span", { class: "grow" }, user), nedag.iconButton("x", `Stop sharing with ${user}`, () => attempt(() => remove(user))));
+      h(
+        "li",
+        {},
+        h("span", { class: "grow" }, user),
+        nedag.iconButton("x", `Stop sharing with ${user}`, () => attempt(() => remove(user))),
+      );
     list.replaceChildren(...users.map(row));
   }
 
@@ -77,9 +94,22 @@ onProject("share", (project, path) => {
   const { dialog, attempt } = openDialog({
     title: `Share “${project.name}”`,
     body: [
-      h("p", { class: "muted" }, "People you share with can see the data, edit the knowledge and start runs. Only you can delete the project."),
+      h(
+        "p",
+        { class: "muted" },
+        "People you share with can see the data, edit the knowledge and start runs. Only you can delete the project.",
+      ),
       list,
-      field("User name", h("input", { class: "input", name: "user", required: true, autofocus: true, autocapitalize: "none" })),
+      field(
+        "User name",
+        h("input", {
+          class: "input",
+          name: "user",
+          required: true,
+          autofocus: true,
+          autocapitalize: "none",
+        }),
+      ),
     ],
     confirm: "Share",
     cancel: "Close",

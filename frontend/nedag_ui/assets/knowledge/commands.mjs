@@ -8,7 +8,8 @@ export function makeCommands(editor) {
   const fit = () => nedag.canvas.fit(cy);
 
   function press(action, key, value) {
-    for (const button of root.querySelectorAll(`[data-action=${action}]`)) button.ariaPressed = button.dataset[key] === value;
+    for (const button of root.querySelectorAll(`[data-action=${action}]`))
+      button.ariaPressed = button.dataset[key] === value;
   }
 
   /** Change the selected edges, and keep them selected in their new form. */
@@ -51,7 +52,12 @@ export function makeCommands(editor) {
     },
 
     retype: (kind) => changeSelected(edits.retypeEdges, (edge) => ({ ...edge, kind }), kind),
-    reverse: () => changeSelected(edits.reverseEdges, ({ source, target, kind }) => ({ source: target, target: source, kind })),
+    reverse: () =>
+      changeSelected(edits.reverseEdges, ({ source, target, kind }) => ({
+        source: target,
+        target: source,
+        kind,
+      })),
     remove: () => store.edit(edits.removeEdges, graph.selection().edges),
     moveToTier: (tier) => store.edit(edits.moveToTier, graph.selection().names, tier),
   };

@@ -9,18 +9,32 @@ const MOST_SHOWN = 20;
 
 const isStranger = (conflict) => ["unknown_name", "column_left_out"].includes(conflict.code);
 
-export const edgeName = ({ source, target, kind }) => `${source} ${kind === "none" ? "–" : "→"} ${target}`;
+export const edgeName = ({ source, target, kind }) =>
+  `${source} ${kind === "none" ? "–" : "→"} ${target}`;
 
 export function conflictSection(editor) {
   const { conflicts, notices } = editor.store.check;
   if (!conflicts.length && !notices.length) return null;
   const strangers = conflicts.filter(isStranger).map((conflict) => conflict.variables[0]);
-  const forgetAll = () => editor.store.edit((draft) => strangers.forEach((name) => rename(draft, name, null)));
-  const items = [...conflicts.slice(0, MOST_SHOWN).map((conflict) => card(editor, conflict)), ...notices.slice(0, MOST_SHOWN).map((each) => notice(each.message, each.level))];
+  const forgetAll = () =>
+    editor.store.edit((draft) => strangers.forEach((name) => rename(draft, name, null)));
+  const items = [
+    ...conflicts.slice(0, MOST_SHOWN).map((conflict) => card(editor, conflict)),
+    ...notices.slice(0, MOST_SHOWN).map((each) => notice(each.message, each.level)),
+  ];
   const hidden = conflicts.length + notices.length - items.length;
-  return h("section", { class: "section conflicts" },
-    h("h2", {}, conflicts.length ? `${counted(conflicts.length, "conflict")} to settle before you run` : "Worth a look"),
-    strangers.length > 1 && textButton(`Remove all ${strangers.length} names that are not in use`, forgetAll),
+  return h(
+    "section",
+    { class: "section conflicts" },
+    h(
+      "h2",
+      {},
+      conflicts.length
+        ? `${counted(conflicts.length, "conflict")} to settle before you run`
+        : "Worth a look",
+    ),
+    strangers.length > 1 &&
+      textButton(`Remove all ${strangers.length} names that are not in use`, forgetAll),
     items,
     hidden > 0 && h("p", { class: "muted small" }, `And ${hidden} more.`),
   );
@@ -32,21 +46,47 @@ function card({ graph, store, commands }, conflict) {
     commands.setView("canvas");
     graph.reveal(elements);
   };
-  const buttons = remedies(store.state, conflict).map(([label, ...edit]) => textButton(label, () => store.edit(...edit)));
-  return notice(conflict.message, "error", h("div", { class: "row wrap" }, buttons, elements.length > 0 && textButton("Show", show, "quiet")));
+  const buttons = remedies(store.state, conflict).map(([label, ...edit]) =>
+    textButton(label, () => store.edit(...edit)),
+  );
+  return notice(
+    conflict.message,
+    "error",
+    h(
+      "div",
+      { class: "row wrap" },
+      buttons,
+      elements.length > 0 && textButton("Show", show, "quiet"),
+    ),
+  );
 }
 
 /** [label, edit, ...details] for each way out. */
 function remedies(state, conflict) {
   const [name] = conflict.variables;
   if (isStranger(conflict)) {
-    return [...conflict.suggestions.map((near) => [`Use ${near}`, rename, name, near]), ["Remove it from the knowledge", rename, name, null]];
+    return [
+      ...conflict.suggestions.map((near) => [`Use ${near}`, rename, name, near]),
+      ["Remove it from the knowledge", rename, name, null],
+    ];
   }
   if (conflict.code === "two_tiers") {
-    return (state.homes.get(name) ?? []).map((id) => [`Keep it in ${tierLabel(state, id)}`, moveToTier, [name], id]);
+    return (state.homes.get(name) ?? []).map((id) => [
+      `Keep it in ${tierLabel(state, id)}`,
+      moveToTier,
+      [name],
+      id,
+    ]);
   }
-  const atFault = (edge) => conflict.edges.some(([source, target]) => source === edge.source && target === edge.target);
+  const atFault = (edge) =>
+    conflict.edges.some(([source, target]) => source === edge.source && target === edge.target);
   const edges = shownEdges(state).filter(atFault).slice(-4).reverse();
   const twins = conflict.edges.length < edges.length;
-  return edges.map((edge) => [twins ? `Delete the ${edge.kind === "none" ? "forbidden" : edge.kind} edge` : `Delete ${edgeName(edge)}`, removeEdges, [edge]]);
+  return edges.map((edge) => [
+    twins
+      ? `Delete the ${edge.kind === "none" ? "forbidden" : edge.kind} edge`
+      : `Delete ${edgeName(edge)}`,
+    removeEdges,
+    [edge],
+  ]);
 }

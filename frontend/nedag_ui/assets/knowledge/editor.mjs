@@ -26,7 +26,10 @@ nedag.canvas.onReady("knowledge-canvas", async (cy, signal) => {
   }
   if (signal.aborted) return;
 
-  const overlay = cy.container().closest(".canvas").appendChild(h("div", { class: "canvas-overlay" }));
+  const overlay = cy
+    .container()
+    .closest(".canvas")
+    .appendChild(h("div", { class: "canvas-overlay" }));
   const editor = { cy, root, graph, layout, store, overlay, signal, kind: "required" };
   editor.commands = makeCommands(editor);
   editor.lanes = new Lanes(editor);
@@ -58,13 +61,20 @@ function keepDrawn(editor) {
   }
 
   function report() {
-    dash_clientside.set_props("knowledge-status", { data: { conflicts: store.check.conflicts.length, saving: false } });
+    dash_clientside.set_props("knowledge-status", {
+      data: { conflicts: store.check.conflicts.length, saving: false },
+    });
   }
 
   cy.scratch("frame", () => {
     if (!lanes.list.length) return {};
     const { x1, x2 } = cy.nodes().boundingBox();
-    const box = { x1: Math.min(x1, -layout.width / 2), x2: Math.max(x2, layout.width / 2), y1: 0, y2: lanes.list.at(-1).bottom };
+    const box = {
+      x1: Math.min(x1, -layout.width / 2),
+      x2: Math.max(x2, layout.width / 2),
+      y1: 0,
+      y2: lanes.list.at(-1).bottom,
+    };
     return { box, left: 12, right: 12, top: 0, bottom: 40, fromTop: true };
   });
 
@@ -102,7 +112,12 @@ function keepInStep({ signal, store }) {
 
 function setUpSearch(editor) {
   const { cy, graph, root, signal, store } = editor;
-  const box = h("input", { type: "search", class: "input", placeholder: "Find a variable", "aria-label": "Find a variable" });
+  const box = h("input", {
+    type: "search",
+    class: "input",
+    placeholder: "Find a variable",
+    "aria-label": "Find a variable",
+  });
   const tally = h("span", { class: "muted small", role: "status" });
   root.querySelector(".knowledge-search").append(tally, box);
   editor.matches = (name) => name.toLowerCase().includes(box.value.trim().toLowerCase());

@@ -31,7 +31,8 @@ export function retypeEdges(draft, edges, kind) {
 /** Whatever is said of the two directions changes places. */
 export function reverseEdges(draft, edges) {
   const before = new Map(draft.edges);
-  const take = (key, from) => (before.has(from) ? draft.edges.set(key, before.get(from)) : draft.edges.delete(key));
+  const take = (key, from) =>
+    before.has(from) ? draft.edges.set(key, before.get(from)) : draft.edges.delete(key);
   for (const { source, target } of edges) {
     take(pairKey(target, source), pairKey(source, target));
     take(pairKey(source, target), pairKey(target, source));
@@ -89,7 +90,9 @@ export function rename(draft, name, variable) {
     draft.edges.set(renamed, [...new Set([...(draft.edges.get(renamed) ?? []), ...kinds])]);
   }
   if (variable !== null && draft.homes.has(name)) {
-    draft.homes.set(variable, [...new Set([...(draft.homes.get(variable) ?? []), ...draft.homes.get(name)])]);
+    draft.homes.set(variable, [
+      ...new Set([...(draft.homes.get(variable) ?? []), ...draft.homes.get(name)]),
+    ]);
   }
   draft.homes.delete(name);
 }
@@ -103,5 +106,9 @@ export function include(draft, other) {
   for (const [key, kinds] of other.edges) draft.edges.set(key, kinds);
   if (!other.order.length) return;
   draft.positions.clear();
-  Object.assign(draft, { order: [...other.order], tiers: new Map(other.tiers), homes: new Map(other.homes) });
+  Object.assign(draft, {
+    order: [...other.order],
+    tiers: new Map(other.tiers),
+    homes: new Map(other.homes),
+  });
 }

@@ -17,7 +17,8 @@ const EDGES_AS = [
 export async function exportKnowledge({ store }, format) {
   await nedag.saved();
   const notices = await download(`${store.path}/export?format=${format}`);
-  if (notices.length) openDialog({ title: "About this export", body: notices.map((text) => notice(text)) });
+  if (notices.length)
+    openDialog({ title: "About this export", body: notices.map((text) => notice(text)) });
 }
 
 export function openImport(editor, { text = "", file = null } = {}) {
@@ -31,17 +32,46 @@ export function openImport(editor, { text = "", file = null } = {}) {
     title: "Import knowledge",
     width: 560,
     body: [
-      field("From a file", picker, "NEDAG JSON, Tetrad, DAGitty, GraphML, SIF, or a list of edges or tiers in CSV."),
-      field("Or paste a list", h("textarea", { class: "input", name: "pasted", rows: 5, placeholder: "smoking -> tar\ntar -> cancer" }, text), "One edge on each line, cause first. Two columns from a spreadsheet work too."),
-      field("Where the source does not say, its edges are", select(EDGES_AS, text ? editor.kind.replace("none", "forbidden") : "", { name: "edges" })),
-      h("label", { class: "row" }, h("input", { type: "checkbox", name: "replace" }), "Clear what I have drawn first"),
+      field(
+        "From a file",
+        picker,
+        "NEDAG JSON, Tetrad, DAGitty, GraphML, SIF, or a list of edges or tiers in CSV.",
+      ),
+      field(
+        "Or paste a list",
+        h(
+          "textarea",
+          { class: "input", name: "pasted", rows: 5, placeholder: "smoking -> tar\ntar -> cancer" },
+          text,
+        ),
+        "One edge on each line, cause first. Two columns from a spreadsheet work too.",
+      ),
+      field(
+        "Where the source does not say, its edges are",
+        select(EDGES_AS, text ? editor.kind.replace("none", "forbidden") : "", { name: "edges" }),
+      ),
+      h(
+        "label",
+        { class: "row" },
+        h("input", { type: "checkbox", name: "replace" }),
+        "Clear what I have drawn first",
+      ),
     ],
     confirm: "Import",
     async submit({ pasted, edges, replace }) {
-      const source = picker.files[0] ?? (pasted.value.trim() && new File([pasted.value], "pasted.txt"));
+      const source =
+        picker.files[0] ?? (pasted.value.trim() && new File([pasted.value], "pasted.txt"));
       if (!source) throw refusal("Choose a file, or paste a list of edges.");
-      const body = formData({ file: source, edges_as: edges.value || null, keep_unmatched: "true" });
-      const imported = await nedag.request("POST", `/datasets/${editor.root.dataset.dataset}/knowledge/import`, body);
+      const body = formData({
+        file: source,
+        edges_as: edges.value || null,
+        keep_unmatched: "true",
+      });
+      const imported = await nedag.request(
+        "POST",
+        `/datasets/${editor.root.dataset.dataset}/knowledge/import`,
+        body,
+      );
       review(editor, imported, replace.checked);
     },
   });
@@ -52,7 +82,9 @@ export function openImport(editor, { text = "", file = null } = {}) {
 function review(editor, imported, replace) {
   const incoming = fromApi(imported);
   const { unmatched } = imported;
-  const notices = imported.notices.filter((each) => each.code !== "unmatched_names").map((each) => notice(each.message, each.level));
+  const notices = imported.notices
+    .filter((each) => each.code !== "unmatched_names")
+    .map((each) => notice(each.message, each.level));
   if (!replace && incoming.order.length && editor.store.state.order.length) {
     notices.push(notice("The imported tiers will replace the ones that you have.", "warning"));
   }
@@ -60,11 +92,16 @@ function review(editor, imported, replace) {
 
   const choices = unmatched.map(({ name, suggestions }) => nameChoice(editor, name, suggestions));
   const lead = `${counted(unmatched.length, "name")} in the import ${unmatched.length === 1 ? "is" : "are"} not among your variables. Say which is meant.`;
-  const row = (choice, index) => h("li", {}, h("span", { class: "grow" }, unmatched[index].name), choice);
+  const row = (choice, index) =>
+    h("li", {}, h("span", { class: "grow" }, unmatched[index].name), choice);
   openDialog({
     title: "Check the import",
     width: 560,
-    body: [...notices, unmatched.length > 0 && h("p", {}, lead), h("ul", { class: "plain-list unmatched" }, choices.map(row))],
+    body: [
+      ...notices,
+      unmatched.length > 0 && h("p", {}, lead),
+      h("ul", { class: "plain-list unmatched" }, choices.map(row)),
+    ],
     confirm: "Import",
     submit() {
       unmatched.forEach(({ name }, index) => rename(incoming, name, choices[index].value || null));
@@ -75,7 +112,11 @@ function review(editor, imported, replace) {
 
 function nameChoice({ graph }, name, suggestions) {
   const others = [...graph.nodes.keys()].filter((variable) => !suggestions.includes(variable));
-  const options = [...suggestions.map((near) => [near, `${near} (suggested)`]), ["", "Leave it out"], ...others.map((other) => [other, other])];
+  const options = [
+    ...suggestions.map((near) => [near, `${near} (suggested)`]),
+    ["", "Leave it out"],
+    ...others.map((other) => [other, other]),
+  ];
   return select(options, suggestions[0] ?? "", { "aria-label": `Variable meant by ${name}` });
 }
 
@@ -88,6 +129,11 @@ function apply({ commands, store }, incoming, replace) {
     include(draft, incoming);
   });
   commands.fit();
-  const tiers = incoming.order.length ? ` and ${counted(incoming.order.length, "tier")}` : "";
-  nedag.toast(`Imported ${counted(shownEdges(incoming).length, "edge")}${tiers}.`, "success");
+  const found = [
+    [shownEdges(incoming).length, "edge"],
+    [incoming.order.length, "tier"],
+  ].filter(([number]) => number);
+  if (found.length)
+    nedag.toast(`Imported ${found.map((pair) => counted(...pair)).join(" and ")}.`, "success");
+  else nedag.toast("The import held no edges or tiers.", "info");
 }

@@ -18,15 +18,25 @@ export function setUpGestures(editor) {
   editor.cy.on("mouseout", "*", () => point(""));
 }
 
-const toScreen = (cy, { x, y }) => ({ x: x * cy.zoom() + cy.pan().x, y: y * cy.zoom() + cy.pan().y });
+const toScreen = (cy, { x, y }) => ({
+  x: x * cy.zoom() + cy.pan().x,
+  y: y * cy.zoom() + cy.pan().y,
+});
 
 function toModel(cy, event) {
   const box = cy.container().getBoundingClientRect();
-  return { x: (event.clientX - box.left - cy.pan().x) / cy.zoom(), y: (event.clientY - box.top - cy.pan().y) / cy.zoom() };
+  return {
+    x: (event.clientX - box.left - cy.pan().x) / cy.zoom(),
+    y: (event.clientY - box.top - cy.pan().y) / cy.zoom(),
+  };
 }
 
 function connect(editor, source, target) {
-  editor.store.edit(drawEdge, { source: source.data("name"), target: target.data("name"), kind: editor.kind });
+  editor.store.edit(drawEdge, {
+    source: source.data("name"),
+    target: target.data("name"),
+    kind: editor.kind,
+  });
 }
 
 /** The arrow that follows the mouse while an edge is being drawn. */
@@ -36,14 +46,25 @@ function rubberBand(editor) {
 
   /** How far a ray from a node's middle runs before it leaves the node. */
   const toBorder = (node, angle) =>
-    node ? cy.zoom() * Math.min(node.data("w") / 2 / Math.abs(Math.cos(angle)), node.data("h") / 2 / Math.abs(Math.sin(angle))) : 0;
+    node
+      ? cy.zoom() *
+        Math.min(
+          node.data("w") / 2 / Math.abs(Math.cos(angle)),
+          node.data("h") / 2 / Math.abs(Math.sin(angle)),
+        )
+      : 0;
 
   return {
     show(source, target, pointer) {
-      const [from, to] = [source.position(), target?.position() ?? pointer].map((point) => toScreen(cy, point));
+      const [from, to] = [source.position(), target?.position() ?? pointer].map((point) =>
+        toScreen(cy, point),
+      );
       const angle = Math.atan2(to.y - from.y, to.x - from.x);
       const start = toBorder(source, angle);
-      const length = Math.max(0, Math.hypot(to.x - from.x, to.y - from.y) - start - toBorder(target, angle));
+      const length = Math.max(
+        0,
+        Math.hypot(to.x - from.x, to.y - from.y) - start - toBorder(target, angle),
+      );
       line.className = `rubber-band swatch ${editor.kind}`;
       line.style.cssText = `left: ${from.x}px; top: ${from.y}px; width: ${length}px; transform: rotate(${angle}rad) translateX(${start}px)`;
       line.hidden = false;
@@ -58,7 +79,11 @@ function rubberBand(editor) {
 
 function setUpHandle(editor, band) {
   const { cy, graph, overlay, signal } = editor;
-  const handle = h("div", { class: "edge-handle", title: "Drag to another variable to draw an edge", hidden: true }, nedag.icon("arrow-right"));
+  const handle = h(
+    "div",
+    { class: "edge-handle", title: "Drag to another variable to draw an edge", hidden: true },
+    nedag.icon("arrow-right"),
+  );
   overlay.append(handle);
   let source = null;
   let drawing = false;
@@ -68,7 +93,10 @@ function setUpHandle(editor, band) {
     source = event.buttons ? null : graph.nodeAt(toModel(cy, event), HANDLE_REACH / cy.zoom());
     handle.hidden = !source;
     if (!source) return;
-    const { x, y } = toScreen(cy, { x: source.position("x") + source.data("w") / 2, y: source.position("y") });
+    const { x, y } = toScreen(cy, {
+      x: source.position("x") + source.data("w") / 2,
+      y: source.position("y"),
+    });
     handle.style.cssText = `left: ${x}px; top: ${y}px`;
   });
   cy.on("viewport", () => (handle.hidden = !drawing));
@@ -85,7 +113,10 @@ function setUpHandle(editor, band) {
     handle.setPointerCapture(event.pointerId);
     drawing = true;
   });
-  handle.addEventListener("pointermove", (event) => drawing && band.show(source, targetAt(event), toModel(cy, event)));
+  handle.addEventListener(
+    "pointermove",
+    (event) => drawing && band.show(source, targetAt(event), toModel(cy, event)),
+  );
   handle.addEventListener("pointerup", (event) => {
     const target = drawing && targetAt(event);
     stop();
@@ -114,7 +145,11 @@ function setUpDragging(editor, band, handle) {
     const { home, grip } = drag;
     if (drag.group.length === 1) {
       drag.target = graph.nodeAt(pointer, 0, node);
-      node.position(drag.target ? { ...home } : { x: home.x + pointer.x - grip.x, y: home.y + pointer.y - grip.y });
+      node.position(
+        drag.target
+          ? { ...home }
+          : { x: home.x + pointer.x - grip.x, y: home.y + pointer.y - grip.y },
+      );
     }
     if (drag.target) band.show(node, drag.target);
     else band.hide();

@@ -17,7 +17,9 @@ export class Graph {
   }
 
   sizes() {
-    return new Map([...this.nodes].map(([name, node]) => [name, { w: node.data("w"), h: node.data("h") }]));
+    return new Map(
+      [...this.nodes].map(([name, node]) => [name, { w: node.data("w"), h: node.data("h") }]),
+    );
   }
 
   draw(state) {
@@ -27,9 +29,12 @@ export class Graph {
     cy.batch(() => {
       for (const [name, [x, y]] of state.positions) {
         const node = this.nodes.get(name);
-        if (!node.grabbed() && (node.position("x") !== x || node.position("y") !== y)) node.position({ x, y });
+        if (!node.grabbed() && (node.position("x") !== x || node.position("y") !== y))
+          node.position({ x, y });
       }
-      cy.edges().filter((edge) => !wanted.delete(edge.id())).remove();
+      cy.edges()
+        .filter((edge) => !wanted.delete(edge.id()))
+        .remove();
       cy.add([...wanted].map(([id, edge]) => this.#element(id, edge)));
     });
     if (cy.edges().length <= MOST_EDGES_TO_BEND) nedag.canvas.bend(cy);
@@ -47,15 +52,23 @@ export class Graph {
   focusOnSelection() {
     const [nodes, edges] = [this.cy.$("node:selected"), this.cy.edges()];
     const crowded = nodes.length > 0 && edges.length > CROWD;
-    this.mark("aside", crowded ? edges.not(nodes.connectedEdges()).not(":selected") : this.cy.collection());
+    this.mark(
+      "aside",
+      crowded ? edges.not(nodes.connectedEdges()).not(":selected") : this.cy.collection(),
+    );
   }
 
   /** The nodes and edges that conflicts are about. */
   elementsOf(conflicts) {
-    const pairs = new Set(conflicts.flatMap((conflict) => conflict.edges.map((pair) => pairKey(...pair))));
+    const pairs = new Set(
+      conflicts.flatMap((conflict) => conflict.edges.map((pair) => pairKey(...pair))),
+    );
     const edges = this.cy.edges().filter((element) => {
       const { source, target, kind } = element.data("edge");
-      return pairs.has(pairKey(source, target)) || (kind === "none" && pairs.has(pairKey(target, source)));
+      return (
+        pairs.has(pairKey(source, target)) ||
+        (kind === "none" && pairs.has(pairKey(target, source)))
+      );
     });
     return edges.union(this.named(conflicts.flatMap((conflict) => conflict.variables)));
   }
@@ -85,7 +98,13 @@ export class Graph {
   reveal(elements) {
     if (!elements.length) return;
     const { w, h } = elements.boundingBox();
-    this.cy.zoom(Math.min(Math.max(this.cy.zoom(), 1), (this.cy.width() - 80) / w, (this.cy.height() - 80) / h));
+    this.cy.zoom(
+      Math.min(
+        Math.max(this.cy.zoom(), 1),
+        (this.cy.width() - 80) / w,
+        (this.cy.height() - 80) / h,
+      ),
+    );
     this.cy.center(elements);
   }
 
@@ -102,7 +121,9 @@ export class Graph {
   /** Null for an edge to a name that is not on the canvas. */
   #id({ source, target, kind }) {
     const ends = [source, target].map((name) => this.nodes.get(name)?.id());
-    return ends.includes(undefined) ? null : [kind, ...(kind === "none" ? ends.sort() : ends)].join("-");
+    return ends.includes(undefined)
+      ? null
+      : [kind, ...(kind === "none" ? ends.sort() : ends)].join("-");
   }
 
   #element(id, edge) {

@@ -6,7 +6,10 @@ const { h } = nedag;
 const KIND_KEYS = { r: "required", i: "initial", f: "forbidden", n: "none" };
 
 const SHORTCUTS = [
-  [["R", "I", "F", "N"], "Required, initial guess, forbidden, no edge either way: for the selected edges, or else for the next that you draw"],
+  [
+    ["R", "I", "F", "N"],
+    "Required, initial guess, forbidden, no edge either way: for the selected edges, or else for the next that you draw",
+  ],
   [["V"], "Reverse the selected edges"],
   [["Delete"], "Delete the selected edges"],
   [["T"], "Add a tier"],
@@ -21,13 +24,25 @@ const SHORTCUTS = [
 ];
 
 export function showShortcuts() {
-  const row = ([keys, meaning]) => [h("dt", {}, keys.map((key) => h("kbd", {}, key))), h("dd", {}, meaning)];
-  openDialog({ title: "Keyboard shortcuts", body: h("dl", { class: "shortcuts" }, SHORTCUTS.flatMap(row)), width: 600 });
+  const row = ([keys, meaning]) => [
+    h(
+      "dt",
+      {},
+      keys.map((key) => h("kbd", {}, key)),
+    ),
+    h("dd", {}, meaning),
+  ];
+  openDialog({
+    title: "Keyboard shortcuts",
+    body: h("dl", { class: "shortcuts" }, SHORTCUTS.flatMap(row)),
+    width: 600,
+  });
 }
 
 /** Whether this key press or paste belongs to a text box or a dialog, and not to the editor. */
 export const isTyping = ({ target }) =>
-  target.matches("textarea, input:not([type=checkbox])") || Boolean(target.closest("[role=dialog]") ?? document.querySelector("dialog"));
+  target.matches("textarea, input:not([type=checkbox])") ||
+  Boolean(target.closest("[role=dialog]") ?? document.querySelector("dialog"));
 
 export function setUpKeyboard({ commands, cy, graph, root, signal, store }) {
   function withControl(key, shift) {
@@ -36,8 +51,11 @@ export function setUpKeyboard({ commands, cy, graph, root, signal, store }) {
   }
 
   function plain(key) {
-    if (key in KIND_KEYS) return () => (graph.selection().edges.length ? commands.retype : commands.setKind)(KIND_KEYS[key]);
-    if (/^\d$/.test(key) && key <= store.state.order.length) return () => commands.moveToTier(store.state.order[key - 1] ?? null);
+    if (key in KIND_KEYS)
+      return () =>
+        (graph.selection().edges.length ? commands.retype : commands.setKind)(KIND_KEYS[key]);
+    if (/^\d$/.test(key) && key <= store.state.order.length)
+      return () => commands.moveToTier(store.state.order[key - 1] ?? null);
     return {
       v: commands.reverse,
       delete: commands.remove,
@@ -56,9 +74,12 @@ export function setUpKeyboard({ commands, cy, graph, root, signal, store }) {
   function onKey(event) {
     const key = event.key?.toLowerCase();
     const control = event.ctrlKey || event.metaKey;
-    const undoesAnEdit = control && "zy".includes(key) && event.target.value === "" && root.contains(event.target);
+    const undoesAnEdit =
+      control && "zy".includes(key) && event.target.value === "" && root.contains(event.target);
     if (event.altKey || (isTyping(event) && !undoesAnEdit)) return;
-    const command = control ? withControl(key, event.shiftKey) : !event.target.matches("select") && plain(key);
+    const command = control
+      ? withControl(key, event.shiftKey)
+      : !event.target.matches("select") && plain(key);
     if (!command) return;
     event.preventDefault();
     command();

@@ -22,7 +22,12 @@ export class Lanes {
     const tiers = state.order.map((id) => [id, state.tiers.get(id)]);
     if (!same(tiers, this.#drawn)) {
       this.#drawn = tiers;
-      redraw(this.element, this.list.map(({ id }) => h("div", { class: id ? "lane" : "lane unassigned" }, this.#header(state, id))));
+      redraw(
+        this.element,
+        this.list.map(({ id }) =>
+          h("div", { class: id ? "lane" : "lane unassigned" }, this.#header(state, id)),
+        ),
+      );
       this.element.parentElement.classList.toggle("has-lanes", tiers.length > 0);
       this.cy.resize();
     }
@@ -40,7 +45,9 @@ export class Lanes {
   }
 
   highlight(lane) {
-    this.list.forEach((each, index) => this.element.children[index].classList.toggle("over", each === lane));
+    this.list.forEach((each, index) =>
+      this.element.children[index].classList.toggle("over", each === lane),
+    );
   }
 
   #follow() {
@@ -83,7 +90,9 @@ export function tierControls(store, state, id) {
     "aria-label": `No edges inside ${label}`,
     onchange: ({ target }) => change({ closed: target.checked }),
   });
-  const buttons = h("div", { class: "lane-buttons" },
+  const buttons = h(
+    "div",
+    { class: "lane-buttons" },
     button("arrow-up", `Move ${label} earlier`, shiftTier, -1, index === 0),
     button("arrow-down", `Move ${label} later`, shiftTier, 1, index === state.order.length - 1),
     button("x", `Remove ${label}`, removeTier),

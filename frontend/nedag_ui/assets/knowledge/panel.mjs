@@ -17,13 +17,20 @@ const MEANINGS = {
 };
 
 const swatch = (kind) => h("span", { class: `swatch ${kind}` });
-const section = (title, ...children) => h("section", { class: "section" }, h("h2", {}, title), ...children);
+const section = (title, ...children) =>
+  h("section", { class: "section" }, h("h2", {}, title), ...children);
 
-export const tierOptions = (state) => [["", "No tier"], ...state.order.map((id) => [id, tierLabel(state, id)])];
+export const tierOptions = (state) => [
+  ["", "No tier"],
+  ...state.order.map((id) => [id, tierLabel(state, id)]),
+];
 
 export function drawPanel(editor) {
   const { names, edges } = editor.graph.selection();
-  const selected = [names.length > 0 && variableSection(editor, names), edges.length > 0 && edgeSection(editor, edges)].filter(Boolean);
+  const selected = [
+    names.length > 0 && variableSection(editor, names),
+    edges.length > 0 && edgeSection(editor, edges),
+  ].filter(Boolean);
   redraw(editor.root.querySelector(".sidebar"), [
     h("div", { "aria-live": "polite" }, conflictSection(editor)),
     h("div", {}, selected.length ? selected : [summarySection(editor), helpSection(editor)]),
@@ -33,12 +40,28 @@ export function drawPanel(editor) {
 function edgeSection({ commands }, edges) {
   const shared = edges.every((edge) => edge.kind === edges[0].kind) ? edges[0].kind : null;
   const option = ([kind, label]) =>
-    h("button", { type: "button", class: "text-button", "aria-pressed": String(kind === shared), onclick: () => commands.retype(kind) }, swatch(kind), label);
+    h(
+      "button",
+      {
+        type: "button",
+        class: "text-button",
+        "aria-pressed": String(kind === shared),
+        onclick: () => commands.retype(kind),
+      },
+      swatch(kind),
+      label,
+    );
   return section(
     edges.length > 1 ? counted(edges.length, "edge") : edgeName(edges[0]),
-    h("div", { class: "choices upright", role: "group", "aria-label": "Kind of the selected edges" }, KINDS.map(option)),
+    h(
+      "div",
+      { class: "choices upright", role: "group", "aria-label": "Kind of the selected edges" },
+      KINDS.map(option),
+    ),
     h("p", { class: "muted small" }, MEANINGS[shared] ?? "They are of different kinds."),
-    h("div", { class: "row" },
+    h(
+      "div",
+      { class: "row" },
       shared !== "none" && textButton([icon("arrow-left-right"), "Reverse"], commands.reverse),
       textButton([icon("trash-2"), "Delete"], commands.remove),
     ),
@@ -47,26 +70,49 @@ function edgeSection({ commands }, edges) {
 
 function variableSection({ commands, graph, store: { state } }, names) {
   const homes = new Set(names.map((name) => tierOf(state, name) ?? ""));
-  const options = homes.size > 1 ? [["several", "Several tiers"], ...tierOptions(state)] : tierOptions(state);
-  const onchange = ({ target }) => target.value !== "several" && commands.moveToTier(target.value || null);
-  const categorical = names.length === 1 && graph.nodes.get(names[0]).data("kind") === "categorical";
+  const options =
+    homes.size > 1 ? [["several", "Several tiers"], ...tierOptions(state)] : tierOptions(state);
+  const onchange = ({ target }) =>
+    target.value !== "several" && commands.moveToTier(target.value || null);
+  const categorical =
+    names.length === 1 && graph.nodes.get(names[0]).data("kind") === "categorical";
   return section(
     names.length > 1 ? counted(names.length, "variable") : names[0],
-    categorical && nedag.notice("This column holds categories. It can be a cause, but nothing can point into it."),
+    categorical &&
+      nedag.notice(
+        "This column holds categories. It can be a cause, but nothing can point into it.",
+      ),
     state.order.length
       ? field("Tier", select(options, homes.size > 1 ? "several" : [...homes][0], { onchange }))
       : h("p", { class: "muted small" }, "Add a tier to say what comes before what."),
-    h("p", { class: "muted small" }, names.length > 1 ? "Drag one of them to move them all." : "Hold Shift and click or drag to select more."),
+    h(
+      "p",
+      { class: "muted small" },
+      names.length > 1
+        ? "Drag one of them to move them all."
+        : "Hold Shift and click or drag to select more.",
+    ),
   );
 }
 
 function summarySection({ store }) {
   const edges = shownEdges(store.state);
   const row = ([kind, label]) =>
-    h("li", {},
+    h(
+      "li",
+      {},
       swatch(kind),
-      h("div", { class: "grow" }, h("strong", {}, label), h("div", { class: "muted" }, MEANINGS[kind])),
-      h("span", { class: "count" }, edges.filter((edge) => edge.kind === kind).length.toLocaleString("en")),
+      h(
+        "div",
+        { class: "grow" },
+        h("strong", {}, label),
+        h("div", { class: "muted" }, MEANINGS[kind]),
+      ),
+      h(
+        "span",
+        { class: "count" },
+        edges.filter((edge) => edge.kind === kind).length.toLocaleString("en"),
+      ),
     );
   return section("What you know", h("ul", { class: "legend-list small" }, KINDS.map(row)));
 }
@@ -80,13 +126,22 @@ function helpSection({ cy, store }) {
     nedag.toast("The knowledge is cleared. Undo brings it back.", "info");
   };
   const anything = store.state.edges.size + store.state.order.length > 0;
-  const tip = (lead, rest) => h("p", { class: "small" }, h("strong", {}, lead), " ", h("span", { class: "muted" }, rest));
-  return h("section", { class: "section" },
+  const tip = (lead, rest) =>
+    h("p", { class: "small" }, h("strong", {}, lead), " ", h("span", { class: "muted" }, rest));
+  return h(
+    "section",
+    { class: "section" },
     tip("Draw an edge:", "drag a cause onto its effect. Click an edge to change it."),
-    tip("Say what comes first:", "add tiers and drag variables into them. No edge will point up to an earlier tier."),
-    cy.$('node[kind = "categorical"]').length > 0 && tip("Grey variables", "hold categories. They can be causes, but not effects."),
+    tip(
+      "Say what comes first:",
+      "add tiers and drag variables into them. No edge will point up to an earlier tier.",
+    ),
+    cy.$('node[kind = "categorical"]').length > 0 &&
+      tip("Grey variables", "hold categories. They can be causes, but not effects."),
     !anything && tip("All of this is optional.", "You can run with no knowledge at all."),
-    h("div", { class: "row wrap" },
+    h(
+      "div",
+      { class: "row wrap" },
       textButton([icon("keyboard"), "Shortcuts"], showShortcuts),
       anything && textButton([icon("eraser"), "Clear all"], clear),
     ),

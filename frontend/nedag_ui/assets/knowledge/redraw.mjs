@@ -18,9 +18,14 @@ export function redraw(parent, children) {
 function update(element, next) {
   // Read these first: a drop-down loses its value once its options have moved.
   const { value, checked } = next;
-  const typing = element === document.activeElement && element.defaultValue === next.defaultValue && next.type === "text";
-  for (const name of element.getAttributeNames()) if (!next.hasAttribute(name)) element.removeAttribute(name);
-  for (const { name, value: text } of next.attributes) if (element.getAttribute(name) !== text) element.setAttribute(name, text);
+  const typing =
+    element === document.activeElement &&
+    element.defaultValue === next.defaultValue &&
+    next.type === "text";
+  for (const name of element.getAttributeNames())
+    if (!next.hasAttribute(name)) element.removeAttribute(name);
+  for (const { name, value: text } of next.attributes)
+    if (element.getAttribute(name) !== text) element.setAttribute(name, text);
   for (const name of HANDLERS) element[name] = next[name];
   redraw(element, [...next.childNodes]);
   if (next.matches("input, select") && !typing) Object.assign(element, { value, checked });

@@ -120,7 +120,11 @@ export class Store extends EventTarget {
     if (this.#sent) return this.#receive(await nedag.request("GET", this.path));
     const sent = (this.#sent = this.state);
     this.#keepUnsavedEdits();
-    const body = { revision: this.#revision, knowledge: toKnowledge(sent), positions: Object.fromEntries(sent.positions) };
+    const body = {
+      revision: this.#revision,
+      knowledge: toKnowledge(sent),
+      positions: Object.fromEntries(sent.positions),
+    };
     try {
       const answer = await nedag.request("PUT", this.path, body);
       [this.#stored, this.#sent, this.#revision] = [sent, null, answer.revision];
@@ -139,7 +143,11 @@ export class Store extends EventTarget {
   }
 
   #waitOut(error, failures) {
-    if (!failures) nedag.toast(`${error.message} Your edits are kept in this browser and will be saved as soon as possible.`, "warning");
+    if (!failures)
+      nedag.toast(
+        `${error.message} Your edits are kept in this browser and will be saved as soon as possible.`,
+        "warning",
+      );
     document.body.classList.add("unsaved");
     return new Promise((wake) => setTimeout(wake, Math.min(LONGEST_RETRY_MS, 250 * 2 ** failures)));
   }
@@ -148,7 +156,11 @@ export class Store extends EventTarget {
     const states = [this.#stored, this.#sent, this.state];
     try {
       if (!this.#sent && equal(this.state, this.#stored)) localStorage.removeItem(this.path);
-      else localStorage.setItem(this.path, JSON.stringify({ version: 1, states: states.map((state) => state && toPlain(state)) }));
+      else
+        localStorage.setItem(
+          this.path,
+          JSON.stringify({ version: 1, states: states.map((state) => state && toPlain(state)) }),
+        );
     } catch {
       // The browser's storage is full or switched off. Saving to the server does not need it.
     }

@@ -12,7 +12,8 @@ nedag.onAction("sign-out", async () => {
 });
 
 nedag.onAction("change-password", () => {
-  const secret = (name, autocomplete) => h("input", { class: "input", type: "password", required: true, name, autocomplete });
+  const secret = (name, autocomplete) =>
+    h("input", { class: "input", type: "password", required: true, name, autocomplete });
   openDialog({
     title: "Change your password",
     body: [
@@ -22,7 +23,8 @@ nedag.onAction("change-password", () => {
     ],
     confirm: "Change password",
     async submit({ old, fresh, again }) {
-      if (fresh.value !== again.value) throw refusal("The two new passwords differ. Type them again.");
+      if (fresh.value !== again.value)
+        throw refusal("The two new passwords differ. Type them again.");
       await request("PUT", "/session/password", { old: old.value, new: fresh.value });
       nedag.toast("Your password is changed.", "success");
     },
@@ -35,9 +37,15 @@ nedag.onAction("tokens", async () => {
 
   async function showTokens() {
     const rows = (await request("GET", "/tokens")).map((token) =>
-      h("li", {},
+      h(
+        "li",
+        {},
         h("span", { class: "grow" }, token.name),
-        h("span", { class: "muted small" }, `Made ${new Date(token.created_at).toLocaleDateString()}`),
+        h(
+          "span",
+          { class: "muted small" },
+          `Made ${new Date(token.created_at).toLocaleDateString()}`,
+        ),
         nedag.iconButton("trash-2", `Revoke ${token.name}`, () => attempt(() => revoke(token))),
       ),
     );
@@ -54,17 +62,31 @@ nedag.onAction("tokens", async () => {
   const { attempt } = openDialog({
     title: "API tokens",
     body: [
-      h("p", { class: "muted" }, "A token lets a script act as you. Send it in the header “Authorization: Bearer TOKEN”."),
+      h(
+        "p",
+        { class: "muted" },
+        "A token lets a script act as you. Send it in the header “Authorization: Bearer TOKEN”.",
+      ),
       list,
       fresh,
-      field("What is the new token for?", h("input", { class: "input", name: "purpose", required: true, autofocus: true })),
+      field(
+        "What is the new token for?",
+        h("input", { class: "input", name: "purpose", required: true, autofocus: true }),
+      ),
     ],
     confirm: "Make a token",
     cancel: "Close",
     async submit({ purpose }) {
       const { token } = await request("POST", "/tokens", { name: purpose.value });
-      const copy = h("input", { class: "input", readonly: true, value: token, "aria-label": "Your new token" });
-      fresh.replaceChildren(nedag.notice("Copy this token now. It is shown only once.", "success", copy));
+      const copy = h("input", {
+        class: "input",
+        readonly: true,
+        value: token,
+        "aria-label": "Your new token",
+      });
+      fresh.replaceChildren(
+        nedag.notice("Copy this token now. It is shown only once.", "success", copy),
+      );
       purpose.value = "";
       await showTokens();
       copy.select();

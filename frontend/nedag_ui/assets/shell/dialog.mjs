@@ -8,12 +8,30 @@ const { h } = nedag;
  * Show a dialog. `submit(elements)` runs on confirmation; the dialog then closes, unless `submit`
  * returns false or the API refuses, whose message is shown. `attempt` does the same for any task.
  */
-export function openDialog({ title, body, confirm, submit, danger = false, cancel = confirm ? "Cancel" : "Close", width }) {
+export function openDialog({
+  title,
+  body,
+  confirm,
+  submit,
+  danger = false,
+  cancel = confirm ? "Cancel" : "Close",
+  width,
+}) {
   const problem = h("div", { role: "alert", hidden: true });
-  const main = confirm && h("button", { class: `text-button primary ${danger ? "danger" : ""}` }, confirm);
-  const buttons = h("div", { class: "dialog-buttons" }, textButton(cancel, () => dialog.close()), main);
+  const main =
+    confirm && h("button", { class: `text-button primary ${danger ? "danger" : ""}` }, confirm);
+  const buttons = h(
+    "div",
+    { class: "dialog-buttons" },
+    textButton(cancel, () => dialog.close()),
+    main,
+  );
   const form = h("form", { class: "stack", onsubmit }, h("h2", {}, title), body, problem, buttons);
-  const dialog = h("dialog", { class: "dialog", "aria-label": title, style: width && `width: ${width}px` }, form);
+  const dialog = h(
+    "dialog",
+    { class: "dialog", "aria-label": title, style: width && `width: ${width}px` },
+    form,
+  );
 
   async function attempt(task) {
     problem.hidden = true;

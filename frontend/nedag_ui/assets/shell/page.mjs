@@ -2,16 +2,20 @@
 
 const { h } = nedag;
 
-export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const counted = (number, noun) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-export const textButton = (label, onclick, look = "") => h("button", { type: "button", class: `text-button ${look}`, onclick }, label);
+export const textButton = (label, onclick, look = "") =>
+  h("button", { type: "button", class: `text-button ${look}`, onclick }, label);
 
 export const field = (label, control, help) =>
   h("label", { class: "field" }, label, control, help && h("span", { class: "muted small" }, help));
 
 /** A drop-down of [value, label] pairs. */
 export function select(options, chosen, attributes = {}) {
-  const items = options.map(([value, label]) => h("option", { value, selected: value === chosen }, label));
+  const items = options.map(([value, label]) =>
+    h("option", { value, selected: value === chosen }, label),
+  );
   return h("select", { class: "input", ...attributes }, items);
 }
 

@@ -33,14 +33,20 @@ function post(path, fields) {
 async function uploadTable(file, projectId) {
   const limit = (await request("GET", "/session")).max_upload_mb;
   if (file.size > limit * 2 ** 20) {
-    throw refusal(`${file.name} is larger than the limit of ${limit} MB. Save fewer rows or columns and try again.`);
+    throw refusal(
+      `${file.name} is larger than the limit of ${limit} MB. Save fewer rows or columns and try again.`,
+    );
   }
   const send = (id) => post("/datasets", { project_id: id, keep_unreadable: "true", file });
   if (projectId) {
     await send(projectId);
     return rebuild();
   }
-  const name = file.name.replace(/\.\w+$/, "").trim().slice(0, 100) || undefined;
+  const name =
+    file.name
+      .replace(/\.\w+$/, "")
+      .trim()
+      .slice(0, 100) || undefined;
   const project = await request("POST", "/projects", { name });
   let dataset = null;
   try {
@@ -62,7 +68,11 @@ function take(file) {
   if (!replaces) return uploadTable(file, projectId);
   openDialog({
     title: "Replace the table?",
-    body: h("p", {}, `${file.name} takes the place of ${replaces}. Your knowledge and earlier runs stay. The choices that you made for reading the old table start afresh.`),
+    body: h(
+      "p",
+      {},
+      `${file.name} takes the place of ${replaces}. Your knowledge and earlier runs stay. The choices that you made for reading the old table start afresh.`,
+    ),
     confirm: "Replace",
     submit: () => uploadTable(file, projectId),
   });
@@ -80,7 +90,8 @@ nedag.onAction("import-project", async () => {
 
 // The whole window takes a drop: a near miss would otherwise make the browser leave the page.
 const highlight = (on) => document.body.classList.toggle("file-over", on);
-const holdsFiles = (event) => event.dataTransfer?.types.includes("Files") && event.target.type !== "file";
+const holdsFiles = (event) =>
+  event.dataTransfer?.types.includes("Files") && event.target.type !== "file";
 
 addEventListener("dragover", (event) => {
   if (!holdsFiles(event)) return;

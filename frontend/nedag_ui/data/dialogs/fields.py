@@ -83,7 +83,7 @@ def chooser(
     name: str, label: str, value: str | None, options: Mapping[str, str], **props: Any
 ) -> Component:
     """A drop-down whose change builds the form again."""
-    identity = {"type": ids.CHOOSER, "name": name}
+    identity = {"type": ids.CHOOSER, "name": name, "built_for": value or ""}
     return dmc.Select(id=identity, label=label, value=value, **_selecting(options, props))
 
 

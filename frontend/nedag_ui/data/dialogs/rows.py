@@ -15,7 +15,7 @@ def filter_form(dataset: Dataset, values: Values) -> list[Any]:
     column = fields.column_of(dataset, name)
     return [
         fields.explained(
-            "Keep rows by their value in a column. Apply again to add another column."
+            "Keep rows by their value in a column. Apply, then come back for another."
         ),
         fields.chooser(
             "by", "Column", name, fields.column_names(dataset), placeholder="Choose one"

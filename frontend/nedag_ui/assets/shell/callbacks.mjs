@@ -1,0 +1,15 @@
+/* Dash says nothing when a callback fails, and has no hook for that. So watch its requests. */
+
+const plainFetch = window.fetch;
+const report = (status, text) => nedag.toast(nedag.failure(status, text).message);
+
+window.fetch = (address, options) => {
+  const answer = plainFetch(address, options);
+  if (String(address).includes("/_dash-update-component")) {
+    answer.then(
+      async (response) => response.ok || report(response.status, await response.clone().text()),
+      () => report(0, ""),
+    );
+  }
+  return answer;
+};
