@@ -1,6 +1,7 @@
 """A result as flat attributes, for formats that hold no lists or objects."""
 
 import json
+import re
 from typing import Any
 
 from pydantic import BaseModel
@@ -17,7 +18,11 @@ def flat(model: BaseModel, *leave_out: str) -> Flat:
 
 
 def _plain(value: Any) -> str | bool | int | float:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+    if not isinstance(value, list | dict):
+        return value
+    # DOT cannot quote a backslash before a quote, so those two are spelled by their numbers.
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub(r'\\(["\\])', lambda escape: f"\\u{ord(escape[1]):04x}", text)
 
 
 def graph_attributes(result: Result) -> Flat:

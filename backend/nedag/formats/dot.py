@@ -24,9 +24,10 @@ def write_dot(result: Result) -> tuple[str, list[Notice]]:
     ]
     for node in result.nodes:
         # Graphviz reads escapes and HTML entities in a label, and the name is the default label.
-        label = re.sub(r"&(?=#?\w+;)", "&amp;", spelled[node.id]).replace("\\", "&#92;")
-        shown: Flat = {"label": label} if label != spelled[node.id] else {}
-        lines.append(f"{_quoted(spelled[node.id])} {_options(shown | flat(node, 'id'))}")
+        name = spelled[node.id]
+        label = re.sub(r"&(?=#?\w+;)", "&amp;", name).replace("\\", "&#92;&#92;")
+        shown: Flat = {"label": label} if label != name else {}
+        lines.append(f"{_quoted(name)} {_options(shown | flat(node, 'id'))}")
     strongest = max((edge.strength for edge in result.edges), default=0.0)
     for edge in result.edges:
         drawn: Flat = {

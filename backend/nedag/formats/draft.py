@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel
 
 from nedag.errors import NedagError
-from nedag.formats.spelling import Rule, other_spellings, respell
+from nedag.formats.spelling import Rule, other_spellings, respell, tidied
 from nedag.knowledge import Knowledge, parse_knowledge
 from nedag.knowledge.model import Pair
 from nedag.knowledge.names import did_you_mean, quoted, suggest
@@ -74,7 +74,11 @@ class Draft:
 
     def match(self, written: Iterable[str]) -> list[str]:
         """The real names. Those that have none are remembered, to be reported."""
-        found = [self._met.setdefault(name, self._real.get(name)) for name in written]
+        found = []
+        for name in written:
+            if name not in self._met:
+                self._met[name] = self._real.get(name) or self._real.get(tidied(name))
+            found.append(self._met[name])
         return [name for name in found if name is not None]
 
     def expand(self, pattern: str) -> list[str]:
@@ -91,7 +95,7 @@ class Draft:
     ) -> None:
         """Every combination. A variable in two groups does not thereby cause itself."""
         starts, ends = self.match(sources), self.match(targets)
-        self._spend(len(starts) * len(ends))
+        self._spend(max(len(starts) * len(ends), len(targets)))
         alone = len(sources) == len(targets) == 1
         pairs = [(a, b) for a in starts for b in ends if alone or a != b]
         self._edges[kind or self.plain_kind] |= dict.fromkeys(pairs)
@@ -121,8 +125,8 @@ class Draft:
         self._tiers.append(self.match(members))
         self._tier_names.append(name)
 
-    def note(self, code: str, message: str) -> None:
-        self.notices.append(Notice(code=code, message=message))
+    def note(self, code: str, message: str, level: Literal["info", "warning"] = "info") -> None:
+        self.notices.append(Notice(code=code, message=message, level=level))
 
     def finish(self, format: str) -> Imported:
         knowledge = Knowledge(
@@ -134,6 +138,8 @@ class Draft:
             no_edges_within_tiers=self._closed,
         )
         nearest = suggest((name for name, real in self._met.items() if real is None), self.names)
+        if not nearest and not knowledge.names():
+            self.note("nothing_imported", "The file states no edges and no tiers.", "warning")
         return Imported(
             knowledge=parse_knowledge(knowledge),
             format=format,

@@ -36,7 +36,7 @@ def write_csv(result: Result) -> tuple[str, list[Notice]]:
 def read_edges(rows: list[Row], source: int, target: int, header: list[str], draft: Draft) -> None:
     """Another column may hold each edge's kind, or its connector."""
     # Our own lists say in `origin` how an edge came about, which is no instruction.
-    taken = {source, target, header.index("origin") if "origin" in header else source}
+    taken = {source, target, *(at for at, cell in enumerate(header) if cell.lower() == "origin")}
     others = [(at, cell) for row in rows for at, cell in enumerate(row.cells) if at not in taken]
     kind_at = next((at for at, cell in others if kind_of(cell)), None)
     connector_at = next((at for at, cell in others if _is_connector(cell)), None)

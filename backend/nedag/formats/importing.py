@@ -74,9 +74,11 @@ def _decoded(content: bytes) -> str:
         text = content.decode("cp1252", errors="replace")
     if "\0" in text:
         raise unreadable("It is not text. Save it as UTF-8.")
+    text = re.sub(r"\r+\n?", "\n", text)
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # pasted from a chat, with its code fence
     if not text.strip():
         raise unreadable("It is empty.")
-    return re.sub(r"\r+\n?", "\n", text)
+    return text
 
 
 def _format_of(text: str, file_name: str, draft: Draft) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nedag.formats.draft import Draft, EdgeKind, unreadable
 
-NUMBER = re.compile(r"[-+]?\d{1,15}([.,]\d{1,20})?")
+NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,20})?([eE][-+]?[0-9]{1,2})?")
 
 _KINDS: dict[EdgeKind, tuple[str, ...]] = {
     "required": ("required", "require", "whitelist"),

@@ -65,8 +65,13 @@ def for_spreadsheet(text: str) -> str:
     return f"'{text}" if re.match(r"[\t\r\n]|\s*[=+\-@＝＋－＠]", text) else text
 
 
+def tidied(name: str) -> str:
+    """Without differences that nobody can see: kinds of space, and how accents are stored."""
+    visible = re.sub(r"[\u00ad\u200b\u200e\u200f\ufeff]", "", unicodedata.normalize("NFC", name))
+    return " ".join(visible.split())
+
+
 def other_spellings(name: str) -> set[str]:
-    """What R's `make.names`, Tetrad's data loader and a Mac's editors make of a name."""
+    """What R's `make.names` and Tetrad's data loader make of a name, and its tidy form."""
     in_r = re.sub(r"[^\w.]", ".", name if re.match(r"[^\W\d_]|\.(?!\d)", name) else f"X{name}")
-    composed = {unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)}
-    return {in_r, name.replace(" ", "."), " ".join(name.split()), *composed}
+    return {in_r, name.replace(" ", "."), tidied(name)}

@@ -6,7 +6,7 @@ from nedag.formats.draft import Draft, unreadable
 from nedag.formats.rows import NUMBER, Row, split_rows
 from nedag.knowledge.names import quoted
 
-_NUMBERED = re.compile(r"(?:(?:tier|layer|level|t)[ _-]?)?(-?\d{1,9})(?:[.,]0+)?", re.IGNORECASE)
+_NUMBERED = re.compile(rf"(?:(?:tier|layer|level|t)[ _-]?)?({NUMBER.pattern})", re.IGNORECASE)
 _NO_TIER = ("", "na", "nan", "n/a", "#n/a", "none", "null", "-")
 
 
@@ -20,8 +20,12 @@ def wide_tiers(rows: list[Row], draft: Draft) -> list[Row]:
     for number, names in body:
         if len(names) > len(header.cells):
             raise unreadable("It has more cells than there are tiers in the header.", number)
-    columns = enumerate(header.cells)
-    return [Row(r.number, [r.cell(at), tier]) for at, tier in columns for r in body if r.cell(at)]
+    return [
+        Row(number, [name, tier])
+        for number, names in body
+        for name, tier in zip(names, header.cells, strict=False)
+        if name
+    ]
 
 
 def typed_tiers(text: str, draft: Draft) -> list[Row]:
@@ -38,23 +42,27 @@ def typed_tiers(text: str, draft: Draft) -> list[Row]:
 
 
 def read_tiers(rows: list[Row], variable: int, tier: int, draft: Draft) -> None:
-    members: dict[str | int, list[str]] = {}
+    members: dict[str | float, list[str]] = {}
+    free = []
     for row in rows:
         name, label = row.cell(variable), row.cell(tier)
         if not name:
             raise unreadable("It lacks a variable's name. Add one, or remove the line.", row.number)
         if label.lower() in _NO_TIER:
-            draft.match([name])
+            free += draft.match([name])
         else:
             numbered = _NUMBERED.fullmatch(label)
-            members.setdefault(int(numbered[1]) if numbered else label, []).append(name)
+            key = float(numbered[1].replace(",", ".")) if numbered else label
+            members.setdefault(key, []).append(name)
+    if free:
+        draft.note("no_tier", f"The file gives no tier for {quoted(free)}.")
 
     labels = [key for key in members if isinstance(key, str)]
     if not labels:
         for number in sorted(members):
             draft.tier(members[number])
-    elif len(labels) < len(members) or any(map(NUMBER.fullmatch, labels)):
-        raise unreadable(f"Give every tier a whole number, or every tier a name: {quoted(labels)}.")
+    elif len(labels) < len(members):
+        raise unreadable(f"Give every tier a number, or every tier a name: {quoted(labels)}.")
     else:
         for label in labels:
             draft.tier(members[label], label)

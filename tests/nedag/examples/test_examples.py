@@ -78,5 +78,7 @@ def test_sachs_is_the_observational_rows(tmp_path, monkeypatch, shared_data):
     with serving(shared_data / "sachs") as address:
         monkeypatch.setenv("NEDAG_SACHS_URL", f"{address}/sachs.2005.continuous.txt")
         content = load_example("sachs", tmp_path).content
+    monkeypatch.setenv("NEDAG_SACHS_URL", (tmp_path / "sachs.2005.continuous.txt").as_uri())
+    assert load_example("sachs", tmp_path / "another cache").content == content
     expected = pd.read_csv(shared_data / "sachs" / "observational.csv")
     pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(content), sep="\t"), expected)

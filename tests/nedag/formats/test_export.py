@@ -102,6 +102,15 @@ def test_awkward_names_and_every_edge_field_survive(result, format):
         assert re.search(rf"\b{field}\b", download.content.decode())
 
 
+def test_dot_keeps_nested_fields_as_json_and_labels_as_text():
+    knowledge = Knowledge(tiers=[['a "b"', "c\\"]])
+    text = text_of(made_up_result(["a\\n", "&lt;"], [], knowledge=knowledge), "dot")
+    quoted = re.search(r'knowledge="(.*?)(?<!\\)"', text)[1]
+    assert Knowledge.model_validate_json(quoted.replace('\\"', '"')) == knowledge
+    assert 'label="a&#92;&#92;n"' in text
+    assert 'label="&amp;lt;"' in text
+
+
 def test_dagitty_gets_only_what_its_parser_takes(result):
     download = export_result(result, "dagitty")
     text = download.content.decode()

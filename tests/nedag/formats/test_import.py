@@ -46,6 +46,8 @@ CHAINS = {
     "csv, target first": ("list", "To;From\nIL-6;age\nCRP;IL-6"),
     "csv, effect sizes": ("list", "effect,from,to\n0.5,age,IL-6\n2,IL-6,CRP"),
     "csv, no header": ("list", "age,IL-6\nIL-6,CRP"),
+    "csv, from a chat": ("list", "```csv\nfrom,to\nage\u200b,IL-6\xa0\nIL-6,CRP\n```"),
+    "csv, our own": ("list", "Source,Target,Origin\nage,IL-6,required\nIL-6,CRP,learned"),
     "csv, weights": ("list", "age,IL-6,0.5\nIL-6,CRP,2"),
     "csv, titled": ("list", "My edges,,\n,,\n# from a review\ncause,effect,\nage,IL-6,\nIL-6,CRP,"),
     "csv, commented header": ("list", "# source\ttarget\nage\tIL-6\nIL-6\tCRP"),
@@ -93,6 +95,16 @@ def test_every_way_to_write_a_graph_gives_the_same_edges(case, line_end, encodin
     assert "taken as initial" in message(imported, "edge_kind_assumed")
 
 
+def test_differences_that_nobody_can_see_do_not_count():
+    imported = read("blood\xa0pressure -> cafe\u0301", names=["blood pressure", "café"])
+    assert imported.knowledge.initial == [("blood pressure", "café")]
+
+
+def test_what_a_list_leaves_open_is_said():
+    assert "no edges and no tiers" in message(read("from,to\n"), "nothing_imported")
+    assert '"bmi"' in message(read("variable,tier\nage,1\nbmi,NA"), "no_tier")
+
+
 def test_windows_text_and_a_name_that_looks_like_json():
     assert read("µ,é".encode("cp1252"), names=["µ", "é"]).knowledge.initial == [("µ", "é")]
     assert read("[Ca2+],age").knowledge.initial == [("[Ca2+]", "age")]
@@ -127,6 +139,7 @@ def test_a_kind_in_the_file_outranks_the_callers():
         "variable,tier\nCRP,10\nage,2\nbmi,2\nx1,\n",
         "tier;name\nTier 2;CRP\nTier 1;age\nTier 1;bmi",
         "age,0\nbmi,0\nCRP,1",
+        "variable;tier\nCRP;1E+01\nage;1,5\nbmi;1.50",
         '"","node","tier"\n"1","age",1.0\n"2","bmi",1\n"3","CRP",2\n"4","x1",NA',
         "Tier 1,Tier 2\nage,CRP\nbmi,",
         "variable,tier\nage,early\nCRP,late\nbmi,early",
@@ -241,7 +254,6 @@ def test_a_spelling_that_fits_two_names_and_an_idle_wildcard_match_nothing():
         ("from,to\nage,bmi\nage,bmi,CRP", "line 3.*more cells"),
         ("from,to,kind\nage,bmi,required\nx1,x2,requierd", "line 3.*requierd"),
         ("variable,tier\nage,1\nbmi,late", '"late"'),
-        ("variable,tier\nage,1.5\nbmi,0.5", "whole number"),
         ("age -> bmi\nCRP ->", "line 2"),
         ("addtemporal\nage bmi", "line 2.*starts with its number"),
         ("requiredirect\nage bmi CRP", "line 2.*a source and a target"),
