@@ -121,7 +121,7 @@ def _stabilities(edges: list[Edge], paths: list[Points], outlines: Points) -> It
 def _node(node: Node, centre: Points, half: Points, free: bool) -> Iterator[Mark]:
     (left, top), (width, height) = centre - half, 2 * half
     yield Box(left, top, width, height, style.WHITE, style.INK, 7, dashed=free)
-    yield from _lines_at(*centre, wrapped(node.id), FONT_SIZE, "middle", style.INK)
+    yield from _lines_at(centre[0], centre[1], wrapped(node.id), FONT_SIZE, "middle", style.INK)
     if node.warnings:
         yield Dots([left + width, top + height / 2], style.WARNING, 14)
         yield Text(left + width, top + height / 2 + 4, "!", 11, "middle", style.WHITE)

@@ -46,13 +46,14 @@ def layered_positions(
     x = _spread(rows, graph, {name: width + _NODE_GAP for name, (width, _) in size.items()})
     left, right = min(x.values(), default=0.0), max(x.values(), default=0.0)
     gap = max(_ROW_GAP, min((right - left) / 24, 3 * _ROW_GAP))  # flat edges are hard to follow
-    positions, top = {}, 0.0
+    y: dict[str, float] = {}
+    top = 0.0
     for row in rows:
         members = [name for name in row if isinstance(name, str)]
         height = max(size[name][1] for name in members)
-        positions |= {name: (round(x[name] - left, 1), round(top + height / 2)) for name in members}
+        y |= dict.fromkeys(members, top + height / 2)
         top += height + gap
-    return {name: (float(positions[name][0]), float(positions[name][1])) for name in names}
+    return {name: (round(x[name] - left, 1), round(y[name], 1)) for name in names}
 
 
 def _layers(names: list[str], links: list[Pair], tier: dict[str, int]) -> dict[str, int]:
@@ -107,8 +108,8 @@ def _untangled(rows: _Rows, graph: nx.DiGraph) -> _Rows:
         for row in rows:
             ends = np.array([(place[a], place[b]) for a, b in graph.out_edges(row)]).reshape(-1, 2)
             ends = ends[:: len(ends) // 500 + 1]
-            total += np.sum((ends[:, None, 0] < ends[:, 0]) & (ends[:, None, 1] > ends[:, 1]))
-        return int(total)
+            total += int(np.sum((ends[:, :1] < ends[:, 0]) & (ends[:, 1:] > ends[:, 1])))
+        return total
 
     fewest, best = crossings(), dict(place)
     for sweep in range(2 * _SWEEPS):

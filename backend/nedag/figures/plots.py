@@ -54,8 +54,8 @@ def _padded(values: Sequence[float]) -> tuple[float, float]:
 
 
 def _ticks(low: float, high: float) -> dict[float, str]:
-    values = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
-    values = np.where(np.abs(values) < 1e-9 * (high - low), 0.0, values)
+    ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
+    values = [0.0 if abs(tick) < 1e-9 * (high - low) else tick for tick in ticks]
     return {value: f"{value:.6g}".replace("-", "−") for value in values if low <= value <= high}
 
 

@@ -20,9 +20,11 @@ _STEP = 4.0
 _MOST_STEPS = 2000
 _CLEARANCE = 8.0
 _CORNER = 15.0
+_LANDING = 24.0
 _PORT_GAP = 20.0
 _BEND_COST = 0.012
 _MOST_ROUTED = 1000
+_MOST_REFINED = 100
 # How far each of a curve's two control points is pushed sideways, gentlest first.
 _BENDS = [(0.0, 0.0)] + [
     (side * reach * first, side * reach * second)
@@ -34,16 +36,15 @@ _BENDS = [(0.0, 0.0)] + [
 
 def route(centres: Points, halves: Points, edges: Sequence[tuple[int, int]]) -> list[Points]:
     """Each edge as a fine polyline from its source's border to its target's."""
-    router = _Router(centres, halves)
-    ports = _ports(centres, halves, edges)
-    paths: dict[int, Points] = {}
-    lengths = np.linalg.norm(ports[:, 1] - ports[:, 0], axis=1)
-    for index in np.argsort(lengths, kind="stable").tolist():
-        if len(edges) <= _MOST_ROUTED:
-            paths[index] = router.find(edges[index], ports[index])
-        else:
-            paths[index] = _bezier(*ports[index])
-    return [paths[index] for index in range(len(edges))]
+    ends = centres[np.array(edges, dtype=int).reshape(-1, 2)]
+    ports = _ports(centres, halves, edges, ends[:, ::-1])
+    if len(edges) > _MOST_ROUTED:
+        return [_bezier(*pair) for pair in ports]
+    paths = _Router(centres, halves).find_all(edges, ports)
+    if 0 < len(edges) <= _MOST_REFINED:  # again, with the ports in the order in which edges leave
+        aims = np.array([(path[:16][-1], path[-16:][0]) for path in paths]) - ports + ends
+        paths = _Router(centres, halves).find_all(edges, _ports(centres, halves, edges, aims))
+    return paths
 
 
 def _axis(centres: Points, halves: Points, edge: tuple[int, int]) -> int:
@@ -52,23 +53,25 @@ def _axis(centres: Points, halves: Points, edge: tuple[int, int]) -> int:
     return int(gaps[1] > min(24, gaps[0]))
 
 
-def _ports(centres: Points, halves: Points, edges: Sequence[tuple[int, int]]) -> Points:
-    """(edges, 2 ends, xy). Edges that share a side of a node are spread along it."""
+def _ports(
+    centres: Points, halves: Points, edges: Sequence[tuple[int, int]], aims: Points
+) -> Points:
+    """(edges, 2 ends, xy). Edges that share a side spread along it, by where they aim."""
     ports = centres[np.array(edges, dtype=int).reshape(-1, 2)]
-    sharing: dict[tuple[int, int, float], list[tuple[float, float, int, int]]] = {}
+    sharing: dict[tuple[int, int, float], list[tuple[float, int, int]]] = {}
     for index, edge in enumerate(edges):
         axis = _axis(centres, halves, edge)
         for end in (0, 1):
-            way = centres[edge[1 - end]] - centres[edge[end]]
-            reach = max(abs(way[axis]), 1.0)
-            side = edge[end], axis, np.sign(way[axis])
-            sharing.setdefault(side, []).append((way[1 - axis] / reach, reach, index, end))
+            sign = np.sign(centres[edge[1 - end], axis] - centres[edge[end], axis])
+            way = aims[index, end] - centres[edge[end]]
+            slope = way[1 - axis] / max(abs(way[axis]), 1.0)
+            sharing.setdefault((edge[end], axis, sign), []).append((slope, index, end))
     for (node, axis, sign), members in sharing.items():
         room = halves[node, 1 - axis] - 7
         spread = min(room, _PORT_GAP * (len(members) - 1) / 2)
         lean = np.clip(12 * np.mean([slope for slope, *_ in members]), spread - room, room - spread)
         offsets = lean + np.linspace(-spread, spread, len(members))
-        for (*_, index, end), offset in zip(sorted(members), offsets, strict=True):
+        for (_, index, end), offset in zip(sorted(members), offsets, strict=True):
             ports[index, end, axis] += sign * halves[node, axis]
             ports[index, end, 1 - axis] += offset
     return ports
@@ -92,11 +95,15 @@ class _Router:
         self._centres, self._halves = centres, halves
         self._inked: set[tuple[int, int]] = set()
 
-    def find(self, edge: tuple[int, int], ports: Points) -> Points:
-        path = self._curve(edge, ports)
-        path = self._detour(edge, ports) if path is None else path
-        self._inked |= _cells(path)
-        return path
+    def find_all(self, edges: Sequence[tuple[int, int]], ports: Points) -> list[Points]:
+        """Short edges go first, since long ones have more ways to give way."""
+        paths = {}
+        lengths = np.linalg.norm(ports[:, 1] - ports[:, 0], axis=1)
+        for at in np.argsort(lengths, kind="stable").tolist():
+            curve = self._curve(edges[at], ports[at])
+            paths[at] = self._detour(edges[at], ports[at]) if curve is None else curve
+            self._inked |= _cells(paths[at])
+        return [paths[at] for at in range(len(edges))]
 
     def _curve(self, edge: tuple[int, int], ports: Points) -> Points | None:
         """The clear curve that bends least and does not lie on top of another edge."""
@@ -159,20 +166,25 @@ class _Router:
             }
             for node, port in zip(edge, ports, strict=True)
         )
-        lengths, ways = nx.multi_source_dijkstra(graph, starts) if starts else ({}, {})
+        if not starts:
+            return _bezier(*ports)
+        lengths, ways = nx.multi_source_dijkstra(graph, starts)
         if not ends & ways.keys():
             return _bezier(*ports)
         way = ways[min(ends & ways.keys(), key=lengths.__getitem__)]
         for one, other in pairwise(way):
             graph[one][other]["weight"] *= 1.3  # the next edge would rather go another way
-        stops = [ports[0], *points[way], ports[1]]
+        axis = _axis(self._centres, self._halves, edge)
+        landing = ports[1].copy()  # straight out from the port, so that the arrowhead stands clear
+        landing[axis] += _LANDING * np.sign(ports[1] - self._centres[edge[1]])[axis]
+        stops = [ports[0], *points[way], landing]
         taut, at = [stops[0]], 0
         while at < len(stops) - 1:
             further = range(len(stops) - 1, at + 1, -1)
             seen = (to for to in further if self._is_clear(_bezier(stops[at], stops[to]), *edge))
             at = next(seen, at + 1)
             taut.append(stops[at])
-        return self._rounded(taut, *edge)
+        return self._rounded([*taut, ports[1]], *edge)
 
     def _rounded(self, stops: list[Points], *ends: int) -> Points:
         pieces, reached = [], stops[0]

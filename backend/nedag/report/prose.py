@@ -124,8 +124,14 @@ def caveats(result: Result) -> Iterator[str]:
         yield f"This report is filtered. It shows {record.filter}."
     if open_edges := sum(edge.direction == "undetermined" for edge in edges):
         yield f"The data leave the direction of {counted(open_edges, 'edge')} undetermined."
-    if assumed := sum(edge.direction == "knowledge" for edge in edges):
-        yield f"The direction of {counted(assumed, 'edge')} rests on the prior knowledge alone."
+    categorical = sum(edge.shape == "categorical" for edge in edges)
+    if assumed := sum(e.direction == "knowledge" and e.shape != "categorical" for e in edges):
+        yield f"The direction of {counted(assumed, 'edge')} rests on prior assumptions alone."
+    if categorical:
+        yield (
+            "A categorical variable is taken to be a cause, never an effect. That, and not the "
+            f"data, sets the direction of {counted(categorical, 'edge')}."
+        )
     if any(edge.origin == "required" for edge in edges):
         yield "A required edge is in the graph whether or not the data support it."
     if failing := [node.id for node in result.nodes if node.warnings]:

@@ -89,10 +89,14 @@ def test_the_methods_follow_the_run(result):
 
 def test_the_caveats_follow_the_run(result):
     said = " ".join(caveats(result))
-    assert "1 edge rests on the prior knowledge alone" in said
+    assert "1 edge rests on prior assumptions alone" in said
     assert "model checks fail for c" in said
     assert "Stability was not measured" not in said
     assert "Stability was not measured" in " ".join(caveats(made_up_result(["a", "b"], [])))
+    result.edges[1].shape = "categorical"
+    said = " ".join(caveats(result))
+    assert "not the data, sets the direction of 1 edge" in said
+    assert "prior assumptions" not in said
 
 
 def test_the_command_quotes_names_and_brings_its_files(result):
