@@ -167,6 +167,11 @@ def test_troublesome_json_is_refused(site, client, path, body, code):
     assert refusal(client.post(site.url + path, content=body, headers=JSON)) == (422, code)
 
 
+def test_json_with_too_many_values_is_refused(proxied):
+    response = proxied.user().post("/layout", json={"names": [], "edges": [1] * 200_001})
+    assert refusal(response) == (413, "too_large")
+
+
 def test_the_frameworks_own_errors_have_our_shape(client):
     assert refusal(client.get("/nothing")) == (404, "not_found")
     assert refusal(client.put("/projects")) == (405, "method_not_allowed")

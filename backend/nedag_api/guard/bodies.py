@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import dataclass
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -12,9 +13,18 @@ from nedag.errors import NedagError
 from nedag_api.guard.login import API
 from nedag_store.config import MB, Config
 
-API_DEPTH = 20
+
+@dataclass(frozen=True)
+class JsonLimits:
+    levels: int
+    values: int
+
+
+# FastAPI validates a body on the event loop, in a time that grows with its values. Knowledge
+# about every pair of 200 variables has 120,000.
+FOR_API = JsonLimits(levels=20, values=200_000)
 # The page's callbacks carry component trees and whole results.
-PAGE_DEPTH = 100
+FOR_PAGE = JsonLimits(levels=100, values=2_000_000)
 PAGE_MB = 32
 # What a form adds to the file that it carries.
 _FORM_BYTES = 1 << 18
@@ -51,12 +61,12 @@ class LimitBodies:
         limited = _limited(request, receive, "request", self.json_mb if for_api else PAGE_MB)
         body = await Request(scope, limited).body()
         if body and media_type.endswith("json"):
-            await run_in_threadpool(parse_json, body, API_DEPTH if for_api else PAGE_DEPTH)
+            await run_in_threadpool(parse_json, body, FOR_API if for_api else FOR_PAGE)
         return await self.app(scope, _replay(body, receive), send)
 
 
-def parse_json(text: str | bytes, most_levels: int = API_DEPTH) -> Any:
-    too_deep = NedagError("json_too_deep", f"JSON may be nested {most_levels} levels deep at most.")
+def parse_json(text: str | bytes, most: JsonLimits = FOR_API) -> Any:
+    too_deep = NedagError("json_too_deep", f"JSON may be nested {most.levels} levels deep at most.")
     try:
         parsed = json.loads(text, parse_float=_finite, parse_constant=_finite)
         # Half of a surrogate pair is legal JSON, but cannot be stored or sent back.
@@ -66,9 +76,12 @@ def parse_json(text: str | bytes, most_levels: int = API_DEPTH) -> Any:
     except ValueError as error:
         cause = "it holds a broken character" if isinstance(error, UnicodeError) else error
         raise NedagError("invalid_json", f"The request is not valid JSON: {cause}.") from None
-    level = [parsed]
-    for _ in range(most_levels):
+    level, values = [parsed], 0
+    for _ in range(most.levels):
         level = [inner for outer in level for inner in _items(outer)]
+        values += len(level)
+    if values > most.values:
+        raise NedagError("too_large", f"JSON may hold {most.values:,} values at most. Send less.")
     if any(isinstance(item, dict | list) for item in level):
         raise too_deep
     return parsed

@@ -1,10 +1,10 @@
 """Save, check, import and export what the expert knows."""
 
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Response, UploadFile
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from nedag.errors import NedagError
 from nedag.formats import Imported, export_knowledge, import_knowledge
@@ -35,10 +35,13 @@ class Edits(Body):
     edits: Annotated[list[Edit], Field(max_length=200)]
 
 
-class Wrapped(Body):
-    """Knowledge as `POST /runs` takes it."""
+class KnowledgeToCheck(Knowledge):
+    """Knowledge, bare or under the key `knowledge` as `POST /runs` takes it."""
 
-    knowledge: Knowledge
+    @model_validator(mode="before")
+    @classmethod
+    def _unwrap(cls, body: Any) -> Any:
+        return body["knowledge"] if isinstance(body, dict) and list(body) == ["knowledge"] else body
 
 
 @router.get("/projects/{project_id}/knowledge")
@@ -93,11 +96,10 @@ def download_knowledge(
 
 @router.post("/datasets/{dataset_id}/knowledge/check")
 def check_dataset_knowledge(
-    upload: VisibleDataset, knowledge: Knowledge | Wrapped, parts: Parts
+    upload: VisibleDataset, knowledge: KnowledgeToCheck, parts: Parts
 ) -> KnowledgeCheck:
     """List every conflict that would stop a run. Nothing is saved."""
-    given = knowledge.knowledge if isinstance(knowledge, Wrapped) else knowledge
-    return _check(given, parts.tables.saved(upload))
+    return _check(knowledge, parts.tables.saved(upload))
 
 
 @router.post("/datasets/{dataset_id}/knowledge/import")
