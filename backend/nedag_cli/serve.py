@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             message = (
@@ -70,3 +70,6 @@ def _listen(host: str, port: int) -> socket.socket:
             cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
             message = f"Cannot listen on {host}, port {port} ({cause}). Check --host and --port."
         raise NedagError("cannot_listen", message) from None
+    # asyncio sets this only on sockets of its own making. Without it, each answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

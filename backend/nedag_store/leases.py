@@ -122,7 +122,8 @@ class Leases:
         lost = Job.worker == dead_worker if dead_worker else Job.lease_until < self._clock()
         query = select(Job.id, Job.run_id, Job.draw, Job.token).filter_by(status="running")
         with self._database.read() as session:
-            claims = [Claim(*row) for row in session.execute(query.where(lost))]
+            rows = session.execute(query.where(lost))
+            claims = [Claim(row.id, row.run_id, row.draw, row.token) for row in rows]
         for claim in claims:
             with suppress(LeaseLost):
                 self.retry(claim, lost)

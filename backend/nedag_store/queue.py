@@ -115,14 +115,12 @@ class RunQueue:
 
     def get(self, run_id: str) -> RunView:
         with self.database.read() as session:
-            self._one_snapshot(session)
             return self._view(session, _found(session.get(Run, run_id)))
 
     def of_project(self, project_id: str) -> list[RunView]:
         """Newest first."""
         query = select(Run).join(Upload).where(Upload.project_id == project_id)
         with self.database.read() as session:
-            self._one_snapshot(session)
             runs = session.scalars(query.order_by(Run.number.desc())).all()
             return [view(session, run, project_id, self.clock()) for run in runs]
 
@@ -139,12 +137,10 @@ class RunQueue:
 
     def result(self, run_id: str) -> Result:
         with self.database.read() as session:
-            self._one_snapshot(session)
             return Result.model_validate(_succeeded(session.get(Run, run_id)).result)
 
     def model(self, run_id: str) -> bytes:
         with self.database.read() as session:
-            self._one_snapshot(session)
             return _found(_succeeded(session.get(Run, run_id)).model)
 
     def workers(self, name_ending: str = "") -> int:
@@ -154,11 +150,6 @@ class RunQueue:
 
     def close(self) -> None:
         self.broker.close()
-
-    def _one_snapshot(self, session: Session) -> None:
-        """A run and its jobs must be read as of one moment. SQLite always does that."""
-        if not self.database.is_sqlite:
-            session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
 
     def _admit(self, session: Session, owner_id: str | None) -> None:
         """Submissions take turns, so that the limit and the numbering hold."""
