@@ -18,8 +18,8 @@ from nedag_store.broker import Broker
 from nedag_store.config import Config
 from nedag_store.database import Database
 from nedag_store.models import Upload
-from nedag_store.run_models import UNFINISHED, WHOLE_TABLE, Job, Run
-from nedag_store.run_views import RunView, live_workers, view
+from nedag_store.run_models import UNFINISHED, WHOLE_TABLE, Job, Run, Worker
+from nedag_store.run_views import RunView, view_of, views_of_project
 
 _SUBMISSION_LOCK = 0x6E65646168
 _Row = TypeVar("_Row")
@@ -79,7 +79,7 @@ class RunQueue:
             session.add(run)
             session.flush()
             jobs.enqueue(session, run, [WHOLE_TABLE], owner_id, self.clock())
-            accepted = self._view(session, run)
+            accepted = self._view(session, run.id)
         log.info("run %s: queued", run.id)
         self.broker.wake(run.id)
         return accepted
@@ -95,7 +95,7 @@ class RunQueue:
                     "This run's stability is being measured already. Wait for it, or cancel it.",
                 )
             missing = jobs.start_draws(session, run, draws, owner_id, self.clock())
-            accepted = self._view(session, run)
+            accepted = self._view(session, run.id)
         log.info("run %s: %d draws queued", run_id, missing)
         self.broker.wake(run_id, missing)
         return accepted
@@ -106,7 +106,7 @@ class RunQueue:
             run = _found(jobs.lock_run(session, run_id))
             jobs.cancel(session, run, self.clock())
             log.info("run %s: asked to cancel", run_id)
-            return self._view(session, run)
+            return self._view(session, run.id)
 
     def delete(self, run_id: str) -> None:
         with self.database.write() as session:
@@ -115,14 +115,12 @@ class RunQueue:
 
     def get(self, run_id: str) -> RunView:
         with self.database.read() as session:
-            return self._view(session, _found(session.get(Run, run_id)))
+            return self._view(session, run_id)
 
     def of_project(self, project_id: str) -> list[RunView]:
         """Newest first."""
-        query = select(Run).join(Upload).where(Upload.project_id == project_id)
         with self.database.read() as session:
-            runs = session.scalars(query.order_by(Run.number.desc())).all()
-            return [view(session, run, project_id, self.clock()) for run in runs]
+            return views_of_project(session, project_id, self.clock())
 
     def inputs(self, run_id: str) -> RunInputs:
         query = select(Run.dataset_id, Run.reading, Run.knowledge, Run.settings)
@@ -145,8 +143,10 @@ class RunQueue:
 
     def workers(self, name_ending: str = "") -> int:
         """How many are alive."""
+        named = Worker.name.endswith(name_ending, autoescape=True)
+        alive = select(func.count()).where(Worker.alive_until > self.clock(), named)
         with self.database.read() as session:
-            return live_workers(session, self.clock(), name_ending)
+            return session.scalar(alive) or 0
 
     def close(self) -> None:
         self.broker.close()
@@ -167,9 +167,8 @@ class RunQueue:
                 {"limit": most},
             )
 
-    def _view(self, session: Session, run: Run) -> RunView:
-        project_id = session.scalar(select(Upload.project_id).filter_by(id=run.dataset_id))
-        return view(session, run, project_id, self.clock())
+    def _view(self, session: Session, run_id: str) -> RunView:
+        return _found(view_of(session, run_id, self.clock()))
 
 
 def _found(row: _Row | None) -> _Row:

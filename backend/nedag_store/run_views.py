@@ -1,15 +1,17 @@
 """A run as its user sees it: status, progress, time left and place in the queue."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import func, select, tuple_
+from sqlalchemy import bindparam, exists, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from nedag.progress import Progress
 from nedag.settings import Settings
-from nedag_store.jobs import LINE_ORDER
+from nedag_store.jobs import IS_DRAW, LINE_ORDER
+from nedag_store.models import Upload
 from nedag_store.run_models import UNFINISHED, WHOLE_TABLE, Job, Run, Worker
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
@@ -60,18 +62,40 @@ class RunView(BaseModel):
     seconds: float | None
 
 
-def live_workers(session: Session, now: float, name_ending: str = "") -> int:
-    named = Worker.name.endswith(name_ending, autoescape=True)
-    return session.scalar(select(func.count()).where(Worker.alive_until > now, named)) or 0
+# Status is polled many times a second, so its queries are few, and built once.
+_RUNS = (
+    select(Run, Upload.project_id, Job)
+    .join(Upload, Upload.id == Run.dataset_id)
+    .outerjoin(Job, (Job.run_id == Run.id) & ~IS_DRAW)
+)
+_ONE_RUN = _RUNS.where(Run.id == bindparam("id"))
+_PLACE = tuple_(bindparam("is_draw"), bindparam("turn"), bindparam("id"))
+_AHEAD_AND_STAFFED = select(
+    func.count(), exists().where(Worker.alive_until > bindparam("now"))
+).where(Job.status == "queued", tuple_(*LINE_ORDER) < _PLACE)
 
 
-def view(session: Session, run: Run, project_id: str | None, now: float) -> RunView:
-    jobs = session.scalars(select(Job).filter_by(run_id=run.id).order_by(Job.draw)).all()
-    whole = next((job for job in jobs if job.draw == WHOLE_TABLE), None)
-    draws = [job for job in jobs if 0 <= job.draw < run.draws]
+def view_of(session: Session, run_id: str, now: float) -> RunView | None:
+    row = session.execute(_ONE_RUN, {"id": run_id}).first()
+    return None if row is None else _view(session, *row, now)
+
+
+def views_of_project(session: Session, project_id: str, now: float) -> list[RunView]:
+    query = _RUNS.where(Upload.project_id == project_id).order_by(Run.number.desc())
+    return [_view(session, *row, now) for row in session.execute(query).all()]
+
+
+def _view(
+    session: Session, run: Run, project_id: str | None, whole: Job | None, now: float
+) -> RunView:
+    draws: Sequence[Job] = ()
     stability = None
     if run.draws_status is not None:
-        done = sum(job.status == "succeeded" for job in draws)
+        done = run.draws
+        if run.draws_status != "succeeded":
+            wanted = select(Job).where(Job.run_id == run.id, IS_DRAW, Job.draw < run.draws)
+            draws = session.scalars(wanted.order_by(Job.draw)).all()
+            done = sum(job.status == "succeeded" for job in draws)
         stability = RunStability.model_validate(
             {"status": run.draws_status, "draws": run.draws, "done": done, "error": run.draws_error}
         )
@@ -109,7 +133,7 @@ def _learning(session: Session, run: Run, job: Job, now: float) -> RunProgress:
 
 
 def _drawing(
-    session: Session, run: Run, whole: Job | None, draws: list[Job], now: float
+    session: Session, run: Run, whole: Job | None, draws: Sequence[Job], now: float
 ) -> RunProgress:
     done = sum(job.status == "succeeded" for job in draws)
     # Draws kept from an earlier request say nothing about this one's pace.
@@ -133,12 +157,11 @@ def _drawing(
 
 
 def _waiting(session: Session, job: Job, now: float) -> RunProgress:
-    own_place = tuple_(int(job.draw != WHOLE_TABLE), job.turn, job.id)
-    ahead = select(func.count()).where(Job.status == "queued", tuple_(*LINE_ORDER) < own_place)
-    staffed = live_workers(session, now)
+    place = {"is_draw": int(job.draw != WHOLE_TABLE), "turn": job.turn, "id": job.id}
+    ahead, staffed = session.execute(_AHEAD_AND_STAFFED, {**place, "now": now}).one()
     return RunProgress(
         stage="Waiting in the queue" if staffed else "Waiting for a worker to start",
-        queue_place=(session.scalar(ahead) or 0) + 1,
+        queue_place=ahead + 1,
     )
 
 
