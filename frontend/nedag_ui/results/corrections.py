@@ -29,7 +29,12 @@ def store() -> Component:
 def correction_button(kind: str, source: str, target: str, label: str | None = None) -> Component:
     usual, icon_name = _BUTTONS[kind]
     return small_button(
-        label or usual, "result-correct", icon_name, kind=kind, source=source, target=target
+        label or usual,
+        "result-correct",
+        None if label else icon_name,
+        kind=kind,
+        source=source,
+        target=target,
     )
 
 

@@ -9,7 +9,7 @@ from nedag_ui import ids as page_ids
 from nedag_ui.client import api
 from nedag_ui.results import ids
 from nedag_ui.results.edge import absence_details, edge_details
-from nedag_ui.results.parts import draws_of, result_of
+from nedag_ui.results.parts import result_of
 from nedag_ui.results.summary import heading, summary, unfinished
 from nedag_ui.results.variable import variable_details
 from nedag_ui.results.words import Json
@@ -41,8 +41,8 @@ def register(app: Dash) -> None:
             return heading(run), unfinished(run, project_id)
         if details := _selected(run, result, selection or {}):
             return heading(run), details
-        project = api().get(f"/projects/{project_id}")
-        return heading(run), summary(run, result, project, _changes(run))
+        outdated = _outdated(run, result["graph"])
+        return heading(run), summary(result, project_id, outdated, _changes(run))
 
 
 def _selected(run: Json, result: Json, selection: Json) -> list[Any] | None:
@@ -58,8 +58,28 @@ def _selected(run: Json, result: Json, selection: Json) -> list[Any] | None:
     for edge in result["edges"]:
         if (edge["source"], edge["target"]) == pair:
             curve = api().get(f"{path}/curve", params=selection)
-            return edge_details(edge, curve, draws_of(result))
+            return edge_details(edge, curve, result)
     return absence_details(api().get(f"{path}/why-absent", params=selection))
+
+
+def _outdated(run: Json, record: Json) -> str | None:
+    project = api().get(f"/projects/{run['project_id']}")
+    if run["dataset_id"] != (project["dataset"] or {}).get("id"):
+        return "The table has been replaced"
+    if _statements(record["knowledge"]) != _statements(project["knowledge"]):
+        return "Your knowledge has changed"
+    # A script's `log` setting becomes part of the run's reading, which then always differs.
+    reading = api().get(f"/datasets/{run['dataset_id']}")["reading"]
+    if not run["settings"]["log"] and record["reading"] != {"format_version": 1} | reading:
+        return "The way the table is read has changed"
+    return None
+
+
+def _statements(knowledge: Json) -> list[Any]:
+    """What a body of knowledge says, whatever its order and its tiers' names."""
+    pairs = [sorted(knowledge[kind]) for kind in ("required", "forbidden", "initial")]
+    closed = knowledge["no_edges_within_tiers"]
+    return [*pairs, [(sorted(t), i in closed) for i, t in enumerate(knowledge["tiers"]) if t]]
 
 
 def _changes(run: Json) -> Json | None:

@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from nedag_ui.components import notice
 from nedag_ui.results import words
 from nedag_ui.results.corrections import correction_button
-from nedag_ui.results.parts import advanced, edge_link, facts, hint, title
+from nedag_ui.results.parts import advanced, draws_of, edge_link, facts, hint, title
 from nedag_ui.results.plots import curve_plot
 from nedag_ui.results.style import COLOURS
 from nedag_ui.results.words import Json, number
@@ -25,15 +25,20 @@ _ORIGINS = {
 }
 
 
-def edge_details(edge: Json, curve: Json, draws: int) -> list[Any]:
-    pair = edge["source"], edge["target"]
+def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
+    pair, draws = (edge["source"], edge["target"]), draws_of(result)
+    misfits = [node["id"] for node in result["nodes"] if node["id"] in pair and node["warnings"]]
     strength = number(edge["strength"])
     if edge.get("strength_low") is not None:
         low, high = number(edge["strength_low"], 2), number(edge["strength_high"], 2)
         strength += f" ({low} to {high} in 90% of subsamples)"
+    direction = _DIRECTIONS[edge["direction"]]
     corrections = ["require", "reverse", "forbid", "separate"]
     if edge["origin"] == "required":
         corrections[0] = "release"
+    if edge["shape"] == "categorical":
+        direction = "A category is only ever a cause"
+        corrections.remove("reverse")
     return [
         title(words.arrow(*pair)),
         html.P(curve["meaning"], className="small"),
@@ -42,11 +47,12 @@ def edge_details(edge: Json, curve: Json, draws: int) -> list[Any]:
             [
                 ("Strength", strength),
                 ("Evidence", words.evidence(edge["evidence"])),
-                ("Direction", _DIRECTIONS[edge["direction"]]),
+                ("Direction", direction),
                 ("Origin", _ORIGINS[edge["origin"]]),
                 ("Stability", words.stability(edge, draws) if draws else None),
             ]
         ),
+        _misfit_warning(misfits) if misfits else None,
         _slope_warning(edge),
         html.Div(
             [
@@ -90,6 +96,11 @@ def _symbols(edge: Json) -> list[tuple[str, str | None]]:
         ("RMS slope in data units", shown("slope_rms")),
         ("Lost by reversing it", None if reversal is None else words.nats(reversal)),
     ]
+
+
+def _misfit_warning(names: list[str]) -> Component:
+    failing = f"{' and '.join(names)} {'fails' if len(names) == 1 else 'fail'} a model check"
+    return notice(f"{failing}, so this edge or its direction may be wrong.", "warning")
 
 
 def _slope_warning(edge: Json) -> Component | None:

@@ -47,7 +47,6 @@ def comparison_details(comparison: Json) -> list[Any]:
         html.Div([heading, stop], className="row result-title"),
         html.Div([html.Div([html.Strong(n), w]) for n, w in counts], className="result-tiles"),
         hint(f"{same} the same. SHD, the structural Hamming distance, counts those that are not."),
-        _unmatched(comparison["unmatched"]) if comparison.get("unmatched") else None,
         *(notice(item["message"], item["level"]) for item in comparison.get("notices", [])),
         *(
             html.Div([html.H4(label), listing(comparison[kind], lambda pair: edge_link(*pair))])
@@ -93,12 +92,3 @@ def _run(run: Json, shown: Json, comparable: bool) -> Component:
     delete = action("result-delete", run=run["id"], number=run["number"])
     parts.append(icon_button("trash-2", f"Delete {name}", **delete))
     return html.Li(parts, key=run["id"], **attributes(aria_current="true" if current else None))
-
-
-def _unmatched(unmatched: list[Json]) -> Component:
-    names = [
-        item["name"] + (f" (did you mean {item['suggestions'][0]}?)" if item["suggestions"] else "")
-        for item in unmatched
-    ]
-    lead = "The file has names that this run lacks, so their edges are left out: "
-    return notice(lead + ", ".join(names), "warning")

@@ -19,7 +19,8 @@ _SHADES = [[0, theme.BACKGROUND], [1e-9, "#cfeaeb"], [0.5, "#4aa6ac"], [1, "#064
 
 
 def edge_matrix(result: Json, edges: list[Json]) -> Component:
-    graph = dcc.Graph(MATRIX, matrix_figure(result, edges), config=plots.CONFIG, className="grow")
+    figure = matrix_figure(result, edges)
+    graph = dcc.Graph(id=MATRIX, figure=figure, config=plots.CONFIG, className="grow")
     advice = "Click a cell for its edge, or why it has none. Drag to zoom; double-click to undo."
     return html.Div([graph, hint(advice)], className="result-matrix")
 

@@ -83,6 +83,7 @@ def chooser(id: str, label: str, options: list[str], **props: Any) -> Component:
         id=id,
         label=label,
         data=options,
+        value=None,
         searchable=True,
         allowDeselect=False,
         nothingFoundMessage="No such name",

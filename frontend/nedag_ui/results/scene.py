@@ -138,7 +138,7 @@ def _edge(
         "pair": [source, target],
         "strength": strength,
         "width": width,
-        "head": (9.5 + 1.15 * width) / natural_head,
+        "head": (8.5 + width) / natural_head,
         "colour": colour,
         "mark": mark,
     }

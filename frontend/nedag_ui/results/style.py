@@ -60,9 +60,8 @@ _RULES: dict[str, dict[str, Any]] = {
     },
     "edge.knowledge, edge.undetermined": {"target-arrow-fill": "hollow", "target-arrow-width": 1.8},
     "edge.undetermined, edge.lost": {"line-style": "dashed", "line-dash-pattern": [9, 5]},
-    "edge.required": {"source-arrow-shape": "square"},
+    "edge.required, edge.initial": {"source-arrow-shape": "square", "source-distance-from-node": 4},
     "edge.initial": {
-        "source-arrow-shape": "square",
         "source-arrow-fill": "hollow",
         "source-arrow-width": 1.8,
     },
@@ -81,7 +80,9 @@ STYLESHEET = [*BASE_STYLESHEET, *({"selector": s, "style": rule} for s, rule in 
 
 _LINE = '<path d="M1 7H19" stroke="{colour}" stroke-width="2.5" {dashes}/>'
 _HEAD = '<path d="M19 2.5L27 7L19 11.5Z" fill="{fill}" stroke="{colour}" stroke-width="1.3"/>'
-_TAIL = '<rect x="1" y="3" width="8" height="8" fill="{fill}" stroke="{colour}" stroke-width="1.3"/>'
+_TAIL = (
+    '<rect x="1" y="3" width="8" height="8" fill="{fill}" stroke="{colour}" stroke-width="1.3"/>'
+)
 
 
 def result_legend(edges: list[dict[str, Any]], classes: set[str]) -> list[Component]:
@@ -98,7 +99,7 @@ def result_legend(edges: list[dict[str, Any]], classes: set[str]) -> list[Compon
     return [
         _group("Effect", [(SHAPES[shape], _arrow(COLOURS[shape])) for shape in shapes]),
         _group("Edge", marks),
-        _group("Direction from", list(zip(DIRECTIONS.values(), samples, strict=True))),
+        _group("Direction", list(zip(DIRECTIONS.values(), samples, strict=True))),
         *([_group("Variable", boxes)] if boxes else []),
     ]
 

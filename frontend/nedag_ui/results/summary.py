@@ -6,7 +6,7 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from nedag_ui.components import counted, notice, step_url
+from nedag_ui.components import counted, icon, notice, step_url
 from nedag_ui.results import words
 from nedag_ui.results.parts import advanced, draws_of, facts, hint, small_button
 from nedag_ui.results.words import Json
@@ -21,8 +21,8 @@ def heading(run: Json | None) -> list[Any]:
     return [html.H2(f"Run {run['number']}"), name]
 
 
-def summary(run: Json, result: Json, project: Json, changes: Json | None) -> list[Any]:
-    """`changes` compares this run with the one before it, whose id and number it holds."""
+def summary(result: Json, project_id: str, outdated: str | None, changes: Json | None) -> list[Any]:
+    """`outdated` says what has changed since the run. `changes` compares it with the one before."""
     record, edges = result["graph"], result["edges"]
     size = [
         (len(edges), "edge", "edges"),
@@ -34,9 +34,11 @@ def summary(run: Json, result: Json, project: Json, changes: Json | None) -> lis
     guess = small_button("Start the next run from this graph", "result-guess", "redo-dot")
     return [
         html.Div(tiles, className="result-tiles"),
-        _outdated(run, record, project),
+        notice(f"{outdated} since this run. Press Run to learn again.", "warning")
+        if outdated
+        else None,
         hint("Click an edge or a variable to see what lies behind it.") if edges else None,
-        _cautions(result) if edges else _why_empty(result, project["id"]),
+        _cautions(result) if edges else _why_empty(result, project_id),
         _changes(changes) if changes else None,
         *(notice(item["message"], item["level"]) for item in notices),
         html.Div(guess) if edges else None,
@@ -62,23 +64,6 @@ def unfinished(run: Json | None, project_id: str) -> list[Any]:
     ]
 
 
-def _outdated(run: Json, record: Json, project: Json) -> Component | None:
-    if run["dataset_id"] != (project["dataset"] or {}).get("id"):
-        changed = "The project has had another table"
-    elif _statements(record["knowledge"]) != _statements(project["knowledge"]):
-        changed = "Your knowledge has changed"
-    else:
-        return None
-    return notice(f"{changed} since this run. Press Run to bring the graph up to date.", "warning")
-
-
-def _statements(knowledge: Json) -> list[Any]:
-    """What a body of knowledge says, whatever its order and its tiers' names."""
-    pairs = [sorted(knowledge[kind]) for kind in ("required", "forbidden", "initial")]
-    closed = knowledge["no_edges_within_tiers"]
-    return [*pairs, [(sorted(t), i in closed) for i, t in enumerate(knowledge["tiers"]) if t]]
-
-
 def _cautions(result: Json) -> Component:
     directions = Counter(edge["direction"] for edge in result["edges"])
     failing = sum(bool(node.get("warnings")) for node in result["nodes"])
@@ -95,7 +80,13 @@ def _cautions(result: Json) -> Component:
         ("Variables that fail a check", failing, "checks"),
     ]
     rows = [
-        html.Li(small_button([label, html.Strong(value)], "result-trust", topic=topic))
+        html.Li(
+            small_button(
+                [html.Span(label, className="grow"), html.Strong(value), icon("chevron-right")],
+                "result-trust",
+                topic=topic,
+            )
+        )
         for label, value, topic in lines
     ]
     return html.Div([html.H4("How far to trust it"), html.Ul(rows, className="result-cautions")])

@@ -17,7 +17,7 @@ def edge_table(edges: list[Json], draws: int) -> Component:
         _number("strength", "Strength", ".2f", sort="desc"),
         _text("shape", "Shape"),
         _number("evidence", "Evidence", ",.1f", headerTooltip="Nats lost without the edge"),
-        _text("direction", "Direction from", minWidth=130),
+        _text("direction", "Direction", minWidth=146),
         _text("origin", "Origin"),
     ]
     if draws:

@@ -42,37 +42,27 @@ _DISAGREEMENTS = {
 
 
 def panel() -> Component:
-    items = [
-        dmc.AccordionItem(
-            [
-                dmc.AccordionControl(title),
-                dmc.AccordionPanel(html.Div(id=f"result-{topic}", className="stack small")),
-            ],
-            value=topic,
-        )
-        for topic, title in _TOPICS.items()
-    ]
-    return dmc.Accordion(items, id="result-trust", value="settle", order=3, transitionDuration=0)
+    return html.Div([_topic(topic, title) for topic, title in _TOPICS.items()])
 
 
 def settle(result: Json) -> list[Any]:
     def question(item: Json) -> Component:
         a, b = item["source"], item["target"]
         fewest, most = sorted([item["orients_if_kept"], item["orients_if_reversed"]])
-        gain = f"Settles {most} more" if fewest == most else f"Settles {fewest} to {most} more"
+        gain = f"Settles {most} more" if fewest == most else f"Settles up to {most} more"
         answers = [correction_button("require", *p, words.arrow(*p)) for p in [(a, b), (b, a)]]
         return html.Div(
             [
                 spread(edge_link(a, b, f"{a} and {b}"), gain if most else "Settles only itself"),
-                html.Div(answers, className="result-choices"),
+                html.Div(answers, className="result-answers"),
             ]
         )
 
     fixed = Counter(edge["direction"] for edge in result["edges"])
     counts = facts(
         [
-            ("Direction from the data", counted(fixed["data"], "edge")),
-            ("From your knowledge only", counted(fixed["knowledge"], "edge")),
+            ("Direction fixed by the data", counted(fixed["data"], "edge")),
+            ("By your knowledge alone", counted(fixed["knowledge"], "edge")),
             ("Undetermined", counted(fixed["undetermined"], "edge")),
         ]
     )
@@ -184,6 +174,12 @@ def register(app: Dash) -> None:
             return notice(["The graph has this edge: ", edge_link(source, target)])
         pair = {"source": source, "target": target}
         return absence_answer(api().get(f"/runs/{run['id']}/why-absent", params=pair))
+
+
+def _topic(topic: str, title: str) -> Component:
+    body = html.Section(id=f"result-{topic}", className="stack small", **attributes(aria_label=title))
+    summary = html.Summary([title, icon("chevron-down")])
+    return html.Details([summary, body], className="result-topic", open=topic == "settle")
 
 
 def _stability_findings(result: Json, draws: int) -> list[Any]:

@@ -36,11 +36,13 @@ def value_form(allowed: Json) -> list[Any]:
             id=_VALUE,
             label="To",
             description=f"Seen from {low} to {high}; mean {mean}",
+            value="",
             hideControls=True,
             className="grow",
         )
     answer = html.Div(id=_ANSWER, className="stack small", role="status")
-    return [html.Div([field, ask], className="row result-form"), answer]
+    # The key makes a new field, which would otherwise keep the last variable's number.
+    return [html.Div([field, ask], className="row result-form", key=allowed["variable"]), answer]
 
 
 def prediction(answer: Json) -> list[Any]:

@@ -14,7 +14,11 @@ SHAPES = {
     "non-monotone": "Non-monotone",
     "categorical": "By category",
 }
-DIRECTIONS = {"data": "The data", "knowledge": "Your knowledge", "undetermined": "Undetermined"}
+DIRECTIONS = {
+    "data": "Fixed by data",
+    "knowledge": "Fixed by knowledge",
+    "undetermined": "Undetermined",
+}
 ORIGINS = {"learned": "Discovered", "initial": "Your guess", "required": "Required"}
 
 _EVIDENCE = [(50, "Very strong"), (15, "Strong"), (5, "Moderate"), (1.5, "Weak")]
@@ -52,7 +56,8 @@ def evidence(amount: float) -> str:
 
 def stability(edge: Json, draws: int) -> str:
     found, this_way = (round(edge[share] * draws) for share in ("presence", "stability"))
-    return f"Found in {found} of {draws}, this way in {this_way}"
+    trivial = " (it is required)" if edge.get("origin") == "required" else ""
+    return f"Found in {found} of {draws}, this way in {this_way}{trivial}"
 
 
 def method(settings: Json) -> str:

@@ -36,7 +36,7 @@ def run_controls(project: dict[str, Any]) -> Component:
         id="run-popover",
         position="bottom-end",
         width=360,
-        shadow="md",
+        shadow="lg",
         keepMounted=True,
         trapFocus=True,
         returnFocus=True,
@@ -124,7 +124,7 @@ def _form(form: dict[str, Any]) -> Component:
     edges = _whole_number("edges", "Edges to keep", "Your required edges count too.", form, 20_000)
     advanced = [
         _whole_number(
-            "draws", "Stability draws", "Learn again on this many subsamples.", form, 500
+            "draws", "Subsamples", "Check stability on this many, as part of the run.", form, 500
         ),
         _choice(
             "noise",

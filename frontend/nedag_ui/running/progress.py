@@ -3,22 +3,16 @@
 from dash import html
 from dash.development.base_component import Component
 
-from nedag_ui.components import action, attributes
+from nedag_ui.components import action, attributes, text_button
 
 
 def progress_card() -> Component:
-    words = html.Div(
-        [
-            html.Strong(className="run-stage", role="status"),
-            html.Div(className="run-timing muted small"),
-        ],
-        className="grow",
-    )
-    cancel = html.Button("Cancel", className="text-button", **action("run-cancel"))
     return html.Div(
         [
-            html.Div([words, cancel], className="row"),
+            html.Strong(className="run-stage clipped", role="status"),
             html.Progress(max="1", **attributes(aria_label="Progress of the run")),
+            html.Span(className="run-timing muted small"),
+            text_button("Cancel", **action("run-cancel")),
         ],
         className="card run-progress",
     )

@@ -14,6 +14,8 @@ export class Graph {
     cy.boxSelectionEnabled(false);
     cy.scratch("frame", () => ({ top: 52, bottom: 28, left: 24, right: 24 }));
     cy.on("tap", ({ target }) => onPick(target === cy ? null : selectionOf(target)));
+    // Cytoscape keeps the browser from moving the focus, which would leave a list open.
+    cy.on("tapstart", () => document.activeElement.blur());
     cy.on("dragfree", () => onDrag(this.positions()));
     cy.on("mouseover mouseout", "node, edge", ({ type }) => {
       cy.container().style.cursor = type === "mouseover" ? "pointer" : "";

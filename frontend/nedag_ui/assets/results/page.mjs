@@ -33,15 +33,24 @@ nedag.onMount(".result-runs time", (time) => {
   time.textContent = new Date(time.dateTime).toLocaleString([], { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 });
 
+// Dash cannot set the name that makes a group open one at a time.
+nedag.onMount(".result-topic", (topic) => topic.setAttribute("name", "result-topic"));
+
 onAction("result-view", ({ view }) => bench.setView(view));
 onAction("result-select", (selection) => bench.select(selection));
 onAction("result-open", ({ run }) => bench.open(run));
 onAction("result-guess", () => store("result-correction", { kind: "guess", at: Date.now() }));
-onAction("result-correct", ({ kind, source, target }) => store("result-correction", { kind, source, target, at: Date.now() }));
+
+onAction("result-correct", ({ kind, source, target }, button) => {
+  store("result-correction", { kind, source, target, at: Date.now() });
+  // A double click must not start two runs.
+  button.disabled = true;
+  setTimeout(() => (button.disabled = false), 1500);
+});
 
 onAction("result-trust", ({ topic }) => {
   openTab("trust");
-  dash_clientside.set_props("result-trust", { value: topic });
+  document.getElementById(`result-${topic}`).closest("details").open = true;
 });
 
 onAction("result-stability", async () => {

@@ -84,7 +84,7 @@ export class Workbench {
     for (const button of this.root.querySelectorAll("[data-action=result-view]")) {
       button.setAttribute("aria-pressed", button.dataset.view === view);
     }
-    if (this.scene) this.#filter();
+    this.#filter();
   }
 
   #clear() {
@@ -116,6 +116,7 @@ export class Workbench {
 
   #arrange({ fit = true } = {}) {
     const { scene, view } = this;
+    if (!scene) return;
     const layered = stretched(scene.layered, this.graph.cy);
     const names = Object.keys(layered);
     const choices = { layered, own: scene.own, dragged: view.dragged ?? {} };
@@ -138,6 +139,7 @@ export class Workbench {
   }
 
   #filter() {
+    if (!this.scene) return;
     const { edges, comparing } = this.scene;
     const shown = comparing ? edges : this.controls.passing(edges);
     this.graph.filter(new Set(shown.map((edge) => edge.data.id)));
@@ -149,7 +151,7 @@ export class Workbench {
   }
 
   #find(text) {
-    const names = Object.keys(this.scene.layered);
+    const names = Object.keys(this.scene?.layered ?? {});
     const variable = names.find((name) => name === text) ?? names.find((name) => name.toLowerCase().includes(text.toLowerCase()));
     if (variable === undefined) return nedag.toast(`No variable has “${text}” in its name.`, "info");
     this.select({ variable });

@@ -16,7 +16,7 @@ function timeLeft(seconds) {
   return `about ${Math.round(seconds / 3600)} hours left`;
 }
 
-/** The card's two lines and the share done, which is null while nothing has begun. */
+/** The stage, the timing and the share done, which is null while nothing has begun. */
 function describe(run) {
   const { stage, fraction, seconds_left: seconds, queue_place: place } = run.progress;
   const draws = run.status === "succeeded" ? run.stability : null;
@@ -24,7 +24,7 @@ function describe(run) {
     const where = place > 1 ? `Place ${place} in the queue` : "Next in the queue";
     return [draws ? "Waiting to check stability" : "Waiting to start", where, null];
   }
-  const done = draws ? `${draws.done} of ${draws.draws} subsamples` : `${Math.floor(100 * fraction)}%`;
+  const done = draws ? `${draws.done} of ${draws.draws}` : `${Math.floor(100 * fraction)}%`;
   const timing = [done, timeLeft(seconds)].filter(Boolean).join(" · ");
   return draws ? ["Checking stability", timing, draws.done / draws.draws] : [stage, timing, fraction];
 }

@@ -1,0 +1,129 @@
+"""How far to trust a graph, and what follows from it."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import studies
+from tests.support.browser import new_project
+from tests.support.result_page import ResultPage, finished_run
+
+
+@pytest.fixture(scope="module")
+def study(server):
+    content = studies.csv_of(studies.mixed())
+    project = new_project(server, content, knowledge=studies.MIXED_KNOWLEDGE)
+    finished_run(server, project)
+    return project
+
+
+def test_directions_disagreements_absences_and_checks(page, server, study, accessible):
+    results = ResultPage.open(page, study)
+    path = f"/runs/{results.run_id()}"
+    (open_pair,) = {("A", "B"), ("B", "A")} & set(results.edges())
+    for pair, look, words in [
+        (("dose", "response"), ["solid", "filled", ""], "The data favour this way round"),
+        (("early", "late"), ["solid", "hollow", ""], "Only your knowledge fixes it"),
+        (open_pair, ["dashed", "hollow", "?"], "it may run the other way"),
+    ]:
+        styles = ("line-style", "target-arrow-fill", "label")
+        assert [results.edge_style(*pair, name) for name in styles] == look
+        results.click_edge(*pair)
+        expect(results.side).to_contain_text(words)
+
+    listed = results.topic("Where the data disagree with you").get_by_role("listitem")
+    for edge, kind in [
+        ("late → marker", "Required, without support"),
+        ("early → dose", "Guess dropped"),
+        ("response → dose", "Guess reversed"),
+        ("tissue → marker", "Kept out by your knowledge"),
+    ]:
+        expect(listed.filter(has_text=re.compile(rf"^{edge}\S+ nats"))).to_contain_text(kind)
+
+    absent = results.topic("Why is there no edge?")
+    results.choose("From", "tissue")
+    results.choose("To", "marker")
+    expect(absent).to_contain_text("You forbade tissue → marker")
+    results.choose("From", "A")
+    answer = server.call("GET", f"{path}/why-absent", params={"source": "A", "target": "marker"})
+    expect(absent).to_contain_text(answer["message"])
+    accessible(page)
+
+    checks = results.topic("Model checks")
+    nodes = {node["id"]: node for node in server.call("GET", f"{path}/result")["nodes"]}
+    row = checks.get_by_role("listitem").filter(has=page.get_by_role("button", name="funnel"))
+    expect(row).to_contain_text(f"{nodes['funnel']['r2_held_out']:.0%}")
+    expect(row).to_contain_text("still depends on dose")
+    assert results.ask("node('funnel').hasClass('doubtful')")
+    accessible(page)
+    row.get_by_role("button").click()
+    expect(results.side).to_contain_text("What is left unexplained")
+    residuals = server.call("GET", f"{path}/residuals", params={"variable": "funnel"})
+    assert results.plot("plot.data[0].y") == residuals["residuals"]
+
+
+def test_what_if_and_the_report(page, study, accessible):
+    results = ResultPage.open(page, study)
+    panel = results.tab("What if")
+    results.choose("Set", "dose")
+    value = panel.get_by_role("textbox", name="To", exact=True)
+    value.fill("1.5")
+    results.press("Predict")
+    response = panel.get_by_role("listitem").filter(has_text="response")
+    expect(response).to_contain_text("95% interval")
+    after = float(re.search(r"From \S+ to ([\d.]+)", response.inner_text())[1])
+    assert after == pytest.approx(2 * 1.5**2, abs=0.25)
+    expect(panel).not_to_contain_text("outside the observed range")
+    value.fill("9")
+    value.press("Enter")
+    expect(panel).to_contain_text("outside the observed range")
+    accessible(page)
+
+    results.choose("Set", "B")
+    expect(value).to_have_value("")
+    value.fill("1")
+    results.press("Predict")
+    expect(panel).to_contain_text("undetermined")
+    results.choose("Set", "tissue")
+    expect(value).to_have_value("")
+    results.choose("To", "lung")
+    results.press("Predict")
+    expect(panel).to_contain_text("Nothing in this graph lies downstream of tissue")
+
+    name, report = results.download("Report")
+    assert name.endswith(".html")
+    page.set_content(report.decode())
+    expect(page.locator("body")).to_contain_text("nedag learn")
+    expect(page.locator("body")).to_contain_text("dose → response")
+
+
+def test_one_answer_settles_others_and_stability_comes_on_request(page, server, accessible):
+    project = new_project(server, studies.csv_of(studies.chain()))
+    finished_run(server, project)
+    results = ResultPage.open(page, project)
+    assert len(results.edges(".undetermined")) == 2
+
+    settle = results.topic("What to settle next")
+    question = settle.get_by_role("listitem").filter(has_text="C → B")
+    expect(question).to_contain_text("Settles up to 1 more")
+    accessible(page)
+    question.get_by_role("button", name="C → B").click()
+    assert results.wait(2).edges() == [("B", "A"), ("C", "B")]
+    assert results.edges(".undetermined") == []
+    expect(results.topic("What to settle next")).to_contain_text("No direction is left to settle")
+
+    stability = results.topic("Stability")
+    stability.get_by_label("Subsamples").fill("3")
+    results.press("Check stability")
+    expect(stability).to_contain_text("of 3 subsamples")
+    result = server.call("GET", f"/runs/{results.run_id()}/result")
+    edge = next(edge for edge in result["edges"] if edge["target"] == "A")
+    counts = f"Found in 3 of 3, this way in {round(3 * edge['stability'])}"
+    expect(stability.get_by_role("listitem").filter(has_text="B → A")).to_contain_text(counts)
+    expect(stability).to_contain_text("Narrowly missed")
+    accessible(page)
+    stability.get_by_role("button", name="B → A").click()
+    details = results.side.get_by_role("tabpanel", name="Details")
+    expect(details).to_contain_text(counts)
+    expect(details).to_contain_text(f"{edge['strength_low']:.2f} to {edge['strength_high']:.2f}")

@@ -1,0 +1,85 @@
+"""The parts of the Results step that are plain functions of the API's answers."""
+
+import pytest
+
+from nedag_ui.results import words
+from nedag_ui.results.matrix import clicked_pair, matrix_figure
+from nedag_ui.results.plots import curve_figure
+from nedag_ui.results.scene import THICKEST, THINNEST, comparison_scene, result_scene
+
+
+def result(*edges, draws=0):
+    """`edges` are (source, target, strength) and, optionally, other fields."""
+    usual = {"shape": "rising", "direction": "data", "origin": "learned"}
+    names = sorted({name for edge in edges for name in edge[:2]})
+    return {
+        "graph": {"knowledge": {}, "stability": {"draws": draws} if draws else None},
+        "nodes": [{"id": name} for name in names],
+        "edges": [
+            usual | {"source": a, "target": b, "strength": strength} | dict(*others)
+            for a, b, strength, *others in edges
+        ],
+    }
+
+
+def drawn(scene, key):
+    return [edge["data"][key] for edge in scene["edges"]]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0.0, "0"),
+        (-0.0, "0"),
+        (0.012345, "0.0123"),
+        (-2.5, "−2.50"),
+        (123456.7, "123,457"),
+        (3.2e-9, "3.2e−09"),
+        (4e12, "4e+12"),
+    ],
+)
+def test_numbers_keep_three_digits_at_any_size(value, text):
+    assert words.number(value) == text
+
+
+def test_presence_and_direction_are_counted_apart():
+    edge = {"presence": 0.9, "stability": 0.75}
+    assert words.stability(edge, 20) == "Found in 18 of 20, this way in 15"
+
+
+def test_width_is_proportional_to_strength_down_to_a_hairline():
+    scene = result_scene(result(("a", "b", 4.0), ("b", "c", 1.0), ("a", "c", 0.0)))
+    assert drawn(scene, "width") == [THICKEST, THICKEST / 4, THINNEST]
+
+
+def test_a_graph_of_weak_edges_is_not_drawn_bold():
+    assert drawn(result_scene(result(("a", "b", 0.2))), "width") == [THICKEST / 5]
+
+
+def test_only_unstable_edges_carry_their_count():
+    shaky = {"stability": 0.55, "direction": "undetermined"}
+    graph = result(("a", "b", 1, {"stability": 0.9}), ("b", "c", 1, shaky), draws=20)
+    assert drawn(result_scene(graph), "mark") == ["", "? 11/20"]
+
+
+def test_a_lost_edge_brings_its_variables_along():
+    changes = {"same": [["a", "b"]], "added": [], "lost": [["b", "dropped"]], "reversed": []}
+    nodes = comparison_scene(result(("a", "b", 1)), changes)["nodes"]
+    assert [node["data"]["name"] for node in nodes] == ["a", "b", "dropped"]
+
+
+def test_the_matrix_has_causes_in_rows_and_gives_names_back_unchanged():
+    graph = result(("z &amp; <i>", "007", 0.5))
+    (heat,) = matrix_figure(graph, graph["edges"])["data"]
+    assert heat["z"] == [[None, 0.5], [0, None]]
+    click = {"points": [{"y": heat["y"][0], "x": heat["x"][1]}]}
+    assert clicked_pair(click) == {"source": "z &amp; <i>", "target": "007"}
+
+
+def test_levels_get_intervals_and_keep_their_own_points():
+    curve = {"x": [0, 1], "mean": [-1, 1], "low": [-1.5, 0], "high": [-0.75, 3]}
+    curve |= {"levels": ["no", "yes"], "x_label": "x", "y_label": "y"}
+    curve |= {"points_x": [0, 1] * 20, "points_y": [0] * 40}
+    points, effects = curve_figure(curve, "#000000")["data"]
+    assert [round(x) for x in points["x"]] == curve["points_x"]
+    assert (effects["error_y"]["arrayminus"], effects["error_y"]["array"]) == ([0.5, 1], [0.25, 2])
