@@ -75,11 +75,17 @@ def _notears_mlp() -> Peer:
 
 
 def _dagma_mlp() -> Peer:
+    import torch
     from dagma.nonlinear import DagmaMLP, DagmaNonlinear
 
     def run(values: Array, seed: int) -> Array:
-        with _torch_in_double(seed), contextlib.redirect_stderr(io.StringIO()):
-            return DagmaNonlinear(DagmaMLP(dims=[values.shape[1], 10, 1])).fit(values)
+        # Its unused weights decay into subnormal numbers, which make every step far slower.
+        torch.set_flush_denormal(True)
+        try:
+            with _torch_in_double(seed), contextlib.redirect_stderr(io.StringIO()):
+                return DagmaNonlinear(DagmaMLP(dims=[values.shape[1], 10, 1])).fit(values)
+        finally:
+            torch.set_flush_denormal(False)
 
     return run
 

@@ -60,6 +60,12 @@ def _shown(column: Column, x: Floats) -> list[float]:
     return (values.round() + 0.0 if column.variable.levels else values).tolist()
 
 
+def _short(value: float, scale: float = 0.0) -> str:
+    """To about three digits of `scale`, or else of the value itself."""
+    decimals = 2 - int(np.floor(np.log10(scale or abs(value) or 1.0)))
+    return f"{round(value, decimals) + 0.0:,.10g}"
+
+
 def _meaning(state: State, source: int, target: int, shape: Shape, x: Floats, y: Floats) -> str:
     cause, effect = state.columns[source], state.columns[target]
     what, levels = effect.label, cause.variable.levels
@@ -67,7 +73,7 @@ def _meaning(state: State, source: int, target: int, shape: Shape, x: Floats, y:
         what = f"the chance that {what} is {effect.variable.levels[1]}"
     if shape == "categorical":
         text = (
-            f"{what} is about {np.ptp(y):.3g} higher where {cause.label} is {levels[y.argmax()]} "
+            f"{what} is about {_short(np.ptp(y))} higher where {cause.label} is {levels[y.argmax()]} "
             f"than where it is {levels[y.argmin()]}"
         )
     else:
@@ -76,11 +82,11 @@ def _meaning(state: State, source: int, target: int, shape: Shape, x: Floats, y:
             inner = np.linspace(low, high, 50) if low < high else x
             x, y = inner, np.interp(inner, x, y)
         named = levels and cause.variable.kind == "binary"
-        ends = levels if named else [f"{round(v, 5):.3g}" for v in cause.in_units(x[[0, -1]])]
+        ends = levels if named else [_short(v, cause.scale) for v in cause.in_units(x[[0, -1]])]
         if shape == "non-monotone":
-            change = f"both rises and falls, over a span of about {np.ptp(y):.3g}"
+            change = f"both rises and falls, over a span of about {_short(np.ptp(y))}"
         else:
-            change = f"{'rises' if y[-1] >= y[0] else 'falls'} by about {abs(y[-1] - y[0]):.3g}"
+            change = f"{'rises' if y[-1] >= y[0] else 'falls'} by about {_short(abs(y[-1] - y[0]))}"
         text = f"as {cause.label} goes from {ends[0]} to {ends[1]}, {what} {change}"
     if state.equations[target].design.joint is not None:
         return f"On average, {text}. Its causes act together, so the effect depends on the others."

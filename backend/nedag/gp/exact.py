@@ -16,7 +16,7 @@ from nedag.dataset import VariableKind
 
 @dataclass(frozen=True)
 class Rows:
-    """One variable's values, and its parents' (rows, parents) with their kinds."""
+    """One variable's values, NaN in rows that do not count, and its parents' (rows, parents)."""
 
     target: Floats
     parents: Floats
@@ -47,12 +47,13 @@ class ExactLikelihood:
         )
 
     def _loss(self, rows: Rows, strength: Tensor, log_scale: Tensor, log_noise: Tensor) -> Tensor:
-        z, n = torch.tensor(rows.target), len(rows.target)
+        kept = torch.nonzero(~torch.tensor(rows.target).isnan())[:, 0]
+        z, n = torch.tensor(rows.target)[kept], len(kept)
         signal = torch.zeros(n, n, dtype=torch.float64)
         for k, kind in enumerate(rows.kinds):
             x = torch.tensor(rows.parents[:, k])
             kernel = checkpoint(self._kernel, x, kind, log_scale[k], use_reentrant=False)
-            signal = signal + strength[k] ** 2 * kernel
+            signal = signal + strength[k] ** 2 * kernel[kept[:, None], kept]
         covariance = _centred(signal) + log_noise.exp() * torch.eye(n, dtype=torch.float64)
         with gpytorch.settings.fast_computations(False, False, False):
             normal = gpytorch.distributions.MultivariateNormal(torch.zeros_like(z), covariance)

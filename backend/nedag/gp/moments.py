@@ -33,7 +33,7 @@ class Regression:
 class Moments:
     """The Gram matrix of every variable's features, as each target sees it.
 
-    A target has the rows that `kept` gives it, and all its parent sets are scored on those.
+    A target has the rows that `kept` gives it, in which a missing value has zero features.
     Its own first feature is the standardised variable z.
     """
 
@@ -43,7 +43,8 @@ class Moments:
         self._kept, self._values = kept, values
         everything = np.arange(len(values))
         self._gram, mean = centred_gram(self._features, everything)
-        self._partial = None if kept.all() else self._features(everything) - mean
+        whole = kept.all() and not np.isnan(values).any()
+        self._partial = None if whole else self._features(everything) - mean
         d = len(bases)
         self._diagonal = self._gram.reshape(d, width, d, width)[range(d), :, range(d), :]
         self._view = lru_cache(maxsize=None)(self._target_view)
@@ -70,6 +71,14 @@ class Moments:
         lines = np.append(self.columns(range(len(parents)), width), -1)
         gram = self.strips(target, parents).take(columns, axis=1).take(lines, axis=0)
         return Regression([self.bases[k] for k in parents], gram, int(self.rows[target]))
+
+    def regression_within(self, target: int, parents: Sequence[int], rows: Bools) -> Regression:
+        """On those of the target's rows that are also in `rows`."""
+        assert self._partial is not None
+        columns = np.append(self.columns(parents), target * self.width)
+        table = self._partial.take(columns, axis=1)[rows & self._kept[:, target]].T
+        table -= table.mean(axis=1, keepdims=True)
+        return Regression([self.bases[k] for k in parents], table @ table.T, table.shape[1])
 
     def _features(self, rows: Ints) -> Floats:
         chunk = self._values[rows]

@@ -20,9 +20,9 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
         yield Notice(
             code="missing_cells_used",
             message=f"{gaps.sum():,} cells are missing, in {gaps.any(axis=1).sum():,} of "
-            f"{len(gaps):,} rows. Each edge was confirmed and fitted on the rows that have its "
-            "target and all that target's causes. While searching, a missing cause counted as "
-            "having its average effect. This assumes that cells are missing at random.",
+            f"{len(gaps):,} rows. None was filled in: each edge was judged and fitted on the rows "
+            "that have its target and all that target's causes. This assumes that cells are "
+            "missing at random.",
             columns=[n for n, gappy in zip(dataset.names, gaps.any(axis=0), strict=True) if gappy],
         )
     filled = [
@@ -35,7 +35,7 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
             code="few_complete_rows",
             level="warning",
             message=f"Too few rows have all the causes of {listed(filled)}, so a missing cause "
-            "counted as having its average effect in the final fit too. Those edges are less sure.",
+            "counted as having its average effect. Those edges are less sure.",
             columns=filled,
         )
     if searched < 0.98 * len(gaps):

@@ -53,7 +53,8 @@ class Pattern:
             return True  # b → a would make a new collider
         shared = into[b] & near[a]
         for c in shared:
-            if a in into[c] or shared - near[c] - {c} or (into[c] & near[a]) - near[b] - {b}:
+            apart = shared - into[a] - near[c] - {c}
+            if a in into[c] or apart or (into[c] & near[a]) - near[b] - {b}:
                 return True  # b → a would make a cycle, or force a new collider
         return False
 

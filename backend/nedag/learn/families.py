@@ -9,10 +9,10 @@ from functools import cache
 
 import numpy as np
 
-from nedag.arrays import Floats, Ints
+from nedag.arrays import Bools, Floats, Ints
 from nedag.gp.blocks import LEAST_NOISE, Fit, Priors, whiten
 from nedag.gp.moments import Moments
-from nedag.learn.prepare import Data
+from nedag.learn.prepare import Data, enough_rows
 
 WIDTH = 20
 MOST_PARENTS = 14
@@ -52,10 +52,19 @@ class Families:
         self.rows = search_rows(data)
         width = _width(data)
         values = data.values if len(self.rows) == len(data.values) else data.values[self.rows]
+        self._values, self._gappy = values, np.isnan(values).any(axis=0)
         self.moments = Moments(values, data.scored[self.rows], data.bases, width)
         self.priors = Priors(data.bases, _LENGTHSCALES, width)
         self.fit = cache(self._fit)
         self.prospects = cache(self._prospects)
+
+    def whole_rows(self, target: int, parents: tuple[int, ...]) -> Bools:
+        """Which of the search's rows have all these parents; all of them if those are too few."""
+        if not self._gappy[list(parents)].any():
+            return np.ones(len(self.rows), dtype=bool)
+        seen = ~np.isnan(self._values[:, parents]).any(axis=1)
+        own = self.data.own[self.rows, target]
+        return seen | (not enough_rows(int((seen & own).sum()), int(own.sum()), len(parents)))
 
     def grow(self, target: int, start: int, among: int, least: float) -> int:
         """Add the most promising parent while one promises `least` nats."""
@@ -81,7 +90,7 @@ class Families:
         """A quick, rather hopeful estimate of `gains`.
 
         One Cholesky factor a candidate gives what its first 1, 2, ... features explain. Each
-        feature used costs a nat.
+        feature used costs a nat. A missing parent counts as having its average effect.
         """
         own = self.priors.loose[list(members(parents))]
         views = self._views(target, parents, own[:, :, None] * np.eye(self.moments.width))
@@ -102,7 +111,10 @@ class Families:
 
     def _fit(self, target: int, parents: int) -> Fit:
         sources = members(parents)
-        return self.priors.fit(sources, self.moments.regression(target, sources))
+        whole = self.whole_rows(target, sources)
+        if whole.all():
+            return self.priors.fit(sources, self.moments.regression(target, sources))
+        return self.priors.fit(sources, self.moments.regression_within(target, sources, whole))
 
     def _views(self, target: int, parents: int, factors: Floats) -> Floats:
         """Every variable's view, with the parents projected out."""

@@ -5,7 +5,6 @@ Gaussian. These credits, in nats, correct that when orders are compared.
 """
 
 import numpy as np
-from scipy.special import expit
 
 from nedag.arrays import Floats
 
@@ -21,11 +20,12 @@ _KERNELS = [
 ]
 
 
-def _gaussian(residuals: Floats) -> float:
+def gaussian(residuals: Floats) -> float:
+    """The log likelihood under the best normal distribution."""
     return -0.5 * len(residuals) * (np.log(2 * np.pi * max(residuals.var(), 1e-12)) + 1)
 
 
-def continuous_credit(residuals: Floats, fitted: Floats | None) -> float:
+def shape_credit(residuals: Floats, fitted: Floats | None) -> float:
     """The better of two noises of free shape: of one size, or of a size that follows the fit."""
     credit = _density_credit(residuals)
     if fitted is None or fitted.std() < 1e-6:
@@ -35,7 +35,7 @@ def continuous_credit(residuals: Floats, fitted: Floats | None) -> float:
     # Only where the size plainly varies is a second density worth its time.
     if log_size.var() * len(even) < _SIZE_PRICE:
         return credit
-    evening = _gaussian(even) - log_size.sum() - _gaussian(residuals)
+    evening = gaussian(even) - log_size.sum() - gaussian(residuals)
     return max(credit, _density_credit(even) + evening - _SIZE_PRICE)
 
 
@@ -66,29 +66,7 @@ def _density_credit(residuals: Floats) -> float:
         others = (np.convolve(counts, kernel, "same") - kernel.max()).clip(0) / _BIN
         best = max(best, counts @ np.log((others + 0.5 / _REACH) / n))
     stretch = n * np.log(scale) + 0.5 * np.log1p(u * u).sum()
-    return max(0.0, best - stretch - _gaussian(residuals) - _PRICE)
-
-
-def binary_credit(z: Floats, effects: Floats, residuals: Floats) -> float:
-    """The gain of a logistic model on the parents' fitted `effects` (parents, rows).
-
-    It is measured from what a binary variable with no parents gains, so that having two values
-    earns nothing by itself.
-    """
-    y = z > (z.min() + z.max()) / 2
-    if y.all() or not y.any():
-        return 0.0
-    design = np.vstack([np.ones(len(z)), effects])
-    ridge = np.diag([1e-6, *[0.01] * len(effects)])
-    weights = np.zeros(len(design))
-    for _ in range(8):
-        p = expit(weights @ design)
-        curvature = (design * p * (1 - p)) @ design.T + ridge
-        weights += np.linalg.solve(curvature, design @ (y - p) - ridge @ weights)
-    logit, share = weights @ design, y.mean()
-    logistic = -np.logaddexp(0, np.where(y, -logit, logit)).sum()
-    alone = len(z) * (share * np.log(share) + (1 - share) * np.log(1 - share))
-    return (logistic - alone) - (_gaussian(residuals) - _gaussian(z))
+    return max(0.0, best - stretch - gaussian(residuals) - _PRICE)
 
 
 def spread_ties(z: Floats, rng: np.random.Generator) -> Floats:

@@ -71,7 +71,7 @@ class Data:
         """The target's rows that have all these parents, or all its rows if those are too few."""
         own = self.own[:, target]
         complete = own & ~np.isnan(self.values[:, parents]).any(axis=1)
-        enough = complete.sum() >= max(0.2 * own.sum(), min(20 + 5 * len(parents), 0.8 * own.sum()))
+        enough = enough_rows(int(complete.sum()), int(own.sum()), len(parents))
         return np.flatnonzero(complete if enough else own)
 
     def points(self, rows: Ints, parents: tuple[int, ...]) -> Floats:
@@ -93,11 +93,16 @@ class Data:
         for j, variable in enumerate(self.variables):
             if variable.kind == "numeric" and self.usable[j]:
                 seen = ~np.isnan(values[:, j])
-                values[seen, j] = normal_scores(values[seen, j])
+                values[seen, j] = _normal_scores(values[seen, j])
         return replace(self, values=values)
 
 
-def normal_scores(x: Floats) -> Floats:
+def enough_rows(complete: int, own: int, parents: int) -> bool:
+    """Whether a family can be fitted on its complete rows alone."""
+    return complete >= max(0.2 * own, min(20 + 5 * parents, 0.8 * own))
+
+
+def _normal_scores(x: Floats) -> Floats:
     scores = ndtri((rankdata(x) - 0.5) / len(x))
     return (scores - scores.mean()) / (scores.std() or 1.0)
 

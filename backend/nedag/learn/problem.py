@@ -78,14 +78,10 @@ class Problem:
             return FastLikelihood(regressions, width)
         from nedag.gp.exact import ExactLikelihood, Rows  # GPyTorch is slow to import
 
-        values, variables = self.data.values, self.data.variables
-        return ExactLikelihood(
-            [
-                Rows(
-                    np.nan_to_num(values[kept, j]),
-                    values[np.ix_(kept, own)],
-                    [variables[k].kind for k in own],
-                )
-                for (j, own), kept in zip(parents.items(), rows, strict=True)
-            ]
-        )
+        variables = []
+        for (j, own), kept in zip(parents.items(), rows, strict=True):
+            target = np.full(len(self.data.values), np.nan)
+            target[kept] = np.nan_to_num(self.data.values[kept, j])
+            kinds = [self.data.variables[k].kind for k in own]
+            variables.append(Rows(target, self.data.values[:, own], kinds))
+        return ExactLikelihood(variables)

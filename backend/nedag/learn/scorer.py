@@ -107,7 +107,7 @@ class Scorer:
         if free and margins[weakest := min(free, key=margins.__getitem__)] < 0:
             return self._shrunk(target, parents & ~(1 << sources[weakest]), fixed)
         credit = sample.credit(target, parents, self.model.joint)
-        gaussian = fit.score + sample.scale * credit.joint - prices.sum()
+        gaussian = fit.score + sample.scale * (credit.joint + credit.partial) - prices.sum()
         score = gaussian + sample.scale * credit.shape + _TIE * sum(k < target for k in sources)
         return Choice(parents, score, gaussian, credit.partners)
 

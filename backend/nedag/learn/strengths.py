@@ -1,11 +1,14 @@
 """Stage 5: σ, ℓ and the noise on the final graph, with no penalty and no bound from knowledge."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from torch import Tensor
 
 from nedag.arrays import Floats
+from nedag.gp.basis import Basis
+from nedag.gp.blocks import Fit
 from nedag.gp.grid import LINEAR, SHORTEST
 from nedag.learn.evidence import Judge
 from nedag.learn.lagrangian import Optimum
@@ -13,6 +16,8 @@ from nedag.learn.problem import Problem
 from nedag.learn.solver import solve
 
 _LONGEST_CURVE = 2.0  # a longer ℓ inflates σ/ℓ on smooth curves
+_MOST_OVER_SLOPE = 1.5
+_CLEAR = 10.0  # nats; with less, the posterior curve is shrunk too far to go by
 _STEPS = 200
 
 
@@ -53,7 +58,7 @@ def fit_strengths(
         objective,
         packed(start.amplitudes * np.sqrt(start.noise), start.lengthscales, 0.0),
         packed(1e-4, np.where(line, LINEAR, SHORTEST), -0.7),
-        packed(100.0, np.where(line, LINEAR, _LONGEST_CURVE), 0.7),
+        packed(_ceilings(regression.bases, start), np.where(line, LINEAR, _LONGEST_CURVE), 0.7),
         _STEPS,
         tolerance=1e-3 / (len(rows) * max(1.0, abs(level + 1))),
     )
@@ -61,3 +66,17 @@ def fit_strengths(
     noise = float(np.exp(level + found.x[-1] / stretch))
     lengthscales[line] = LINEAR
     return Hyperparameters(strengths, lengthscales, noise, found.out_of_steps)
+
+
+def _ceilings(bases: Sequence[Basis], fit: Fit) -> Floats:
+    """The largest σ/ℓ for each parent: it stands for a slope, so it must stay near the curve's.
+
+    Left free, it follows the steepest stretch of a curve even where there are hardly any rows.
+    """
+    ceilings = np.full(len(bases), 100.0)
+    for place, basis in enumerate(bases):
+        if basis.kind == "numeric" and fit.gains[place] > _CLEAR:
+            curve = basis.table @ fit.weights[place, : basis.rank]
+            slopes = np.gradient(curve, basis.grid.step)
+            ceilings[place] = _MOST_OVER_SLOPE * np.sqrt(abs(basis.mean @ slopes**2))
+    return ceilings

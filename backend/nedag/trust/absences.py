@@ -6,7 +6,7 @@ from nedag.arrays import Floats, Ints
 from nedag.fitted.state import REASONS
 from nedag.learn.constraints import Constraints, Parents, adjacency, closure
 from nedag.learn.families import Families, mask
-from nedag.learn.scorer import thresholds
+from nedag.learn.scorer import threshold, thresholds
 
 
 def absences(families: Families, constraints: Constraints, parents: Parents) -> tuple[Floats, Ints]:
@@ -15,14 +15,15 @@ def absences(families: Families, constraints: Constraints, parents: Parents) -> 
     for j in np.flatnonzero(families.data.can_have_parents).tolist():
         evidence[:, j] = families.gains(j, mask(parents[j]))
         alone[:, j] = families.promises(j, 0)
+    associated = np.maximum(alone, alone.T) >= threshold(len(parents))
     reasons = {
         "reversed": edges.T,
         "forbidden": constraints.forbidden,
         "tiers": constraints.earlier_tier.T | constraints.closed_tier,
         "categorical": ~families.data.can_have_parents[None, :],
-        "cycle": closure(edges | constraints.before).T & (evidence >= needed),
+        "cycle": closure(edges | constraints.before).T & associated,
         "fragile": evidence >= needed,
-        "explained": alone >= needed,
+        "explained": associated,
     }
     codes = [REASONS.index(reason) for reason in reasons]
     return evidence, np.select(list(reasons.values()), codes, REASONS.index("weak"))

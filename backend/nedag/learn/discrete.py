@@ -1,0 +1,69 @@
+"""The likelihood of a variable with few values: binary, a stage, a score from 1 to 5.
+
+A density cannot describe such a variable. It would always fit best as a root, where its values
+are sharpest, and so be called a cause. An ordered-response model is fair to both directions.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import expit, logit, ndtr, ndtri
+
+from nedag.arrays import Floats
+
+MOST_LEVELS = 12
+_FAR = 35.0
+_STEPS = 12
+
+Link = Callable[[Floats], tuple[Floats, Floats, Floats]]  # a distribution and two derivatives
+
+
+def _logistic(x: Floats) -> tuple[Floats, Floats, Floats]:
+    p = expit(x)
+    return p, p * (1 - p), p * (1 - p) * (1 - 2 * p)
+
+
+def _normal(x: Floats) -> tuple[Floats, Floats, Floats]:
+    density = np.exp(-0.5 * x * x) / np.sqrt(2 * np.pi)
+    return ndtr(x), density, -x * density
+
+
+def ordered_gain(z: Floats, predictors: Floats) -> float:
+    """The nats that `predictors` (any, rows) gain over the frequencies, by the better link."""
+    _, level, counts = np.unique(z, return_inverse=True, return_counts=True)
+    if len(counts) < 2:
+        return 0.0
+    below = np.cumsum(counts)[:-1] / len(z)
+    cuts = np.eye(len(counts) + 1)[1:-1]
+    # A row's level lies between two cuts; each of these gives that cut less the prediction.
+    upper, lower = (np.vstack([cuts[:, level + side], -predictors]) for side in (1, 0))
+    ends = (_FAR * (level == len(counts) - 1), -_FAR * (level == 0))
+    start = np.zeros(len(predictors))
+    best = max(
+        _maximum(link, upper, lower, ends, np.concatenate([quantile(below), start]))
+        for link, quantile in ((_logistic, logit), (_normal, ndtri))
+    )
+    return best - counts @ np.log(counts / len(z))
+
+
+def _maximum(
+    link: Link, upper: Floats, lower: Floats, ends: tuple[Floats, Floats], weights: Floats
+) -> float:
+    """Newton's method on a concave log likelihood, halving any step that overshoots."""
+    best, step = -np.inf, np.zeros_like(weights)
+    for _ in range(_STEPS):
+        tried = weights + step
+        high, low = link(tried @ upper + ends[0]), link(tried @ lower + ends[1])
+        p = (high[0] - low[0]).clip(1e-12)
+        value = np.log(p).sum()
+        if value < best - 0.01:
+            step = step / 2
+            continue
+        if value < best + 0.01:
+            break
+        best, weights = value, tried
+        slopes = (upper * high[1] - lower * low[1]) / p
+        curvature = slopes @ slopes.T - (upper * high[2] / p) @ upper.T
+        curvature += (lower * low[2] / p) @ lower.T + 1e-3 * np.eye(len(weights))
+        step = np.linalg.solve(curvature, slopes.sum(axis=1))
+    return best
