@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from nedag.tables import limits
-from nedag.tables.cells import Shape
+from nedag.tables.cells import Shape, shape
 from nedag.tables.column import JOIN
 from nedag.tables.footer import LONGEST_FOOTER, footer_length
 from nedag.tables.layout import Layout
@@ -66,11 +66,11 @@ class Body:
             return "repeated_header"
         if row.marked and not layout.is_labelled_with_a_sign(row):
             return "comment"
-        ends_in_digit = (row.cells[place][-1:].isdigit() for place in typed[:20])
-        if regular and not row.after_gap and any(ends_in_digit):
-            return None
         if row.is_rule:
             return "note"
+        several = regular and len(row.cells) - row.cells.count("") > 1
+        if several and not (row.after_gap and self._has_text_in_first_numbers(row)):
+            return None
         fits, misfits = row.match(layout.shapes)
         if self._starts_another_table(row, fits, misfits):
             return "second_table"
@@ -82,6 +82,9 @@ class Body:
         if row.extent < self.width and self.aligned:
             return "misaligned" if fits > misfits or not typed else "note"
         return None
+
+    def _has_text_in_first_numbers(self, row: Row) -> bool:
+        return any(shape(row.cells[place]) is Shape.TEXT for place in self.layout.typed[:3])
 
     def _starts_another_table(self, row: Row, fits: int, misfits: int) -> bool:
         """A header has a different word over most columns of numbers. "failed" twice is data."""

@@ -9,6 +9,7 @@ from nedag.tables.numbers import spelled_number
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff]"
 )
+_BLANKS = re.compile(r"\s+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/?[AVD]|[A-ZÀ-Ý/0_]{3,12}[!?]|#{2,})|Err:\d{3}")
 _MISSING = frozenset(
@@ -45,11 +46,16 @@ def clean(text: str) -> str:
     """Drop what the eye cannot see, so that cells that look equal are equal."""
     if not (text.isascii() and text.isprintable()):
         text = _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", text))
-        text = re.sub(r"\s*[^\S ]\s*", " ", unicodedata.normalize("NFC", text))
+        text = _BLANKS.sub(_plain_blanks, unicodedata.normalize("NFC", text))
     text = text.strip()
     if len(text) > 3 and text.startswith('="') and text.endswith('"'):
         return text[2:-1].strip()
     return text
+
+
+def _plain_blanks(run: re.Match[str]) -> str:
+    """A line break, a tab or a no-break space becomes one space."""
+    return " " if run[0].strip(" ") else run[0]
 
 
 def is_missing(word: str, among_numbers: bool = False) -> bool:

@@ -46,6 +46,10 @@ class Column:
         return self.is_number if self.codes is None else self.is_number | (self.codes >= 0)
 
     @cached_property
+    def distinct_numbers(self) -> int:
+        return count_distinct(self.numbers)
+
+    @cached_property
     def text_counts(self) -> dict[str, int]:
         """How often each word that is not a number occurs."""
         if self.codes is None:
@@ -98,12 +102,18 @@ class Column:
             words = words if word in words else (*words, word)
             code = words.index(word) if word else -1
         codes = np.where(rows, code, -1 if self.codes is None else self.codes).astype(np.int32)
+        same_numbers = math.isnan(value) and not self.is_number[rows].any()
         return replace(
             self,
-            numbers=np.where(rows, value, self.numbers),
+            numbers=self.numbers if same_numbers else np.where(rows, value, self.numbers),
             codes=codes if (codes >= 0).any() else None,
             words=words,
         )
+
+
+def count_distinct(values: Floats) -> int:
+    ordered = np.sort(values[~np.isnan(values)])
+    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(ordered))
 
 
 def _typed_number(word: str) -> float:

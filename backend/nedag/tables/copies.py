@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nedag.notices import Fix, Notice
-from nedag.tables.column import Floats
+from nedag.tables.column import Column, Floats
 from nedag.tables.field import Field
 from nedag.tables.reading import Reading
 from nedag.tables.rounding import is_exact, rounding_steps, spread_rows
@@ -14,6 +14,7 @@ _FEWEST_ROWS = 8
 # Rounding may blur a copy this much. Beyond it, agreement within rounding means little.
 _LEAST_R2 = 0.995
 _NEAR_R2 = 0.9999
+_MOST_NOTICES = 10
 
 
 def drop_copies(fields: list[Field], reading: Reading) -> tuple[list[Field], list[Notice]]:
@@ -36,7 +37,7 @@ def drop_copies(fields: list[Field], reading: Reading) -> tuple[list[Field], lis
         relation = _relation(kept, other)
         if relation == "copy" and not reading.use.get(other.name):
             original[other.name] = kept.name
-        if relation and len(notices) < 50:
+        if relation and (other.name in original or len(notices) < _MOST_NOTICES):
             notices.append(_notice(kept, other, relation, other.name in original))
     return [
         replace(field, reason=f"It is a copy of {original[field.name]}.")
@@ -47,20 +48,31 @@ def drop_copies(fields: list[Field], reading: Reading) -> tuple[list[Field], lis
 
 
 def _candidates(ranked: list[Field]) -> list[tuple[Field, Field]]:
-    """Pairs worth a close look, the better column first."""
-    pairs = set()
-    places = [p for p, field in enumerate(ranked) if field.kind != "categorical"]
-    if len(places) > 1:
-        rows = spread_rows(len(ranked[0].values))
-        squares = _squared_correlations(np.column_stack([ranked[p].values[rows] for p in places]))
-        close = np.argwhere(np.triu(squares > 0.98, 1))
-        pairs = {(places[i], places[j]) for i, j in close.tolist()}
-    groups = [p for p, field in enumerate(ranked) if field.kind == "categorical"]
-    for group in groups:
-        for place, field in enumerate(ranked):
-            if place != group and field.distinct == ranked[group].distinct:
-                pairs.add((min(place, group), max(place, group)))
-    return [(ranked[i], ranked[j]) for i, j in sorted(pairs)]
+    """Pairs worth a close look, judged on a sample of the rows. The better column comes first."""
+    if len(ranked) < 2:
+        return []
+    rows = spread_rows(len(ranked[0].values))
+    samples = [field.values[rows] for field in ranked]
+    unexplained = 1 - _squared_correlations(np.column_stack(samples))
+    blur = np.array([_blur(sample) for sample in samples])
+    close = np.triu(unexplained <= np.minimum(np.add.outer(blur, blur) ** 2 + 1e-9, 0.01), 1)
+    near = np.argwhere(np.triu(unexplained < 1 - _NEAR_R2, 1))
+    close[tuple(near[:_MOST_NOTICES].T)] = True
+    if any(field.kind == "categorical" for field in ranked):
+        # Numbered as they first appear, the same groups get the same numbers.
+        groups = np.column_stack([Column("", sample).levels()[0] for sample in samples])
+        same = _squared_correlations(np.where(groups < 0, np.nan, groups)) > 0.999
+        categorical = np.array([field.kind == "categorical" for field in ranked])
+        close |= np.triu(same & np.logical_or.outer(categorical, categorical), 1)
+    return [(ranked[i], ranked[j]) for i, j in np.argwhere(close).tolist()]
+
+
+def _blur(values: Floats) -> float:
+    """The most that rounding can add to a column, as a share of its spread."""
+    values = values[~np.isnan(values)]
+    if len(values) < 2 or not values.std() > 0:
+        return 0.0
+    return float(np.nan_to_num(np.sqrt(np.mean(rounding_steps(values) ** 2)) / values.std() / 2))
 
 
 def _squared_correlations(values: Floats) -> Floats:
@@ -90,18 +102,17 @@ def _relation(kept: Field, other: Field) -> str | None:
         return None
     dx, dy = (x - x.mean()) / x_scale, (y - y.mean()) / y_scale
     r2 = (dx @ dy) ** 2 / (dx @ dx) / (dy @ dy)
-    if r2 > 1 - 1e-12 and _is_tight(dx, dy):
+    if r2 > 1 - 1e-9 and _is_tight(dx, dy):
         return "copy"
     if r2 < _LEAST_R2 or min(kept.distinct, other.distinct) < _FEWEST_ROWS:
         return None
     slope = (dx @ dy) / (dx @ dx) * y_scale / x_scale
+    steps = np.column_stack([rounding_steps(x), rounding_steps(y)])
     # Two readings of one thing on one scale can differ by a last digit; a conversion cannot.
-    x_step, y_step = rounding_steps(x).min(), rounding_steps(y).min()
+    x_step, y_step = steps.min(axis=0)
     one_scale = abs(abs(slope) - 1) < 0.02 and np.isclose(x_step, y_step, atol=0)
-    differences = y - np.sign(slope) * x
-    if one_scale and np.ptp(differences) > 1.5 * x_step:
-        return "near" if r2 > _NEAR_R2 and _is_tight(dx, dy) else None
-    if is_exact(np.column_stack([x, y]), np.array([slope, -1.0])):
+    two_readings = one_scale and np.ptp(y - np.sign(slope) * x) > 1.5 * x_step
+    if not two_readings and is_exact(np.column_stack([x, y]), steps, np.array([slope, -1.0])):
         return "copy"
     return "near" if r2 > _NEAR_R2 and _is_tight(dx, dy) else None
 
@@ -114,11 +125,8 @@ def _is_tight(x: Floats, y: Floats) -> bool:
 
 
 def _same_groups(x: Floats, y: Floats) -> bool:
-    for rows in (slice(500), slice(None)):
-        a, b = (np.unique(values[rows], return_inverse=True)[1] for values in (x, y))
-        if not a.max() == b.max() == len(np.unique(a * (b.max() + 1) + b)) - 1:
-            return False
-    return bool(a.max() > 0)
+    a, b = (Column("", values).levels()[0] for values in (x, y))
+    return bool(a.max() > 0 and (a == b).all())
 
 
 def _notice(kept: Field, other: Field, relation: str, dropped: bool) -> Notice:

@@ -15,6 +15,7 @@ from nedag.tables.decimals import parse_columns
 from nedag.tables.grid import Grid
 from nedag.tables.header import distinct_names, is_unnamed
 from nedag.tables.layout import Layout, find_layout
+from nedag.tables.length import refuse_long_file
 from nedag.tables.reading import Reading
 from nedag.tables.records import (
     BLANKS,
@@ -22,8 +23,8 @@ from nedag.tables.records import (
     Record,
     find_separator,
     lines,
+    prose_rows,
     records,
-    refuse_long_file,
 )
 from nedag.tables.rows import Row, read_head
 from nedag.tables.skipped import head_notices, odd_row_notices, rows_text
@@ -35,13 +36,13 @@ _LONG_RUN = 12
 
 def read_delimited(text: bytes, reading: Reading, guesses: Guesses) -> Grid:
     """Read UTF-8 text. `guesses` says where it came from."""
-    if reading.last_row is None:
-        refuse_long_file(text)
     workbook = guesses.format == "workbook"
     separator = "," if workbook else reading.separator or find_separator(text)
     rest = _rows_in_range(records(text, separator), reading)
-    head = _head(rest, reading)
+    head = _head(rest, prose_rows(text) if separator == "," else set(), reading)
     layout = _overridden(find_layout(head, reading.header_row), reading)
+    if reading.last_row is None:
+        refuse_long_file(text, separator, layout)
     rows = dropwhile(
         lambda record: record[0] < layout.first_row,
         chain(((row.number, row.cells) for row in head), rest),
@@ -110,8 +111,8 @@ def _rows_in_range(rows: Iterator[Record], reading: Reading) -> Iterator[Record]
     return rows if last is None else takewhile(lambda record: record[0] <= last, rows)
 
 
-def _head(rows: Iterator[Record], reading: Reading) -> list[Row]:
-    head = read_head(rows)
+def _head(rows: Iterator[Record], prose: set[int], reading: Reading) -> list[Row]:
+    head = read_head(rows, prose)
     if reading.header_row and (not head or head[0].number != reading.header_row):
         raise limits.refusal(
             "invalid_reading",
@@ -151,16 +152,18 @@ def _header_words(layout: Layout, head: list[Row], reading: Reading, aligned: bo
     if header is None:
         return [""] * layout.width
     words = [clean(cell) for cell in header.cells[: header.extent]]
+    if all(len(word) > 1 and word[0] == word[-1] == "'" for word in words):
+        words = [word[1:-1] for word in words]
     if len(header.cells) == layout.width - 1 and _starts_with_row_names(layout, head):
         return ["", *words] + [""] * (layout.width - 1 - len(words))
     unequal = len(header.cells) < layout.width or (aligned and len(words) > layout.length)
     if unequal and reading.header_row is None:
         raise limits.refusal(
             "header_mismatch",
-            f"The header in row {header.number} has {len(words)} names, but the rows under it "
-            f"have {layout.width} cells. A name or a number may hold the separator, as a decimal "
-            "comma does in a file with commas. Save the file with tabs or semicolons, or set the "
-            "separator or the header row.",
+            f"The header in row {header.number} and the rows under it differ in their number of "
+            f"cells ({len(words)} and {layout.width}). A name or a number may hold the separator, "
+            "as a decimal comma does in a file with commas. Save the file with tabs or "
+            "semicolons, or set the separator or the header row.",
             Fix(label="Name the columns from the left", reading={"header_row": header.number}),
             Fix(label="There is no header", reading={"header_row": 0}),
         )

@@ -7,8 +7,8 @@ import numpy as np
 from nedag.errors import NedagError
 from nedag.notices import Fix, listed
 from nedag.tables import limits
-from nedag.tables.column import Column
-from nedag.tables.field import USABLE, Field, count_distinct
+from nedag.tables.column import Column, count_distinct
+from nedag.tables.field import USABLE, Field
 from nedag.tables.kinds import guess_kind, holds_numbers
 from nedag.tables.levels import is_reversed_pair, natural_order
 from nedag.tables.reading import Reading
@@ -33,8 +33,7 @@ def encode(column: Column, reading: Reading) -> Field:
     if kind == "categorical":
         return _categorical(column)
     if kind not in USABLE and reading.use.get(name):
-        numeric = holds_numbers(column, count_distinct(column.numbers))
-        return _numeric(column) if numeric else _categorical(column)
+        return _numeric(column) if holds_numbers(column) else _categorical(column)
     return Field(column, kind, column.numbers, reason=reason)
 
 
@@ -45,13 +44,13 @@ def _refusal(column: Column, problem: str) -> NedagError:
 
 
 def _numeric(column: Column) -> Field:
-    two = count_distinct(column.numbers) == 2
+    two = column.distinct_numbers == 2
     return Field(column, "binary" if two else "numeric", column.numbers)
 
 
 def _declared_numeric(column: Column) -> Field:
-    distinct = count_distinct(column.numbers)
-    if holds_numbers(column, distinct):
+    distinct = column.distinct_numbers
+    if holds_numbers(column):
         return _numeric(column)
     if distinct + len(column.text_counts) == 2:
         return _binary(column)
@@ -82,7 +81,7 @@ def _categorical(column: Column) -> Field:
 
 
 def _binary(column: Column) -> Field:
-    distinct = count_distinct(column.numbers)
+    distinct = column.distinct_numbers
     if distinct == 2:
         return Field(column, "binary", column.numbers)
     if (count := distinct + len(column.text_counts)) != 2:

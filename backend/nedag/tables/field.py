@@ -7,7 +7,7 @@ from typing import Literal, cast
 import numpy as np
 
 from nedag.dataset import Transform, Variable, VariableKind
-from nedag.tables.column import Column, Floats, Integers, Mask
+from nedag.tables.column import Column, Floats, Integers, Mask, count_distinct
 from nedag.tables.reading import Kind
 
 USABLE = ("numeric", "binary", "categorical")
@@ -49,9 +49,10 @@ class Field:
 
     @cached_property
     def distinct(self) -> int:
-        if self.kind in USABLE or not self.column.text_counts:
-            return count_distinct(self.values)
-        return count_distinct(self.values) + len(self.column.text_counts)
+        if self.kind not in USABLE:
+            return self.column.distinct_numbers + len(self.column.text_counts)
+        own = self.values is self.column.numbers
+        return self.column.distinct_numbers if own else count_distinct(self.values)
 
     def transformed(self) -> Floats:
         if self.averaged is not None:
@@ -62,16 +63,6 @@ class Field:
 
     def variable(self) -> Variable:
         return Variable(self.name, cast(VariableKind, self.kind), self.levels, self.transform)
-
-
-def ascending(values: Floats) -> Floats:
-    """The values that are there, sorted."""
-    return np.sort(values[~np.isnan(values)])
-
-
-def count_distinct(values: Floats) -> int:
-    ordered = ascending(values)
-    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(ordered))
 
 
 def is_whole(values: Floats) -> bool:

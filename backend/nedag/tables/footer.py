@@ -11,7 +11,8 @@ from nedag.tables.rows import Row
 LONGEST_FOOTER = 30
 SUMMARY = re.compile(
     r"(?i)(?:grand |sub-?|column |overall )?(?:totals?|sum|summe|gesamt|means?|average|avg|median"
-    r"|mittelwert|moyenne|st(?:andard|d)?\.? ?dev(?:iation)?|standard error)\b[ .:]*(?:\(.*\))?"
+    r"|mittelwert|moyenne|st(?:andard|d)?\.? ?dev(?:iation)?|standard error)\b[ .:]*"
+    r"(?:\(.*\)|(?:of|for|all|across) .*)?"
 )
 # These are also names and levels, so they count only beside other signs of a footer.
 _MAYBE_SUMMARY = re.compile(
@@ -56,7 +57,11 @@ def _is_footer(row: Row, before: list[Record], layout: Layout) -> bool | None:
         if any(cells[place : place + 1] == [word] for _, cells in before):
             return None
         return bool(SUMMARY.fullmatch(word)) or place in layout.typed
-    fits, _ = row.match(layout.shapes)
+    fits, misfits = row.match(layout.shapes)
+    words = [row.words[place] for place in layout.typed if place < len(row.cells)]
+    repeated = misfits > 1 and len(set(words) - {""}) == 1  # As in "failed,failed".
+    if misfits and not fits and not repeated and row.shapes[0] is Shape.TEXT:
+        return True
     if fits > 1 or row.filled > max(2, layout.width / 2) or row.shapes[0] is not Shape.TEXT:
         return None
     prose = len(row.words[0].split()) > 2 or row.words[0].endswith(":") or "=" in row.words[0]

@@ -11,6 +11,10 @@ from nedag.tables.rows import TYPED, Row
 _NAME_OF_LABELS = re.compile(
     r"(?i)(?:(?:sample|subject|patient|gene|protein|feature)[ _.]?)?(?:id|name|s)?|time|wavelength"
 )
+_TITLE = re.compile(
+    r"(?i)(?:the|my|our|results|exported|generated|created|printed|source:)(?: |$)"
+    r"|(?:experiment|study|table|run|plate|assay|report|dataset) (?:\S*\d|of |from |results)"
+)
 _UNNAMED = re.compile(r"|Unnamed: ?0(?:\.\d+)?|\.\.\.1")
 
 
@@ -29,13 +33,17 @@ def choose_header(above: list[Row], shapes: list[Shape], length: int, typical: i
         lacks_corner = not row.words[0] or len(row.cells) == length - 1
         named = min(row.filled + lacks_corner, length) - fits / 4 - (row.extent > length)
         named -= row.shapes.count(Shape.MARK) / 4
-        named -= 0.1 * lacks_corner + 0.2 * marked
+        named -= 0.1 * lacks_corner + 0.2 * marked + 0.15 * _reads_as_a_title(row)
         score = named / 2 if row.is_units and best else named
         just_above = row.number == above[-1].number and misfits and row.filled > 1
         rank = (score, len(set(row.words)), row.number if marked else block)
         if (named > typical / 2 or just_above) and rank > best_rank:
             best, best_rank = row, rank
     return best
+
+
+def _reads_as_a_title(row: Row) -> bool:
+    return row.prose or bool(_TITLE.match(" ".join(row.words[:2])))
 
 
 def is_header_itself(first: Row, below: list[Row]) -> bool:
@@ -52,10 +60,16 @@ def is_header_itself(first: Row, below: list[Row]) -> bool:
         return True
     steps = _steps(first)
     even = len(steps) >= 2 and len(set(steps)) == 1 and steps[0] > 0
+    if set(steps) == {1} and first.words[0] in ("0", "1") and all(map(_has_fraction, below[:5])):
+        return all(word.isdecimal() for word in first.words if word)
     if even and (first.words[0] in ("", "0") or len(steps) >= 3 or first.shapes[0] is Shape.TEXT):
         return not any(len(set(_steps(row))) == 1 for row in below[:3])
     rising = [all(step > 0 for step in _steps(row)) for row in (first, *below[:3])]
     return len(steps) >= 7 and rising[0] and not any(rising[1:])
+
+
+def _has_fraction(row: Row) -> bool:
+    return any(re.search(r"[.,]0*[1-9]", word) for word in row.words)
 
 
 def _steps(row: Row) -> list[float]:

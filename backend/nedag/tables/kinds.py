@@ -5,7 +5,7 @@ import numpy as np
 from nedag.tables import naming
 from nedag.tables.cells import is_date, is_no_reading
 from nedag.tables.column import Column, Floats
-from nedag.tables.field import count_distinct, is_whole
+from nedag.tables.field import is_whole
 from nedag.tables.reading import Kind
 
 _MOST_GUESSED_LEVELS = 50
@@ -16,19 +16,19 @@ def guess_kind(column: Column) -> tuple[Kind, str | None]:
     """The kind, and for a kind that cannot be used, the reason."""
     numbers = column.numbers[column.is_number]
     words = column.text_counts
-    distinct = count_distinct(numbers)
+    distinct = column.distinct_numbers
     if not distinct and not words:
         return "empty", "It has no values."
     if distinct + len(words) == 1:
         return "constant", f'Its only value is "{column.label(int(column.present.argmax()))}".'
-    if not column.factor and holds_numbers(column, distinct):
+    if not column.factor and holds_numbers(column):
         return _kind_of_numbers(column, numbers, distinct)
     return _kind_of_words(column, distinct)
 
 
-def holds_numbers(column: Column, distinct: int) -> bool:
+def holds_numbers(column: Column) -> bool:
     """Whether its words are strays among numbers, and not levels as in 0, 1, 2, 3+."""
-    words = column.text_counts
+    words, distinct = column.text_counts, column.distinct_numbers
     numbers = int(column.is_number.sum())
     if not words or distinct < 2:
         return not words
@@ -66,7 +66,7 @@ def _are_dates(numbers: Floats, whole: bool, named_so: bool) -> bool:
 def _why_identifier(column: Column, numbers: Floats, distinct: int) -> str | None:
     unique = distinct == len(numbers)
     counts_up = float(np.mean(np.diff(numbers) == 1))
-    if column.row_names and (counts_up > 0.5 or (unique and numbers.max() < 20 * len(numbers))):
+    if column.row_names and (unique or counts_up > 0.5):
         return "It holds the row names."
     if naming.names_an_identifier(column.name) and (unique or distinct > 20):
         return "Its name and values are those of an identifier."

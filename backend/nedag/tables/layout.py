@@ -122,8 +122,9 @@ def _start_below(header: Row, head: list[Row], shapes: list[Shape]) -> int:
     below = [row for row in head if row.number > header.number]
     for place, row in enumerate(below[:20]):
         fits, misfits = row.match(shapes)
-        if not (row.is_rule or row.is_units or misfits > fits):
-            return row.number
-        if not (row.is_rule or row.is_units) and row.shares_a_level(below[place + 1 :], shapes):
+        if row.is_rule or row.is_units:
+            continue
+        described = misfits > (fits if "1" in row.words else 3 * fits)
+        if not described or row.shares_a_level(below[place + 1 :], shapes):
             return row.number
     return header.number + 1

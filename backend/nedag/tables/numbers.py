@@ -45,7 +45,7 @@ class Spelled(NamedTuple):
 
 
 def spelled_number(word: str) -> Spelled | None:
-    if len(word) > 64:
+    if len(word) > 64 or word[:1].isalpha() or ":" in word:
         return None
     if not word.isascii():
         word = unicodedata.normalize("NFKC", _RAISED.sub("^", word)).translate(_TYPOGRAPHY)

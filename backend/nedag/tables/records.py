@@ -16,6 +16,7 @@ Record = tuple[int, list[str]]
 BLANKS, WIDE_BLANKS = " ", "  "
 _LONGEST_LINE = 32 * 2**20
 _QUOTED = re.compile(r'"[^"]*"')
+_WRAPPED = re.compile(r'"(?:[^"]++|"")*+"\s*')
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 _SIGN_OF_ANOTHER_SEPARATOR = re.compile(r"[\t;|,]|^[-+.\d]+\s+[-+.\d]")
 _DECLARED = re.compile(r'(?i)"?sep=(.)"?[,;\t]*$')
@@ -75,6 +76,8 @@ def _fit(sample: list[str], separator: str) -> tuple[float, float]:
 def records(text: bytes, separator: str) -> Iterator[Record]:
     """Every row that is not blank, with its number."""
     source = lines(text)
+    if b'"' in text and b"# " in text:  # A quote in a comment opens no cell.
+        source = (line.replace('"', "") if line.startswith("# ") else line for line in source)
     if separator == BLANKS:
         source = (line.replace("\t", " ").strip() + "\n" for line in source)
     elif separator == WIDE_BLANKS:
@@ -96,6 +99,25 @@ def records(text: bytes, separator: str) -> Iterator[Record]:
         ) from None
 
 
+def prose_rows(text: bytes) -> set[int]:
+    """The first lines that put a space after their commas, where most lines do not."""
+    top = list(islice(lines(text), 40))
+    spaced = {number for number, line in enumerate(top, 1) if ", " in line and '"' not in line}
+    return spaced if len(spaced) < len(top) / 2 else set()
+
+
+def unwrapped(text: bytes) -> bytes:
+    """Undo the quotes round each line of a CSV that a spreadsheet took for a single column."""
+    top = list(islice(filter(str.strip, lines(text)), 5))
+    if len(top) < 2 or not all(_WRAPPED.fullmatch(line) and "," in line for line in top):
+        return text
+    inner = (
+        line.rstrip()[1:-1].replace('""', '"') + "\n" if line[0] == '"' else line
+        for line in lines(text)
+    )
+    return "".join(inner).encode()
+
+
 def _check_quotes(number: int, cells: list[str], separator: str) -> None:
     """A cell may span lines, but one that holds whole rows has swallowed them."""
     for cell in cells:
@@ -109,15 +131,3 @@ def _check_quotes(number: int, cells: list[str], separator: str) -> None:
                     "after it run together. Remove or close that mark.",
                     {"rows": [number]},
                 )
-
-
-def refuse_long_file(text: bytes) -> None:
-    """Refuse at once a file whose lines are plainly too many. The exact count comes later."""
-    breaks = max(text.count(b"\n"), text.count(b"\r"))
-    if breaks <= limits.MAX_ROWS + 2000:
-        return
-    probes = [text[start : start + 4096] for start in range(0, len(text), len(text) // 200 + 1)]
-    probed = [line for probe in probes for line in probe.splitlines()[1:-1]]
-    whole = [line.strip(b",;\t| ")[:1] not in b"#" and line.count(b'"') % 2 == 0 for line in probed]
-    if whole and all(whole):
-        raise limits.too_many_rows()

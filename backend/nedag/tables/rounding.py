@@ -33,9 +33,24 @@ def rounding_steps(values: Floats) -> Floats:
     return np.maximum(step, powers / 10 ** (digits - 1))
 
 
-def is_exact(terms: Floats, weights: Floats) -> bool:
-    """Whether `terms @ weights` is constant to within the rounding of the terms (n, k)."""
-    slack = sum(abs(w) * rounding_steps(term) for w, term in zip(weights, terms.T, strict=True))
+def is_exact(terms: Floats, steps: Floats, weights: Floats) -> bool:
+    """Whether `terms @ weights` is constant but for rounding. Terms and steps are (n, k).
+
+    Whole numbers may be exact, as counts are, and then excuse no error. So the residuals must be
+    as large as rounding the m finest terms would make them, for some m, and no larger.
+    """
     residuals = terms @ weights
-    # Half a step each is the bound for the true weights; fitted ones need a little more.
-    return bool((np.abs(residuals - residuals.mean()) <= 0.65 * slack).all())
+    residuals = np.abs(residuals - residuals.mean())
+    observed = np.mean(residuals**2)
+    if residuals.max() <= 1e-5 * (terms * weights).std(axis=0).min():
+        return True
+    slack = steps * np.abs(weights)
+    slack = slack[:, np.argsort(slack.mean(axis=0))]
+    expected = np.cumsum(np.mean(slack**2, axis=0)) / 12
+    chance = 4 / np.sqrt(len(terms))
+    plausible = (observed <= 2 * expected) & (observed >= np.clip(1 - chance, 0.1, 0.6) * expected)
+    plausible[0] = True
+    # Half a step is the bound under the true weights; fitted ones need a little more.
+    bounds = 0.55 * np.cumsum(slack, axis=1) + chance * np.sqrt(observed)
+    within = (residuals[:, None] <= bounds).all(axis=0)
+    return bool((plausible & within).any())

@@ -22,6 +22,7 @@ class Row:
     number: int
     cells: list[str]
     after_gap: bool = False
+    prose: bool = False
 
     @cached_property
     def shapes(self) -> list[Shape]:
@@ -97,12 +98,12 @@ class Row:
         return Row(self.number, cells, self.after_gap)
 
 
-def read_head(records: Iterator[Record]) -> list[Row]:
-    """Take enough rows to see past any preamble."""
+def read_head(records: Iterator[Record], prose: set[int]) -> list[Row]:
+    """Take enough rows to see past any preamble. `prose` numbers those punctuated as a sentence."""
     head: list[Row] = []
     size = last = 0
     for number, cells in records:
-        row = Row(number, cells, after_gap=number > last + 1)
+        row = Row(number, cells, after_gap=number > last + 1, prose=number in prose)
         if not any(map(clean, cells)):
             continue
         head.append(row)

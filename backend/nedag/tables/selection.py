@@ -16,6 +16,9 @@ def settle_names(
     reading: Reading, names: list[str], forget_unknown: bool
 ) -> tuple[Reading, list[Notice]]:
     """Refuse, or forget, the overrides of columns that the table does not have."""
+    if reading.subject is not None and reading.subject == reading.condition:
+        message = f"{reading.subject} cannot be both the subject and the condition. Choose one."
+        raise limits.refusal("invalid_reading", message)
     known = set(names)
     unknown = [name for name in reading.named_columns() if name not in known]
     if forget_unknown:

@@ -9,7 +9,7 @@ from nedag.dataset import Transform
 from nedag.notices import Fix, Notice, listed
 from nedag.tables import limits
 from nedag.tables.column import Floats, Integers
-from nedag.tables.field import Field, ascending, numbered
+from nedag.tables.field import Field, numbered
 from nedag.tables.reading import Reading
 from nedag.tables.skipped import rows_text
 
@@ -33,17 +33,18 @@ def remedy_for_skew(field: Field) -> Transform | None:
     """
     if field.kind != "numeric" or field.levels or field.distinct < 5:
         return None
-    values = ascending(field.values)
-    if len(values) < _FEWEST_VALUES or values[0] < 0:
+    values = field.values[field.present]
+    if len(values) < _FEWEST_VALUES or values.min() < 0:
         return None
     outer = max(1, len(values) // 200)
-    pulled = np.clip(values, values[outer], values[-1 - outer])
-    if pulled[0] == pulled[-1] or (before := _skewness(pulled)) <= _STRONG:
+    low, high = np.partition(values, [outer, -1 - outer])[[outer, -1 - outer]]
+    pulled, positive = np.clip(values, low, high), values.min() > 0
+    if low == high or (before := _skewness(pulled)) <= _STRONG:
         return None
-    after = _skewness(np.log(pulled) if values[0] > 0 else np.log1p(pulled))
+    after = _skewness(np.log(pulled) if positive else np.log1p(pulled))
     if abs(after) > before * 2 / 3:
         return None
-    return "log" if values[0] > 0 else "log1p"
+    return "log" if positive else "log1p"
 
 
 def with_transform(field: Field, reading: Reading, row_numbers: Integers) -> Field:

@@ -81,9 +81,12 @@ def head_notices(head: list[Row], layout: Layout, header_guessed: bool) -> list[
         )
     under = [row.number for row in head if header and header.number < row.number < first_row]
     if under:
+        first = next(row for row in head if row.number == under[0])
+        unclear = first.filled >= layout.width and not (first.is_units or first.is_rule)
         notices.append(
             Notice(
                 code="units_rows",
+                level="warning" if unclear else "info",
                 message=f"Skipped as units or descriptions under the header: {rows_text(under)}.",
                 rows=under[:MOST_ROWS_NAMED],
                 fixes=[

@@ -76,7 +76,7 @@ def to_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, str]:
         content, encoding = _from_cp1252(content), "cp1252"
     content = content.removeprefix(codecs.BOM_UTF8).rstrip(b"\x00\x1a")
     _refuse_other_formats(content)
-    sample = re.sub(rb"\x00+(?=[,;\t\r\n\"])", b"", content[:_SAMPLE])
+    sample = re.sub(rb"(?<!\x00)\x00++(?=[,;\t\r\n\"])", b"", content[:_SAMPLE])
     if len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
         raise _not_a_table("a binary file")
     return content.replace(b"\x00", b"").replace(b"\x1f", b" "), encoding

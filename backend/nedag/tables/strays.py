@@ -7,7 +7,7 @@ import numpy as np
 
 from nedag.notices import Fix, Notice, listed
 from nedag.tables.column import Floats, Integers, Mask
-from nedag.tables.field import Field, ascending, numbered
+from nedag.tables.field import Field, numbered
 from nedag.tables.numbers import number_text, spelled_number
 from nedag.tables.reading import Reading
 from nedag.tables.skipped import rows_text
@@ -104,7 +104,10 @@ def _limit_fixes(name: str, words: list[str]) -> list[Fix]:
 
 def _likely_codes(values: Floats) -> list[float]:
     """The customary codes that lie well outside the column's other values."""
-    ordered = ascending(values)
+    least = np.nanmin(values)
+    if least > -999 and least not in _CODES and np.nanmax(values) not in _CODES:
+        return []
+    ordered = np.sort(values[~np.isnan(values)])
     counts = np.searchsorted(ordered, _CODES, "right") - np.searchsorted(ordered, _CODES, "left")
     if not counts.any():
         return []

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from nedag.notices import Fix, Notice, listed
-from nedag.tables.column import Column, Floats, Integers
-from nedag.tables.field import Field, count_distinct
+from nedag.tables.column import Column, Floats, Integers, count_distinct
+from nedag.tables.field import Field
 
 
 def subject_numbers(column: Column) -> Integers:

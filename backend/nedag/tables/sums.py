@@ -7,7 +7,7 @@ import numpy as np
 from nedag.notices import Fix, Notice, listed
 from nedag.tables.column import Floats
 from nedag.tables.field import Field
-from nedag.tables.rounding import is_exact, spread_rows
+from nedag.tables.rounding import is_exact, rounding_steps, spread_rows
 
 _SPARE_ROWS = 8
 _MOST_UNEXPLAINED = 0.005
@@ -18,7 +18,7 @@ def sum_notices(fields: list[Field]) -> list[Notice]:
     fields = [field for field in fields if field.kind != "categorical"]
     if len(fields) < 3:
         return []
-    rows = spread_rows(len(fields[0].values), 5000)
+    rows = spread_rows(len(fields[0].values), 3000)
     fields = sorted(fields, key=lambda field: field.name)
     values = np.column_stack([field.values[rows] for field in fields])
     values, places = _complete_block(values)
@@ -52,6 +52,7 @@ def _relations(values: Floats) -> Iterator[tuple[list[int], Floats]]:
     scales = values.std(axis=0)
     standard = (values - values.mean(axis=0)) / scales
     correlations = standard.T @ standard / rows
+    steps = np.column_stack([rounding_steps(column) for column in values.T])
     basis: list[int] = []
     whitening = np.zeros((width, width))
     for place in range(width):
@@ -65,7 +66,9 @@ def _relations(values: Floats) -> Iterator[tuple[list[int], Floats]]:
             errors = np.linalg.norm(whitening[:size, :size], axis=0)
             clear = np.abs(slopes) > 5 * errors * np.sqrt(unexplained / (rows - size))
             members = [basis[k] for k in np.flatnonzero(clear)] + [place]
-            weights = _exact_weights(standard[:, members], values[:, members], scales[members])
+            weights = _exact_weights(
+                correlations[np.ix_(members, members)], values[:, members], steps[:, members]
+            )
             if weights is not None and len(members) > 2:
                 yield members, weights
             if weights is not None or unexplained < 1e-12:
@@ -74,15 +77,17 @@ def _relations(values: Floats) -> Iterator[tuple[list[int], Floats]]:
         basis.append(place)
 
 
-def _exact_weights(standard: Floats, terms: Floats, scales: Floats) -> Floats | None:
+def _exact_weights(correlations: Floats, terms: Floats, steps: Floats) -> Floats | None:
+    """The weights that make the terms cancel, the last being -1. None if they do not cancel."""
     if terms.shape[1] < 2:
         return None
-    slopes = np.linalg.lstsq(standard[:, :-1], standard[:, -1])[0]
+    scales = terms.std(axis=0)
+    slopes = np.linalg.lstsq(correlations[:-1, :-1], correlations[:-1, -1])[0]
     weights = np.append(slopes, -1) * scales[-1] / scales
     signs = np.sign(weights)
-    if np.allclose(weights, signs, atol=0.05) and is_exact(terms, signs):
+    if np.allclose(weights, signs, atol=0.05) and is_exact(terms, steps, signs):
         return signs
-    return weights if is_exact(terms, weights) else None
+    return weights if is_exact(terms, steps, weights) else None
 
 
 def _notice(names: list[str], weights: Floats, terms: Floats) -> Notice:

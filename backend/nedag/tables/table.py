@@ -20,6 +20,7 @@ from nedag.tables.frame import frame_grid, grid_checksum
 from nedag.tables.grid import Grid
 from nedag.tables.prepare import prepare
 from nedag.tables.reading import Reading
+from nedag.tables.records import unwrapped
 from nedag.tables.selection import settle_names
 from nedag.tables.size import complete_rows
 from nedag.tables.source import load, to_utf8, unpacked
@@ -131,7 +132,13 @@ def _file_grid(content: bytes, reading: Reading) -> Grid:
         raise NedagError("unknown_sheet", message)
     else:
         text, encoding = to_utf8(content, reading.encoding)
-        grid = read_delimited(text, reading, Guesses(format="text", encoding=encoding))
+        grid = read_delimited(unwrapped(text), reading, Guesses(format="text", encoding=encoding))
+        if encoding == "cp1252" and reading.encoding is None:
+            message = (
+                "The file is not UTF-8, so it was read as Western European text (cp1252). "
+                "If letters look wrong, set the encoding."
+            )
+            grid = replace(grid, notices=[*grid.notices, Notice(code="encoding", message=message)])
     return replace(grid, file_bytes=size)
 
 

@@ -10,7 +10,7 @@ from nedag.tables.reading import Reading
 
 
 def total_row_notices(fields: list[Field], row_numbers: Integers, reading: Reading) -> list[Notice]:
-    for field in fields[:3]:
+    for field in fields:
         if field.kind in ("identifier", "date") or field.measured:
             words = [word for word in field.column.text_counts if word[-1].isalpha()]
             if labels := [word for word in words if SUMMARY.fullmatch(word)]:

@@ -69,6 +69,15 @@ def test_close_readings_and_shared_wild_rows_are_no_copies(read, rng):
     assert read(columns).left_out() == {}
 
 
+def test_whole_numbers_excuse_no_noise(read, rng, notice):
+    dose, sex = rng.integers(0, 60, N), rng.integers(0, 2, N)
+    x, e, f = rng.normal(size=(3, N))
+    columns = {"dose": dose, "effect": 100 * dose + 12 * e, "sex": sex, "x": x}
+    table = read(columns | {"y": 5 * x + 20 * sex + 0.3 * f})
+    assert table.left_out() == {}
+    assert not notice(table, "sum_of_columns")
+
+
 def test_sum_is_pointed_out_but_kept(read, rng, notice, fixed):
     a, b, c = rng.gamma(9, size=(3, N))
     columns = {"total": (a + b + c).round(2), "a": a.round(2), "b": b.round(2), "c": c.round(2)}

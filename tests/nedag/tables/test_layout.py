@@ -57,13 +57,23 @@ TWINS = {
     "title": "Experiment 12\n" + CLEAN,
     "title with a comma": "Experiment 12, second run\n" + CLEAN,
     "title as wide as the table": "Mice, cohort B, spring\n\n" + CLEAN,
+    "title as wide, with no gap": "Mice, cohort B, spring\n" + CLEAN,
+    "export line as wide": "Exported,2024-01-02,Ada\n" + CLEAN,
+    "title as wide, over spaces": "My second run\n" + text([NAMES, *ROWS], " "),
+    "comment with a quote": '# a 5,"inch plate\n' + CLEAN,
+    "quoted lines": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
+    "names in single quotes": "'dose','weight','IL6'\n" + BODY,
+    "footer as wide": CLEAN + "Source: lab A, lab B, lab C\n",
+    "footer of details": LABELLED + "Total of all mice,9,7940,30\nExported by,Ada,,\n",
+    "index of a sample": text([["", *NAMES], *([f"{r[0]}37"[::-1], *r[1:]] for r in NUMBERED)]),
     "padded title": "Experiment 12,,\n,,\n" + CLEAN,
     "title over spaces": "Results of the second run\n" + text([NAMES, *ROWS], " "),
     "title with commas over tabs": "Mice, rats, voles\n" + text([NAMES, *ROWS], "\t"),
     "export details": "Instrument,X200\nTemperature,37\nGain,100\nDate,2024-01-02\n\n" + CLEAN,
     "long preamble": "".join(f"Setting {n},{n}\n" for n in range(40)) + CLEAN,
     "small table above": "Model,Gain,Speed\nX200,100,2\n\n" + CLEAN,
-    "comments": "# one, two, three\n# made by hand\n" + HEADER + text(ROWS[:2]) + "# 1,2,3\n" + text(ROWS[2:]),
+    "comments": "# one, two, three\n#\n" + HEADER + text(ROWS[:2]) + "# 1,2,3\n"
+    + text(ROWS[2:]),
     "numpy header": "# made by savetxt\n# dose weight IL6\n" + text(ROWS, " "),
     "numpy header, commas": "# " + CLEAN,
     "group row": "Inputs,,Outputs\n" + CLEAN,
@@ -190,6 +200,10 @@ def test_no_header_with_labels_and_a_gap_in_the_first_row():
 )
 def test_header_of_numbers(header):
     assert read_table(text([header, *SAMPLES]).encode()).dataset().names == header[1:]
+
+
+def test_header_that_counts_the_columns():
+    assert read_table(("1,2,3\n" + BODY).encode()).dataset().names == ["1", "2", "3"]
 
 
 def test_short_names_that_are_also_units():

@@ -26,15 +26,17 @@ def test_missing_file(tmp_path):
     assert refusal(tmp_path / "absent.csv") == refusal(tmp_path) == "unreadable_file"
 
 
-def test_far_too_many_rows():
-    assert refusal(b"a,b\n" + b"1,2\n" * (2 * MAX_ROWS)) == "too_many_rows"
+def test_one_row_too_many_is_refused_before_the_rows_are_read(monkeypatch):
+    monkeypatch.delattr("nedag.tables.body.Body.read")
+    assert refusal(b"a,b\n" + b"1,2\n" * (MAX_ROWS + 1)) == "too_many_rows"
 
 
 def test_row_limit_is_exact_and_counts_only_data(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 100)
     content = b"Title\na,b\n" + b"1,2\n3,5\n" * 50
-    assert read_table(content + b",\n" * 9000).summary().rows == 100
-    assert refusal(content + b"7,7\n") == "too_many_rows"
+    for ending in (b"", b",\n" * 9000, b"Total,350\n", b"End of export\n"):
+        assert read_table(content + ending).summary().rows == 100
+    assert refusal(content + b"\n7,7\n") == "too_many_rows"
 
 
 def test_column_limit_follows_the_transposition():
@@ -63,3 +65,9 @@ def test_memory_grows_in_step_with_the_file(rng, monkeypatch):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert (peaks[1] - peaks[0]) / (3 * 1000 * 20) < 45
+
+
+def test_long_runs_of_blanks_and_nulls_are_read():
+    content = "a,b\n1,2\n3,5\n8,1\né".encode() + b" " * 100_000 + b"x,4\n"
+    assert read_table(content).summary().rows == 4
+    assert refusal(b"a,b\n" + bytes(60_000) + b"1") == "not_a_table"

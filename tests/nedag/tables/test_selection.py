@@ -167,3 +167,8 @@ def test_reading_survives_its_file_and_merges_patches():
 def test_bad_reading_file(content):
     with pytest.raises(NedagError, match="reading"):
         load_reading(content)
+
+
+def test_one_column_has_one_role(read):
+    with pytest.raises(NedagError, match="both the subject and the condition"):
+        read(MICE, subject="diet", condition="diet")
