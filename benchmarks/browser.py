@@ -22,7 +22,7 @@ NAMES = [f"gene {number}" for number in range(100)]
 METHOD = (
     "Headless Chromium at 1366 × 768 with real mouse events, against `nedag serve` and its worker "
     "on the same machine, timed by the page's clock. A run is timed from the click on Run to the "
-    "first frame that holds the result's edges, less the `seconds` that the result records; an "
+    "first frame that holds the final graph, less the `seconds` that the result records; an "
     "edit from the release of the mouse to the frame after the canvas has drawn it."
 )
 
@@ -35,10 +35,10 @@ TIME_EDIT = """() => {
     }, {once: true, capture: true}));
 }"""
 TIME_RUN = """() => {
-    const shown = () => document.getElementById("result-canvas")?._cyreg?.cy.edges().length > 0;
+    const ended = () => document.querySelector("[data-phase=ready], [data-phase=failed]");
     window.elapsed = new Promise((done) => addEventListener("mouseup", ({timeStamp}) => {
         const look = () => requestAnimationFrame(
-            shown() ? () => done(performance.now() - timeStamp) : look);
+            ended() ? () => done(performance.now() - timeStamp) : look);
         look();
     }, {once: true, capture: true}));
 }"""
@@ -55,7 +55,7 @@ def run_overheads(page: Page, server: Server, table: bytes, repeats: int) -> lis
         seconds = page.evaluate("window.elapsed") / 1000
         [run] = server.call("GET", "/runs", params={"project_id": project})
         if run["status"] != "succeeded":
-            raise RuntimeError(f"A graph was shown for a run that is {run['status']}.")
+            raise RuntimeError(f"The run is {run['status']}: {run['error']}")
         result = server.call("GET", f"/runs/{run['id']}/result")
         overheads.append(seconds - result["graph"]["seconds"])
     return overheads

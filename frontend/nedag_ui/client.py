@@ -40,7 +40,9 @@ class Api:
 
     def send(self, method: str, path: str, **options: Any) -> httpx.Response:
         caller = flask.request.headers
-        headers = {name: caller[name].encode("latin-1") for name in _FORWARDED if name in caller}
+        headers = {
+            name.encode(): caller[name].encode("latin-1") for name in _FORWARDED if name in caller
+        }
         try:
             response = self._http.request(method, path, headers=headers, **options)
         except httpx.InvalidURL as error:

@@ -55,7 +55,7 @@ def text_button(
     label: str, icon_name: str | None = None, look: str = "", **props: Any
 ) -> Component:
     """A compact plain button. `look` is "", "primary" or "quiet"."""
-    children = [icon(icon_name), label] if icon_name else label
+    children: list[Any] = [icon(icon_name), label] if icon_name else [label]
     return html.Button(children, className=f"text-button {look}", type="button", **props)
 
 

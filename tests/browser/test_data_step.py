@@ -130,6 +130,9 @@ def test_a_wide_table_is_cut_down_before_knowledge_is_drawn(page, server):
     apply(page)
     expect(page.get_by_text("3 variables from 250 columns")).to_be_visible()
 
+    page.get_by_label("Find a column").fill("")
+    expect(page.locator("[row-index='2'] .column-name")).to_have_text("gene 249")
+
     page.get_by_role("button", name="Choose columns").click()
     pick(page, "Use", "Those that vary most")
     page.get_by_label("How many").fill("5")

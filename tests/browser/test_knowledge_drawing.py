@@ -69,6 +69,11 @@ def test_an_edge_is_reversed_retyped_deleted_and_brought_back(canvas, page, serv
     page.get_by_role("button", name="Redo").click()
     assert saved_knowledge(page, server)["forbidden"] == [[QUOTED, IL6]]
 
+    canvas.click(canvas.node(IL6))
+    panel.get_by_role("button", name=f"{QUOTED} → {IL6}").click()
+    panel.get_by_role("button", name="Delete").click()
+    assert canvas.edges() == []
+
 
 def test_tiers_are_filled_named_closed_reordered_and_removed(canvas, page, server, accessible):
     canvas.add_tiers(3)
@@ -205,4 +210,4 @@ def test_import_asks_about_unknown_names_and_export_gives_the_knowledge(canvas, 
     with page.expect_download() as download:
         page.get_by_role("button", name="Tetrad knowledge").click()
     assert "requiredirect" in download.value.path().read_text()
-    expect(page.get_by_role("dialog", name="About this export")).to_contain_text(QUOTED)
+    expect(page.get_by_role("dialog", name="About this export")).to_contain_text("TNFalpha")

@@ -52,7 +52,7 @@ COLUMN_LIST: Rows = [
 
 
 def column_rows(dataset: dict[str, Any]) -> Rows:
-    return [_column_row(column, dataset["rows"]) for column in dataset["columns"]]
+    return [_column_row(column, dataset["rows"]) for _, column in _picked_first(dataset)]
 
 
 def preview_columns(dataset: dict[str, Any]) -> Rows:
@@ -76,7 +76,7 @@ def preview_columns(dataset: dict[str, Any]) -> Rows:
             "valueFormatter": {"function": "params.value == null ? 'missing' : params.value"},
             "cellClassRules": {"missing-cell": "params.value == null"},
         }
-        for index, column in enumerate(dataset["columns"])
+        for index, column in _picked_first(dataset)
     ]
     return [{**column, "sortable": False} for column in (number, *columns)]
 
@@ -93,6 +93,16 @@ def plain_number(value: float) -> str:
     return (
         f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}".replace("-", "−", value < 0)
     )
+
+
+def _picked_first(dataset: dict[str, Any]) -> list[tuple[int, dict[str, Any]]]:
+    """Columns with their places in the file. A few picked from thousands would be hard to find."""
+    reading, columns = dataset["reading"], list(enumerate(dataset["columns"]))
+    if not reading.keys() & {"columns", "top_variance"}:
+        return columns
+    # A column that is ticked or unticked by hand stays where it was.
+    by_hand = reading.get("use", {})
+    return sorted(columns, key=lambda each: each[1]["used"] == (each[1]["name"] in by_hand))
 
 
 def _column_row(column: dict[str, Any], rows: int) -> dict[str, Any]:

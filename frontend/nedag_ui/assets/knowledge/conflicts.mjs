@@ -1,7 +1,7 @@
 /* Conflicts in words, each with the edits that would settle it. */
 
 import { counted, textButton } from "../shell/page.mjs";
-import { moveToTier, removeEdges, rename } from "./edits.mjs";
+import { moveToTier, removeEdges, rename, reverseEdges } from "./edits.mjs";
 import { shownEdges, tierLabel } from "./model.mjs";
 
 const { h, notice } = nedag;
@@ -81,6 +81,13 @@ function remedies(state, conflict) {
   const atFault = (edge) =>
     conflict.edges.some(([source, target]) => source === edge.source && target === edge.target);
   const edges = shownEdges(state).filter(atFault).slice(-4).reverse();
+  if (conflict.code === "required_against_tiers") {
+    const required = edges.filter((edge) => edge.kind === "required");
+    return [
+      ["Reverse it", reverseEdges, required],
+      ["Delete it", removeEdges, required],
+    ];
+  }
   const twins = conflict.edges.length < edges.length;
   return edges.map((edge) => [
     twins

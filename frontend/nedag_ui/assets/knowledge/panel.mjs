@@ -29,6 +29,7 @@ export function drawPanel(editor) {
   const { names, edges } = editor.graph.selection();
   const selected = [
     names.length > 0 && variableSection(editor, names),
+    names.length === 1 && edgesOf(editor, names[0]),
     edges.length > 0 && edgeSection(editor, edges),
   ].filter(Boolean);
   redraw(editor.root.querySelector(".sidebar"), [
@@ -92,6 +93,19 @@ function variableSection({ commands, graph, store: { state } }, names) {
         ? "Drag one of them to move them all."
         : "Hold Shift and click or drag to select more.",
     ),
+  );
+}
+
+/** In a crowd it is easier to reach an edge from here than on the canvas. */
+function edgesOf({ graph, store }, name) {
+  const edges = shownEdges(store.state).filter(
+    ({ source, target }) => source === name || target === name,
+  );
+  const row = (edge) =>
+    textButton([swatch(edge.kind), edgeName(edge)], () => graph.selectEdges([edge]), "quiet");
+  return (
+    edges.length > 0 &&
+    h("section", { class: "section edge-list" }, h("h3", {}, "Its edges"), edges.map(row))
   );
 }
 
