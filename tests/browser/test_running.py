@@ -105,6 +105,17 @@ def test_the_published_method_and_a_correction_that_conflicts(page, server, curv
     expect(page.get_by_role("button", name="As published")).to_be_visible()
 
 
+def test_a_notice_offers_its_remedy(page, server):
+    skewed = {name: np.exp(values) for name, values in studies.chain().items()}
+    project = new_project(server, studies.csv_of(skewed))
+    finished_run(server, project)
+    results = ResultPage.open(page, project)
+    advice = results.side.locator(".notice").filter(has_text="Strongly skewed")
+    advice.get_by_role("button", name="run again").first.click()
+    nodes = server.call("GET", f"/runs/{results.wait(2).run_id()}/result")["nodes"]
+    assert [node["transform"] for node in nodes] == ["log"] * 3
+
+
 def test_queue_progress_cancel_and_failure(watch, tmp_path, accessible):
     slow = studies.csv_of(simulate("gp", 30, 60, 500, 0).frame)
     with Server(tmp_path, worker=False) as server:

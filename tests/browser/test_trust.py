@@ -32,7 +32,9 @@ def test_directions_disagreements_absences_and_checks(page, server, study, acces
         results.click_edge(*pair)
         expect(results.side).to_contain_text(words)
 
-    listed = results.topic("Where the data disagree with you").get_by_role("listitem")
+    results.press("Back to the summary")
+    results.press("Disagreements with you", exact=False)
+    listed = results.side.get_by_role("region", name="the data disagree").get_by_role("listitem")
     for edge, kind in [
         ("late → marker", "Required, without support"),
         ("early → dose", "Guess dropped"),

@@ -1,5 +1,7 @@
 """Turns what the user learns from a result into knowledge, and runs again."""
 
+import json
+
 from dash import Dash, Input, State, dcc
 from dash.development.base_component import Component
 
@@ -41,7 +43,7 @@ def correction_button(kind: str, source: str, target: str, label: str | None = N
 def edits_for(kind: str, source: str, target: str) -> tuple[list[Json], str]:
     """The API's edits for a correction, and a sentence that confirms it."""
     forth, back = (source, target), (target, source)
-    changes, outcome = {
+    corrections: dict[str, tuple[dict[tuple[str, str], str | None], str]] = {
         "require": ({forth: "required"}, f"{arrow(*forth)} is now required."),
         "release": ({forth: None}, f"{arrow(*forth)} is no longer required."),
         "reverse": ({back: "required"}, f"{arrow(*back)} is now required."),
@@ -50,10 +52,11 @@ def edits_for(kind: str, source: str, target: str) -> tuple[list[Json], str]:
             {forth: "forbidden", back: "forbidden"},
             f"An edge between {source} and {target} is now forbidden either way.",
         ),
-    }[kind]
+    }
+    changes, outcome = corrections[kind]
     edits = [
         {"op": "set_edge", "source": start, "target": end, "kind": becomes}
-        for (start, end), becomes in changes.items()  # type: ignore[attr-defined]
+        for (start, end), becomes in changes.items()
     ]
     return edits, outcome
 
@@ -69,8 +72,14 @@ def register(app: Dash) -> None:
         if request["kind"] == "guess":
             _keep_as_guess(run, project_id)
             return
-        edits, outcome = edits_for(request["kind"], request["source"], request["target"])
-        _save_unless_conflicting(project_id, edits)
+        if request["kind"] == "fix":
+            api().patch(
+                f"/datasets/{run['dataset_id']}/reading", json=json.loads(request["reading"])
+            )
+            outcome = "The change is listed under Data, where you can take it back."
+        else:
+            edits, outcome = edits_for(request["kind"], request["source"], request["target"])
+            _save_unless_conflicting(project_id, edits)
         toast(outcome, "success")
         start_run(project_id, run["settings"])
 

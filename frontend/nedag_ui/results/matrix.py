@@ -1,5 +1,7 @@
 """The edges as a heat map, with causes in rows and effects in columns."""
 
+import textwrap
+from collections import Counter
 from graphlib import TopologicalSorter
 from html import unescape
 
@@ -21,7 +23,10 @@ _SHADES = [[0, theme.BACKGROUND], [1e-9, "#cfeaeb"], [0.5, "#4aa6ac"], [1, "#064
 def edge_matrix(result: Json, edges: list[Json]) -> Component:
     figure = matrix_figure(result, edges)
     graph = dcc.Graph(id=MATRIX, figure=figure, config=plots.CONFIG, className="grow")
-    advice = "Click a cell for its edge, or why it has none. Drag to zoom; double-click to undo."
+    advice = (
+        "Causes are in rows and effects in columns. Click a cell for its edge, or why it has none. "
+        "Drag to zoom; double-click to go back."
+    )
     return html.Div([graph, hint(advice)], className="result-matrix")
 
 
@@ -54,15 +59,25 @@ def matrix_figure(result: Json, edges: list[Json]) -> Json:
         heat |= {"text": text, "texttemplate": "%{text}", "textfont": {"size": 12}}
     axis = {
         "type": "category",
-        "labelalias": {plots.plain(name): plots.plain(name, 24) for name in names},
+        "labelalias": dict(zip(labels, _short_labels(names), strict=True)),
         "automargin": True,
         "showgrid": False,
         "ticks": "",
         "tickfont": {"size": 12 if len(names) <= 30 else 10, "color": theme.INK},
     }
-    xaxis = axis | {"title": {"text": "Effect"}, "side": "top"}
-    yaxis = axis | {"title": {"text": "Cause"}, "autorange": "reversed"}
+    xaxis = axis | {"side": "top"}
+    yaxis = axis | {"autorange": "reversed"}
     return {"data": [heat], "layout": plots.layout(xaxis=xaxis, yaxis=yaxis)}
+
+
+def _short_labels(names: list[str]) -> list[str]:
+    """Long names are cut, unless two of them would then look alike."""
+    cut = [plots.plain(name, 24) for name in names]
+    uses = Counter(cut)
+    return [
+        label if uses[label] == 1 else "<br>".join(map(plots.plain, textwrap.wrap(name, 26)))
+        for name, label in zip(names, cut, strict=True)
+    ]
 
 
 def clicked_pair(click: Json) -> Json:

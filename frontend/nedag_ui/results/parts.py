@@ -47,7 +47,7 @@ def advanced(*children: Any) -> Component:
     return html.Details([html.Summary("Advanced"), *children], className="advanced")
 
 
-def small_button(label: Any, name: str, icon_name: str | None = None, **data: Any) -> Component:
+def small_button(label: str, name: str, icon_name: str | None = None, **data: Any) -> Component:
     """A button whose click goes to the script's action `name`."""
     return text_button(label, icon_name, **action(name, **data))
 

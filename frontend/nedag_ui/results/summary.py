@@ -1,17 +1,19 @@
 """What the side panel says about a run as a whole."""
 
+import json
 from collections import Counter
 from typing import Any
 
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from nedag_ui.components import counted, icon, notice, step_url
+from nedag_ui.components import action, counted, icon, notice, step_url
 from nedag_ui.results import words
 from nedag_ui.results.parts import advanced, draws_of, facts, hint, small_button
 from nedag_ui.results.words import Json
 
 _FEW_ROWS = 200
+_FIRST_NOTICES = 3
 
 
 def heading(run: Json | None) -> list[Any]:
@@ -31,7 +33,10 @@ def summary(result: Json, project_id: str, outdated: str | None, changes: Json |
     ]
     tiles = [html.Div([html.Strong(f"{n:,}"), one if n == 1 else many]) for n, one, many in size]
     notices = sorted(record["notices"], key=lambda item: item["level"] != "warning")
-    guess = small_button("Start the next run from this graph", "result-guess", "redo-dot")
+    notes = [_notice(item, fixable=outdated is None) for item in notices]
+    guess = small_button(
+        "Start the next run from this graph", "result-correct", "redo-dot", kind="guess"
+    )
     return [
         html.Div(tiles, className="result-tiles"),
         notice(f"{outdated} since this run. Press Run to learn again.", "warning")
@@ -40,8 +45,9 @@ def summary(result: Json, project_id: str, outdated: str | None, changes: Json |
         hint("Click an edge or a variable to see what lies behind it.") if edges else None,
         _cautions(result) if edges else _why_empty(result, project_id),
         _changes(changes) if changes else None,
-        *(notice(item["message"], item["level"]) for item in notices),
         html.Div(guess) if edges else None,
+        *notes[:_FIRST_NOTICES],
+        _more_notices(notes[_FIRST_NOTICES:]) if len(notes) > _FIRST_NOTICES else None,
         advanced(facts(_settings(record))),
     ]
 
@@ -64,13 +70,36 @@ def unfinished(run: Json | None, project_id: str) -> list[Any]:
     ]
 
 
+def _notice(item: Json, fixable: bool) -> Component:
+    fixes = [
+        small_button(
+            f"{fix['label']} and run again",
+            "result-correct",
+            kind="fix",
+            reading=json.dumps(fix["reading"]),
+        )
+        for fix in item["fixes"]
+        if fixable
+    ]
+    return notice(item["message"], item["level"], *map(html.Div, fixes))
+
+
+def _more_notices(notes: list[Component]) -> Component:
+    label = html.Summary(counted(len(notes), "more notice"))
+    return html.Details([label, html.Div(notes, className="stack")], className="advanced")
+
+
 def _cautions(result: Json) -> Component:
     directions = Counter(edge["direction"] for edge in result["edges"])
     failing = sum(bool(node.get("warnings")) for node in result["nodes"])
     draws = draws_of(result)
     steady = sum(edge.get("stability", 0) >= 0.9 for edge in result["edges"])
     lines = [
-        ("Open directions", f"{directions['undetermined']} of {len(result['edges'])}", "settle"),
+        (
+            "Undetermined directions",
+            f"{directions['undetermined']} of {len(result['edges'])}",
+            "settle",
+        ),
         (
             "Stable edges",
             f"{steady} of {len(result['edges'])}" if draws else "Not checked",
@@ -81,10 +110,10 @@ def _cautions(result: Json) -> Component:
     ]
     rows = [
         html.Li(
-            small_button(
+            html.Button(
                 [html.Span(label, className="grow"), html.Strong(value), icon("chevron-right")],
-                "result-trust",
-                topic=topic,
+                className="text-button",
+                **action("result-trust", topic=topic),
             )
         )
         for label, value, topic in lines

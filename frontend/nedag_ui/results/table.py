@@ -12,19 +12,19 @@ TABLE = "result-table"
 
 def edge_table(edges: list[Json], draws: int) -> Component:
     columns = [
-        _text("source", "Cause", flex=3, tooltipField="source"),
-        _text("target", "Effect", flex=3, tooltipField="target"),
-        _number("strength", "Strength", ".2f", sort="desc"),
-        _text("shape", "Shape"),
-        _number("evidence", "Evidence", ",.1f", headerTooltip="Nats lost without the edge"),
-        _text("direction", "Direction", minWidth=146),
-        _text("origin", "Origin"),
+        _text("source", "Cause", 110, flex=2, wrapText=True, autoHeight=True),
+        _text("target", "Effect", 110, flex=2, wrapText=True, autoHeight=True),
+        _number("strength", "Strength", 98, ".2f", sort="desc"),
+        _text("shape", "Shape", 108),
+        _number("evidence", "Evidence", 84, ",.1f", headerTooltip="Nats lost without the edge"),
+        _text("direction", "Direction", 132),
+        _text("origin", "Origin", 88),
     ]
     if draws:
         columns += [
-            _number("found", "Found", "d", headerTooltip=f"Of {draws} subsamples, either way"),
-            _number("this_way", "This way", "d", headerTooltip=f"Of {draws} subsamples"),
-            _text("interval", "Strength range", sortable=False, minWidth=125),
+            _number("found", "Found", 64, "d", headerTooltip=f"Of {draws} subsamples, either way"),
+            _number("this_way", "This way", 80, "d", headerTooltip=f"Of {draws} subsamples"),
+            _text("interval", "Range", 92, sortable=False, headerTooltip="Of the strength"),
         ]
     return grid(
         TABLE,
@@ -51,11 +51,10 @@ def _row(edge: Json, draws: int) -> Json:
     return row
 
 
-def _text(field: str, heading: str, **options: Any) -> Json:
-    return {"field": field, "headerName": heading, "flex": 2, "minWidth": 104, **options}
+def _text(field: str, heading: str, least: int, **options: Any) -> Json:
+    return {"field": field, "headerName": heading, "flex": 1, "minWidth": least, **options}
 
 
-def _number(field: str, heading: str, pattern: str, **options: Any) -> Json:
+def _number(field: str, heading: str, least: int, pattern: str, **options: Any) -> Json:
     formatter = {"function": f"d3.format('{pattern}')(params.value)"}
-    options = {"type": "rightAligned", "valueFormatter": formatter, "minWidth": 92, **options}
-    return _text(field, heading, **options)
+    return _text(field, heading, least, type="rightAligned", valueFormatter=formatter, **options)

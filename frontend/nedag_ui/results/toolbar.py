@@ -33,6 +33,9 @@ def toolbar() -> Component:
     return html.Div(
         [
             html.Div(views, className="choices", role="group", **attributes(aria_label="View")),
+            text_button(
+                "End the comparison", "arrow-left", "result-back", **action("result-compare")
+            ),
             html.Div(className="row grow result-controls"),
             _downloads(),
         ],

@@ -62,7 +62,7 @@ def settle(result: Json) -> list[Any]:
     counts = facts(
         [
             ("Direction fixed by the data", counted(fixed["data"], "edge")),
-            ("By your knowledge alone", counted(fixed["knowledge"], "edge")),
+            ("By knowledge alone", counted(fixed["knowledge"], "edge")),
             ("Undetermined", counted(fixed["undetermined"], "edge")),
         ]
     )
@@ -177,14 +177,16 @@ def register(app: Dash) -> None:
 
 
 def _topic(topic: str, title: str) -> Component:
-    body = html.Section(id=f"result-{topic}", className="stack small", **attributes(aria_label=title))
+    body = html.Section(
+        id=f"result-{topic}", className="stack small", **attributes(aria_label=title)
+    )
     summary = html.Summary([title, icon("chevron-down")])
     return html.Details([summary, body], className="result-topic", open=topic == "settle")
 
 
 def _stability_findings(result: Json, draws: int) -> list[Any]:
     def row(edge: Json) -> list[Any]:
-        bar = html.Meter(value=edge["stability"], **attributes(aria_hidden="true"))
+        bar = html.Progress(value=str(edge["stability"]), max="1", **attributes(aria_hidden="true"))
         link = edge_link(edge["source"], edge["target"])
         return [spread(link, bar), hint(words.stability(edge, draws))]
 

@@ -14,26 +14,56 @@ const THICKEST_SAMPLE = 12;
 export class Controls {
   constructor(root, { onFilter, onArrange, onFind }) {
     this.root = root;
-    this.slider = h("input", { type: "range", min: 0, step: 0.01, value: 0, "aria-label": "Least strength", oninput: onFilter });
+    this.slider = h("input", {
+      type: "range",
+      min: 0,
+      step: 0.01,
+      value: 0,
+      "aria-label": "Least strength",
+      oninput: onFilter,
+    });
     this.least = h("span", { class: "result-least" });
-    this.top = h("input", { type: "number", min: 1, step: 1, class: "input", placeholder: "all", oninput: onFilter });
+    this.top = h("input", {
+      type: "number",
+      min: 1,
+      step: 1,
+      class: "input",
+      placeholder: "all",
+      oninput: onFilter,
+    });
     this.wholeGraph = h("input", { type: "checkbox", onchange: onFilter });
-    this.arrangement = select(ARRANGEMENTS, "layered", { "aria-label": "Layout", onchange: () => onArrange(this.arrangement.value) });
+    this.arrangement = select(ARRANGEMENTS, "layered", {
+      "aria-label": "Layout",
+      onchange: () => onArrange(this.arrangement.value),
+    });
     this.count = h("span");
     const showAll = textButton("Show all", () => (this.reset(), onFilter()), "quiet");
-    this.pill = h("div", { class: "result-pill small", role: "status", hidden: true }, this.count, showAll);
+    this.pill = h(
+      "div",
+      { class: "result-pill small", role: "status", hidden: true },
+      this.count,
+      showAll,
+    );
     this.names = h("datalist", { id: "result-names" });
-    const search = h("input", { type: "search", class: "input", list: this.names.id, placeholder: "Find a variable", "aria-label": "Find a variable" });
+    const search = h("input", {
+      type: "search",
+      class: "input",
+      list: this.names.id,
+      placeholder: "Find a variable",
+      "aria-label": "Find a variable",
+    });
     search.addEventListener("change", () => search.value && onFind(search.value));
 
     root.querySelector(".result-find").append(search, this.names);
     root.querySelector(".result-filtered").append(this.pill);
-    root.querySelector(".result-controls").append(
-      h("label", { class: "row result-filter" }, "Strength from", this.slider, this.least),
-      h("label", { class: "row result-filter" }, "Strongest", this.top),
-      h("span", { class: "grow" }),
-      this.arrangement,
-    );
+    root
+      .querySelector(".result-controls")
+      .append(
+        h("label", { class: "row result-filter" }, "Strength from", this.slider, this.least),
+        h("label", { class: "row result-filter" }, "Strongest", this.top),
+        h("span", { class: "grow" }),
+        this.arrangement,
+      );
   }
 
   /** The filter as the API's export takes it. */
@@ -52,14 +82,17 @@ export class Controls {
   offer(scene, arrangements, chosen) {
     if (!scene.comparing) this.slider.max = Math.ceil(100 * scene.strongest) / 100;
     this.names.replaceChildren(...scene.nodes.map(({ data }) => h("option", { value: data.name })));
-    for (const option of this.arrangement.options) option.disabled = !arrangements.includes(option.value);
+    for (const option of this.arrangement.options)
+      option.disabled = !arrangements.includes(option.value);
     this.arrangement.value = chosen;
   }
 
   /** The edges that pass, chosen as the API's export chooses them. */
   passing(edges) {
     const { min_strength: least, top } = this.filter;
-    const ranked = edges.toSorted((a, b) => b.data.strength - a.data.strength).slice(0, top ?? undefined);
+    const ranked = edges
+      .toSorted((a, b) => b.data.strength - a.data.strength)
+      .slice(0, top ?? undefined);
     return ranked.filter((edge) => edge.data.strength >= (least ?? 0));
   }
 
@@ -69,10 +102,22 @@ export class Controls {
     this.count.textContent = `Showing ${part}`;
     this.pill.hidden = shown === all;
     const note = this.root.querySelector(".result-download-note");
-    if (shown === all) return note.replaceChildren(nedag.notice(`Not filtered: the whole graph, ${counted(all, "edge")}.`));
-    const whole = h("label", { class: "row", onclick: (event) => event.stopPropagation() }, this.wholeGraph, "Ignore the filter");
-    const message = this.wholeGraph.checked ? `Not filtered: all ${counted(all, "edge")}.` : `Filtered: only the ${part} on show.`;
-    note.replaceChildren(nedag.notice(message, this.wholeGraph.checked ? "info" : "warning", whole));
+    if (shown === all)
+      return note.replaceChildren(
+        nedag.notice(`Not filtered: the whole graph, ${counted(all, "edge")}.`),
+      );
+    const whole = h(
+      "label",
+      { class: "row", onclick: (event) => event.stopPropagation() },
+      this.wholeGraph,
+      "Ignore the filter",
+    );
+    const message = this.wholeGraph.checked
+      ? `Not filtered: all ${counted(all, "edge")}.`
+      : `Filtered: only the ${part} on show.`;
+    note.replaceChildren(
+      nedag.notice(message, this.wholeGraph.checked ? "info" : "warning", whole),
+    );
   }
 }
 
@@ -80,8 +125,15 @@ export class Controls {
 export function drawScale(element, { unit, strongest }, zoom) {
   const largest = Math.min(Math.max(strongest, 1), THICKEST_SAMPLE / (unit * zoom));
   const decade = 10 ** Math.floor(Math.log10(largest));
-  const steps = [0.2, 0.5, 1, 2, 5].map((step) => step * decade).filter((value) => value <= largest);
+  const steps = [0.2, 0.5, 1, 2, 5]
+    .map((step) => step * decade)
+    .filter((value) => value <= largest);
   const sample = (value) =>
-    h("span", {}, h("i", { style: `height: ${value * unit * zoom}px` }), String(Number(value.toPrecision(1))));
+    h(
+      "span",
+      {},
+      h("i", { style: `height: ${value * unit * zoom}px` }),
+      String(Number(value.toPrecision(1))),
+    );
   element.replaceChildren(...steps.slice(-3).map(sample), h("span", { class: "muted" }, "σ/ℓ"));
 }

@@ -6,11 +6,15 @@ const LOOK = { width: 2, head: 1.2, colour: "#9aa8b5", mark: "" };
 export async function formingScene({ variables, tiers }, pairs) {
   const ids = new Map(variables.map(({ name, id }) => [name, id]));
   const edges = pairs.filter((pair) => pair.every((name) => ids.has(name)));
-  const layout = await nedag.request("POST", "/layout", { names: [...ids.keys()], edges, tiers }).catch(() => null);
+  const layout = await nedag
+    .request("POST", "/layout", { names: [...ids.keys()], edges, tiers })
+    .catch(() => null);
   if (!layout) return null;
   return {
     nodes: variables.map((data) => ({ data, classes: "variable" })),
-    edges: edges.map((pair) => ({ data: { source: ids.get(pair[0]), target: ids.get(pair[1]), pair, ...LOOK } })),
+    edges: edges.map((pair) => ({
+      data: { source: ids.get(pair[0]), target: ids.get(pair[1]), pair, ...LOOK },
+    })),
     layered: layout.positions,
   };
 }

@@ -3,6 +3,8 @@
 const MOST_EDGES_TO_BEND = 1500;
 const MOST_NODES_TO_ANIMATE = 40;
 const LANE_PADDING = 16;
+const READABLE_ZOOM = 0.7;
+const FRAME = { top: 54, bottom: 28, left: 24, right: 24 };
 
 export class Graph {
   /** `onPick` gets {source, target}, {variable} or null. `onDrag` gets every position. */
@@ -12,7 +14,7 @@ export class Graph {
     cy.removeListener("add remove dragfree viewport tap select unselect");
     cy.removeListener("mouseover", "edge");
     cy.boxSelectionEnabled(false);
-    cy.scratch("frame", () => ({ top: 52, bottom: 28, left: 24, right: 24 }));
+    cy.scratch("frame", () => FRAME);
     cy.on("tap", ({ target }) => onPick(target === cy ? null : selectionOf(target)));
     // Cytoscape keeps the browser from moving the focus, which would leave a list open.
     cy.on("tapstart", () => document.activeElement.blur());
@@ -26,8 +28,16 @@ export class Graph {
     return this.cy.nodes(".variable");
   }
 
+  /** The width and height that a fitted graph can take. */
+  get room() {
+    const { cy } = this;
+    return { w: cy.width() - FRAME.left - FRAME.right, h: cy.height() - FRAME.top - FRAME.bottom };
+  }
+
   positions() {
-    return Object.fromEntries(this.variables.map((node) => [node.data("name"), [node.position("x"), node.position("y")]]));
+    return Object.fromEntries(
+      this.variables.map((node) => [node.data("name"), [node.position("x"), node.position("y")]]),
+    );
   }
 
   /** Nodes that stay keep their place until the next `arrange`. */
@@ -36,7 +46,12 @@ export class Graph {
     const before = new Map(this.variables.map((node) => [node.id(), { ...node.position() }]));
     cy.batch(() => {
       cy.elements().stop(true).remove();
-      cy.add(structuredClone([...nodes.map((node) => ({ ...node, position: before.get(node.data.id) })), ...edges]));
+      cy.add(
+        structuredClone([
+          ...nodes.map((node) => ({ ...node, position: before.get(node.data.id) })),
+          ...edges,
+        ]),
+      );
     });
     this.placed = before.size > 0 && this.variables.every((node) => before.has(node.id()));
   }
@@ -63,15 +78,21 @@ export class Graph {
 
   /** Show only the edges whose ids are in the set. */
   filter(ids) {
-    this.cy.batch(() => this.cy.edges().forEach((edge) => void edge.toggleClass("filtered", !ids.has(edge.id()))));
+    this.cy.batch(() =>
+      this.cy.edges().forEach((edge) => void edge.toggleClass("filtered", !ids.has(edge.id()))),
+    );
   }
 
   /** Mark the selection and let the rest recede. */
   highlight(selection) {
     const { cy } = this;
     const { variable, source, target } = selection ?? {};
-    const nodes = this.variables.filter((node) => [variable, source, target].includes(node.data("name")));
-    const edge = cy.edges().filter((each) => each.data("pair")[0] === source && each.data("pair")[1] === target);
+    const nodes = this.variables.filter((node) =>
+      [variable, source, target].includes(node.data("name")),
+    );
+    const edge = cy
+      .edges()
+      .filter((each) => each.data("pair")[0] === source && each.data("pair")[1] === target);
     const near = variable === undefined ? nodes.union(edge) : nodes.closedNeighborhood();
     cy.batch(() => {
       cy.elements().removeClass("faded chosen");
@@ -80,14 +101,17 @@ export class Graph {
     });
   }
 
-  /** Bring a variable to the middle, large enough to read. */
+  /** Bring a variable into view, large enough to read, with its neighbours if they fit. */
   reveal(name) {
     const { cy } = this;
     const node = this.variables.filter((each) => each.data("name") === name);
     const { x1, x2, y1, y2 } = node.renderedBoundingBox();
-    if (cy.zoom() >= 0.7 && x1 > 0 && y1 > 0 && x2 < cy.width() && y2 < cy.height()) return;
-    cy.zoom(Math.max(cy.zoom(), 0.9));
-    cy.center(node);
+    if (cy.zoom() >= READABLE_ZOOM && x1 > 0 && y1 > 0 && x2 < cy.width() && y2 < cy.height())
+      return;
+    cy.fit(node.closedNeighborhood(), 60);
+    if (cy.zoom() >= READABLE_ZOOM && cy.zoom() <= 1) return;
+    cy.zoom(cy.zoom() > 1 ? 1 : READABLE_ZOOM);
+    cy.center(cy.zoom() === 1 ? node.closedNeighborhood() : node);
   }
 
   #lanes(tiers) {
@@ -96,21 +120,20 @@ export class Graph {
       const inside = this.variables.filter((node) => members.includes(node.data("name")));
       if (inside.empty()) return [];
       const { y1, y2, h } = inside.boundingBox();
-      const data = { id: `tier-${index}`, label: name, w: all.w + 4 * LANE_PADDING, h: h + 2 * LANE_PADDING };
-      return { data, position: { x: (all.x1 + all.x2) / 2, y: (y1 + y2) / 2 }, classes: "tier", grabbable: false };
+      const data = {
+        id: `tier-${index}`,
+        label: name,
+        w: all.w + 4 * LANE_PADDING,
+        h: h + 2 * LANE_PADDING,
+      };
+      return {
+        data,
+        position: { x: (all.x1 + all.x2) / 2, y: (y1 + y2) / 2 },
+        classes: "tier",
+        grabbable: false,
+      };
     });
   }
-}
-
-/** Pull a layout apart, within reason, towards the shape of the canvas. */
-export function stretched(positions, cy) {
-  const entries = Object.entries(positions);
-  const span = (axis) => Math.max(...entries.map(([, p]) => p[axis])) - Math.min(...entries.map(([, p]) => p[axis]));
-  const room = [Math.max(cy.width() - 340, 200), Math.max(cy.height() - 160, 200)];
-  const scales = room.map((size, axis) => size / Math.max(span(axis), 1));
-  const zoom = Math.min(1.1, ...scales);
-  const [across, down] = scales.map((scale) => Math.min(scale / zoom, 1.9));
-  return Object.fromEntries(entries.map(([name, [x, y]]) => [name, [Math.round(x * across), Math.round(y * down)]]));
 }
 
 const point = ([x, y]) => ({ x, y });

@@ -30,19 +30,26 @@ nedag.canvas.onReady("result-canvas", (cy, signal) => {
 });
 
 nedag.onMount(".result-runs time", (time) => {
-  time.textContent = new Date(time.dateTime).toLocaleString([], { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+  time.textContent = new Date(time.dateTime).toLocaleString([], {
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
 });
 
 // Dash cannot set the name that makes a group open one at a time.
-nedag.onMount(".result-topic", (topic) => topic.setAttribute("name", "result-topic"));
+nedag.onMount(".result-topic", (topic) => {
+  topic.setAttribute("name", "result-topic");
+  topic.addEventListener("toggle", () => topic.open && topic.parentElement.scrollIntoView());
+});
 
 onAction("result-view", ({ view }) => bench.setView(view));
 onAction("result-select", (selection) => bench.select(selection));
 onAction("result-open", ({ run }) => bench.open(run));
-onAction("result-guess", () => store("result-correction", { kind: "guess", at: Date.now() }));
 
-onAction("result-correct", ({ kind, source, target }, button) => {
-  store("result-correction", { kind, source, target, at: Date.now() });
+onAction("result-correct", (correction, button) => {
+  store("result-correction", { ...correction, at: Date.now() });
   // A double click must not start two runs.
   button.disabled = true;
   setTimeout(() => (button.disabled = false), 1500);
@@ -92,6 +99,10 @@ onAction("result-delete", ({ run, number }) =>
 onAction("result-download", async ({ format }) => {
   const { run, controls, graph } = bench;
   const filter = controls.wholeGraph.checked ? {} : controls.filter;
-  const notices = await download(`/runs/${run.id}/export`, { format, positions: graph.positions(), ...filter });
+  const notices = await download(`/runs/${run.id}/export`, {
+    format,
+    positions: graph.positions(),
+    ...filter,
+  });
   if (notices.length) nedag.toast(notices.join(" "), "warning");
 });

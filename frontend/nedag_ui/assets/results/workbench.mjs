@@ -3,7 +3,8 @@
 import { follow, underWay } from "../running/progress.mjs";
 import { Controls, drawScale } from "./controls.mjs";
 import { formingScene } from "./forming.mjs";
-import { Graph, stretched } from "./graph.mjs";
+import { Graph } from "./graph.mjs";
+import { shaped } from "./shape.mjs";
 
 const SHEET_DELAY_MS = 120;
 
@@ -21,14 +22,20 @@ export class Workbench {
     this.root = root;
     this.setup = JSON.parse(root.dataset.setup);
     this.view = this.setup.view;
-    this.graph = new Graph(cy, { onPick: (picked) => this.select(picked ?? {}), onDrag: (positions) => this.#keep(positions) });
+    this.graph = new Graph(cy, {
+      onPick: (picked) => this.select(picked ?? {}),
+      onDrag: (positions) => this.#keep(positions),
+    });
     this.controls = new Controls(root, {
       onFilter: () => this.#filter(),
       onArrange: (arrangement) => (this.#save({ arrangement }), this.#arrange()),
       onFind: (text) => this.#find(text),
     });
     cy.on("zoom", () => this.#scale());
-    signal.addEventListener("abort", () => (this.#following.abort(), clearTimeout(this.#sheetTimer)));
+    signal.addEventListener(
+      "abort",
+      () => (this.#following.abort(), clearTimeout(this.#sheetTimer)),
+    );
     this.setView("graph");
   }
 
@@ -43,7 +50,9 @@ export class Workbench {
     history.replaceState(history.state, "", run ? `?run=${run.id}` : location.pathname);
     if (run?.id !== this.run?.id || !run) this.#clear();
     if (!run) return this.#update(null, signal);
-    follow(run, this.root.querySelector(".run-progress"), signal, (latest) => this.#update(latest, signal)).catch((error) => {
+    follow(run, this.root.querySelector(".run-progress"), signal, (latest) =>
+      this.#update(latest, signal),
+    ).catch((error) => {
       if (error.status === undefined) throw error;
       if (error.status === 404 && !signal.aborted) this.open(run.id);
     });
@@ -111,16 +120,18 @@ export class Workbench {
     const scene = await formingScene(this.setup, edges);
     if (!scene || signal.aborted || this.scene || key !== this.forming) return;
     this.graph.draw(scene);
-    this.graph.arrange(stretched(scene.layered, this.graph.cy), { glide: true });
+    this.graph.arrange(shaped(scene, this.graph.room), { glide: true });
   }
 
   #arrange({ fit = true } = {}) {
     const { scene, view } = this;
     if (!scene) return;
-    const layered = stretched(scene.layered, this.graph.cy);
+    const layered = shaped(scene, this.graph.room);
     const names = Object.keys(layered);
     const choices = { layered, own: scene.own, dragged: view.dragged ?? {} };
-    const complete = Object.keys(choices).filter((key) => names.every((name) => Object.hasOwn(choices[key], name)));
+    const complete = Object.keys(choices).filter((key) =>
+      names.every((name) => Object.hasOwn(choices[key], name)),
+    );
     const chosen = complete.includes(view.arrangement) ? view.arrangement : "layered";
     this.controls.offer(scene, complete, chosen);
     this.graph.arrange(choices[chosen], { tiers: chosen === "layered" ? scene.tiers : [], fit });
@@ -152,13 +163,17 @@ export class Workbench {
 
   #find(text) {
     const names = Object.keys(this.scene?.layered ?? {});
-    const variable = names.find((name) => name === text) ?? names.find((name) => name.toLowerCase().includes(text.toLowerCase()));
-    if (variable === undefined) return nedag.toast(`No variable has “${text}” in its name.`, "info");
+    const variable =
+      names.find((name) => name === text) ??
+      names.find((name) => name.toLowerCase().includes(text.toLowerCase()));
+    if (variable === undefined)
+      return nedag.toast(`No variable has “${text}” in its name.`, "info");
     this.select({ variable });
     this.graph.reveal(variable);
   }
 
   #scale() {
-    if (this.scene?.unit) drawScale(this.root.querySelector(".result-scale"), this.scene, this.graph.cy.zoom());
+    if (this.scene?.unit)
+      drawScale(this.root.querySelector(".result-scale"), this.scene, this.graph.cy.zoom());
   }
 }

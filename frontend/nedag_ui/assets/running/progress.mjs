@@ -26,7 +26,9 @@ function describe(run) {
   }
   const done = draws ? `${draws.done} of ${draws.draws}` : `${Math.floor(100 * fraction)}%`;
   const timing = [done, timeLeft(seconds)].filter(Boolean).join(" · ");
-  return draws ? ["Checking stability", timing, draws.done / draws.draws] : [stage, timing, fraction];
+  return draws
+    ? ["Checking stability", timing, draws.done / draws.draws]
+    : [stage, timing, fraction];
 }
 
 function show(card, [stage, timing, share]) {
@@ -49,7 +51,12 @@ export async function follow(run, card, signal, onChange) {
     if (busy(run)) show(card, describe(run));
     onChange(run);
     if (!busy(run)) return;
-    run = await next(run, card, signal, performance.now() - began < QUICK_FOR_MS ? QUICK_POLL_MS : SLOW_POLL_MS);
+    run = await next(
+      run,
+      card,
+      signal,
+      performance.now() - began < QUICK_FOR_MS ? QUICK_POLL_MS : SLOW_POLL_MS,
+    );
   }
 }
 
@@ -62,7 +69,8 @@ async function next(run, card, signal, wait) {
       return await nedag.request("GET", `/runs/${run.id}`);
     } catch (error) {
       if (error.status > 0 && error.status < 500) throw error;
-      if (!signal.aborted) show(card, ["The server is not answering", "Trying again. Your run is not lost.", null]);
+      if (!signal.aborted)
+        show(card, ["The server is not answering", "Trying again. Your run is not lost.", null]);
     }
   }
 }
