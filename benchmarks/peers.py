@@ -1,4 +1,4 @@
-"""Other libraries' learners, with their published settings.
+"""Other libraries' learners, with their published settings but for DAGMA's step count.
 
 Each takes (n, d) values and returns weights whose entry [k, j] is the edge k → j. An undirected
 edge has both entries. A peer's library is imported only when that peer is loaded.
@@ -75,17 +75,13 @@ def _notears_mlp() -> Peer:
 
 
 def _dagma_mlp() -> Peer:
-    import torch
     from dagma.nonlinear import DagmaMLP, DagmaNonlinear
 
     def run(values: Array, seed: int) -> Array:
-        # Its unused weights decay into subnormal numbers, which make every step far slower.
-        torch.set_flush_denormal(True)
-        try:
-            with _torch_in_double(seed), contextlib.redirect_stderr(io.StringIO()):
-                return DagmaNonlinear(DagmaMLP(dims=[values.shape[1], 10, 1])).fit(values)
-        finally:
-            torch.set_flush_denormal(False)
+        with _torch_in_double(seed), contextlib.redirect_stderr(io.StringIO()):
+            model = DagmaNonlinear(DagmaMLP(dims=[values.shape[1], 10, 1]))
+            # A tenth of the published steps, each ten times as long: those take over 20 minutes.
+            return model.fit(values, warm_iter=5_000, max_iter=8_000, lr=0.002)
 
     return run
 

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -47,3 +48,9 @@ def test_parameters_follow_scikit_learn():
 def test_bad_input_names_its_cause(settings, frame, knowledge, message):
     with pytest.raises(NedagError, match=message):
         NedagGP(**settings).fit(frame, knowledge)
+
+
+def test_the_manuals_example_runs(capsys):
+    page = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert "level → response" in capsys.readouterr().out

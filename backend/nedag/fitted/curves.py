@@ -73,8 +73,8 @@ def _meaning(state: State, source: int, target: int, shape: Shape, x: Floats, y:
         what = f"the chance that {what} is {effect.variable.levels[1]}"
     if shape == "categorical":
         text = (
-            f"{what} is about {_short(np.ptp(y))} higher where {cause.label} is {levels[y.argmax()]} "
-            f"than where it is {levels[y.argmin()]}"
+            f"{what} is about {_short(np.ptp(y))} higher where {cause.label} is "
+            f"{levels[y.argmax()]} than where it is {levels[y.argmin()]}"
         )
     else:
         if cause.variable.kind == "numeric":

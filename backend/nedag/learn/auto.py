@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from nedag.learn.constraints import parents_in
+from nedag.learn.families import mask
 from nedag.learn.lagrangian import Optimum, Schedule, optimise, strongest
 from nedag.learn.orders import climb
 from nedag.learn.parallel import spread
@@ -18,7 +19,9 @@ Start = Callable[[], list[int]]
 _SCHEDULE = Schedule(start=0.1, acyclic=1e-2, steps=12, tolerance=1e-4, negligible=0.02)
 _CANDIDATES = 6
 _WIDTH = 8
-_RESTARTS = 2
+_RESTARTS = 3  # all but one are skipped when two starts agree
+_SAME = 1.0  # nats
+_STRONG_HINT = 20.0  # nats
 
 
 def optimised_order(problem: Problem) -> list[int]:
@@ -43,13 +46,16 @@ def refine(problem: Problem, first: Start) -> tuple[Scorer, list[int]]:
     """Stage 3. Parents may act together only once the best additive graph shows that some do."""
     additive = Scorer(Model(problem.families, problem.sample), problem.constraints)
     restarts = [partial(_random_order, problem, 1 + restart) for restart in range(_RESTARTS)]
-    orders = _climb_all(problem, additive, [first, *restarts], "Refining the order", 0.2, 0.45)
+    orders = _climb_all(problem, additive, [first, restarts[0]], "Refining the order", 0.2, 0.4)
+    if additive.total(orders[0]) - additive.total(orders[-1]) > _SAME:
+        orders += _climb_all(problem, additive, restarts[1:], "Refining the order", 0.4, 0.5)
+        orders.sort(key=additive.total, reverse=True)
     if not (problem.stages.interactions and _shows_interactions(additive, orders[0])):
         return additive, orders[0]
     joint = Scorer(additive.model.with_joint(), problem.constraints)
     distinct = {tuple(additive.parents(order)): order for order in orders}
-    starts = [order.copy for order in distinct.values()]
-    return joint, _climb_all(problem, joint, starts, "Looking for joint effects", 0.45, 0.7)[0]
+    starts = [order.copy for order in distinct.values()][:2]
+    return joint, _climb_all(problem, joint, starts, "Looking for joint effects", 0.5, 0.7)[0]
 
 
 def _random_order(problem: Problem, restart: int) -> list[int]:
@@ -81,6 +87,11 @@ def _climb_all(
 
 
 def _shows_interactions(scorer: Scorer, order: list[int]) -> bool:
-    sample = scorer.model.sample
-    credits = (sample.credit(j, c.parents, True) for j, c in enumerate(scorer.choices(order)))
-    return any(credit.joint > 0 or credit.strong_hint for credit in credits)
+    choices = scorer.choices(order)
+    for place, j in enumerate(order):
+        credit = scorer.model.sample.credit(j, choices[j].parents, True)
+        among = mask(k for k in order[:place] if scorer.constraints.allowed[k, j])
+        hints = [nats for nats, partner in credit.partners if partner & among == partner]
+        if credit.joint > 0 or max(hints, default=0) > _STRONG_HINT:
+            return True
+    return False

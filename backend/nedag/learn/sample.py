@@ -18,7 +18,6 @@ ROWS = 2000
 JOINT_PRICE = 3.0
 _CENTRES = 60
 _JOINT_SCALE = 0.8
-_STRONG_HINT = 20.0
 _FEWEST_ROWS = 30
 
 
@@ -29,14 +28,13 @@ class Credit:
     joint     what the joint block gains beyond its price
     partial   what the rows that lack a parent gain
     shape     what the noise's shape gains
-    partners  sets of variables that the residuals hint at, most promising first
+    partners  (promised nats, set of variables) that the residuals hint at, best first
     """
 
     joint: float = 0.0
     partial: float = 0.0
     shape: float = 0.0
-    partners: tuple[int, ...] = ()
-    strong_hint: bool = False
+    partners: tuple[tuple[float, int], ...] = ()
 
 
 class Sample:
@@ -98,8 +96,7 @@ class Sample:
             return Credit(gain, partial, shape)
         known = features[:, :4].reshape(-1, len(z))
         hints = partners(residuals, self._bounded[:, kept], known, [target, *sources])
-        strong = bool(hints) and hints[0][0] > _STRONG_HINT
-        return Credit(gain, partial, shape, tuple(hint for _, hint in hints), strong)
+        return Credit(gain, partial, shape, tuple(hints))
 
     def _together(
         self, fit: Fit, sources: tuple[int, ...], features: Floats, z: Floats, rows: Ints

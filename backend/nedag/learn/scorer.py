@@ -34,7 +34,7 @@ class Choice:
     parents: int
     score: float
     gaussian: float
-    partners: tuple[int, ...]
+    partners: tuple[tuple[float, int], ...]
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Scorer:
         start = fixed | self._guessed[target] & among
         grown = self.model.families.grow(target, start, among, self._least)
         best = self._shrunk(target, grown, fixed)
-        while partners := [p for p in best.partners if p & among == p][:_PARTNERS_TRIED]:
+        while partners := [p for _, p in best.partners if p & among == p][:_PARTNERS_TRIED]:
             tries = (self._shrunk(target, best.parents | p, fixed) for p in partners)
             better = next((c for c in tries if c.gaussian > best.gaussian), None)
             if better is None:

@@ -60,7 +60,7 @@ def fit_strengths(
         packed(1e-4, np.where(line, LINEAR, SHORTEST), -0.7),
         packed(_ceilings(regression.bases, start), np.where(line, LINEAR, _LONGEST_CURVE), 0.7),
         _STEPS,
-        tolerance=1e-3 / (len(rows) * max(1.0, abs(level + 1))),
+        tolerance=5e-3 / (len(rows) * max(1.0, abs(level + 1))),
     )
     strengths, lengthscales = np.exp(found.x[:-1]).reshape(2, count)
     noise = float(np.exp(level + found.x[-1] / stretch))

@@ -70,6 +70,14 @@ def _level_and_spread(x: Floats) -> Floats:
     return features
 
 
+def _inflation(residuals: Floats, features: Floats) -> Floats:
+    """How much the fitted curves' own error widens each feature's test; 1 for symmetric noise."""
+    order = np.argsort(residuals)
+    x = residuals[order]
+    rises = np.diff(features[order], axis=0) / np.diff(x).clip(1e-12)[:, None]
+    return np.maximum(1.0, (features - np.outer(residuals, rises.mean(axis=0))).std(axis=0))
+
+
 def _dependence_on_parents(state: State) -> dict[int, dict[int, float]]:
     """For each variable that fails, the nats that its residuals owe to each parent."""
     tests = []
@@ -79,6 +87,7 @@ def _dependence_on_parents(state: State) -> dict[int, dict[int, float]]:
         if state.columns[j].variable.kind != "numeric" or rows.sum() < _FEWEST_ROWS:
             continue
         left = _level_and_spread(state.residuals[rows, j])
+        left /= _inflation(state.residuals[rows, j], left)
         for k in state.parents(j):
             x, levels = state.sample[rows, k], state.columns[k].variable.level_count
             design = (x[:, None] == np.arange(levels)) * 1.0 if levels else _level_and_spread(x)
