@@ -155,24 +155,21 @@ def role_notices(fields: list[Field], reading: Reading) -> list[Notice]:
     for field in fields:
         if field.role or field.kind not in (*USABLE, "identifier"):
             continue
-        name = field.name
-        if reading.subject is None and naming.names_a_subject(name):
-            if field.distinct < field.present.sum():
-                message = (
-                    f"{name} repeats its values. If it names the donor or animal of each row, "
-                    "the rows are not independent: mark it as the subject."
-                )
-                fixes = [Fix(label="It is the subject", reading={"subject": name})]
-                notices.append(
-                    Notice(code="likely_subject", message=message, columns=[name], fixes=fixes)
-                )
+        name, repeats = field.name, field.distinct < field.present.sum()
+        if reading.subject is None and repeats and naming.names_a_subject(name):
+            role = "subject"
+            message = (
+                f"{name} repeats its values. If it names the donor or animal of each row, "
+                "the rows are not independent: mark it as the subject."
+            )
         elif reading.condition is None and field.levels and naming.names_a_condition(name):
+            role = "condition"
             message = (
                 f"If {name} names experiments that set some of the variables, mark it as the "
                 "condition and say what each one set."
             )
-            fixes = [Fix(label="It is the condition", reading={"condition": name})]
-            notices.append(
-                Notice(code="likely_condition", message=message, columns=[name], fixes=fixes)
-            )
+        else:
+            continue
+        fixes = [Fix(label=f"It is the {role}", reading={role: name})]
+        notices.append(Notice(code=f"likely_{role}", message=message, columns=[name], fixes=fixes))
     return notices

@@ -1,6 +1,5 @@
 """Experiments: which variables each condition set."""
 
-import json
 import re
 
 import numpy as np
@@ -9,7 +8,7 @@ from nedag.errors import NedagError
 from nedag.notices import Notice, listed
 from nedag.tables.cells import clean, is_missing
 from nedag.tables.column import Column, Mask
-from nedag.tables.reading import Reading
+from nedag.tables.reading import Reading, parse_json
 from nedag.tables.records import find_separator, records
 from nedag.tables.source import to_utf8
 
@@ -45,12 +44,7 @@ def read_targets(content: bytes) -> dict[str, list[str]]:
 
 
 def _from_json(content: bytes) -> dict[str, list[str]]:
-    try:
-        given = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise NedagError(
-            "invalid_targets", f"The targets file is not valid JSON ({error}). {_FORM}"
-        ) from None
+    given = parse_json(content, "targets")
     if isinstance(given, dict):
         targets = {
             key: [value] if value and isinstance(value, str) else value or []

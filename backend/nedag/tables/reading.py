@@ -166,14 +166,17 @@ def _merged(target: Any, patch: Any) -> Any:
     return result
 
 
+def parse_json(content: bytes, what: str) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        message = f"The {what} file is not valid JSON ({error}). Correct it."
+        raise NedagError(f"invalid_{what}", message) from None
+
+
 def load_reading(content: bytes) -> Reading:
     """Read a reading file, which is a JSON object."""
-    try:
-        given = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise NedagError(
-            "invalid_reading", f"The reading file is not valid JSON ({error}). Correct it."
-        ) from None
+    given = parse_json(content, "reading")
     if not isinstance(given, dict):
         raise NedagError(
             "invalid_reading", 'The reading file must hold one object, as in {"transpose": true}.'
