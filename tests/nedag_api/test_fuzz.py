@@ -3,7 +3,7 @@
 import os
 
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
@@ -31,6 +31,7 @@ def fuzz(operation, user, known, statuses):
         if data.draw(st.sampled_from([True, True, True, False])):
             aim(case, known, lambda: data.draw(columns))
         response = case.call(headers={"Authorization": user.headers["Authorization"]})
+        note(f"{response.request.method} {response.request.url} {response.request.body!r}")
         statuses.append(response.status_code)
         assert response.status_code < 500, response.text
         if response.status_code >= 400:

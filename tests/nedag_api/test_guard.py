@@ -174,6 +174,7 @@ def test_json_with_too_many_values_is_refused(proxied):
 
 def test_the_frameworks_own_errors_have_our_shape(client):
     assert refusal(client.get("/nothing")) == (404, "not_found")
+    assert refusal(client.get("/runs/a%0Ab")) == (404, "not_found")
     assert refusal(client.put("/projects")) == (405, "method_not_allowed")
     assert refusal(client.post("/datasets")) == (422, "invalid_request")
     no_boundary = {"Content-Type": "multipart/form-data"}

@@ -101,6 +101,7 @@ def test_runs_are_compared_with_each_other_and_with_a_file(local, api, project, 
     compared = api.call("POST", f"{run}/compare", files={"file": ("truth.csv", reference)})
     assert (compared["reversed"], compared["added"]) == ([[DOSE, LEVEL]], [[LEVEL, EFFECT]])
     assert [each["name"] for each in compared["unmatched"]] == ["other"]
+    assert [notice["code"] for notice in compared["notices"]] == ["unmatched_names"]
 
 
 def test_stability_is_added_to_a_finished_run(local, api, project):

@@ -38,6 +38,9 @@ class RefuseForeigners:
                 "This server does not answer to that host name. To reach it under another "
                 "address, set NEDAG_PUBLIC_URL to that address.",
             )
+        if "\n" in scope["path"]:
+            # Routers disagree on such a path, and the checks that follow go by the path.
+            raise NedagError("not_found", "There is no such address.")
         if scope["method"] not in _READS and _is_cross_site(headers, self._origins(host, name)):
             raise NedagError(
                 "cross_site",

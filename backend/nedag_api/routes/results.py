@@ -94,9 +94,9 @@ def compare_with_file(run_id: VisibleRun, file: UploadFile, parts: Parts) -> Com
     imported = import_knowledge(file.file.read(), file_label(file.filename), names)
     reference = [*imported.knowledge.required, *imported.knowledge.initial]
     comparison = compare_graphs(_pairs(result), reference)
-    return ComparisonView(
-        **dict(comparison), unmatched=imported.unmatched, notices=imported.notices
-    )
+    # Required and initial edges count alike here.
+    notices = [notice for notice in imported.notices if notice.code != "edge_kind_assumed"]
+    return ComparisonView(**dict(comparison), unmatched=imported.unmatched, notices=notices)
 
 
 def _other_variables(ours: Result, reference: Result) -> list[Notice]:
