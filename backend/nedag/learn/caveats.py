@@ -95,7 +95,11 @@ def about_graph(nodes: list[Node], edges: list[Edge], knowledge: Knowledge) -> I
             "own average effect; curves and predictions include the joint effect.",
             columns=together,
         )
-    if apart := [e for e in edges if e.evidence > 3 and not 0.5 < e.slope_rms / e.strength_raw < 2]:
+    if apart := [
+        e
+        for e in edges
+        if e.evidence > 3 and not e.strength_raw / 2 <= e.slope_rms <= 2 * e.strength_raw
+    ]:
         yield Notice(
             code="strength_and_slope_differ",
             message=f"For {named(apart)}, the strength and the fitted curve's average slope differ "

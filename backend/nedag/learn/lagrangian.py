@@ -109,11 +109,14 @@ def _step(
         parts = zip((strength, np.log(scale), noise), (count, count, d), strict=True)
         return np.concatenate([np.broadcast_to(part, size) for part, size in parts])
 
+    curvature = 4 / (state.strength**2 + 0.1) / rows + _penalty_curvature(state, rho, alpha)
+    curvature = curvature[edges]
     found = solve(
         objective,
         packed(state.strength[edges], state.lengthscale[edges], state.log_noise),
         packed(required[edges] * 1.0, SHORTEST, LOG_NOISE_RANGE[0]),
         packed(_STRONGEST, LINEAR, LOG_NOISE_RANGE[1]),
+        np.concatenate([curvature, np.full(count, 4 / rows), np.full(d, 0.5)]),
         schedule.steps,
         schedule.tolerance,
     )
@@ -121,6 +124,15 @@ def _step(
     strength[edges], lengthscale[edges] = found.x[:count], np.exp(found.x[count : 2 * count])
     h = float(cyclicity(torch.from_numpy(strength)))
     return Optimum(strength, lengthscale, found.x[2 * count :], h, found.out_of_steps)
+
+
+def _penalty_curvature(state: Optimum, rho: float, alpha: float) -> Floats:
+    """The second derivative of (ρ/2)·h² + α·h in each strength."""
+    d, square = len(state.strength), state.strength**2
+    step = np.eye(d) + square / d
+    power = np.linalg.matrix_power(step, d - 1).T
+    h = (power * step).sum() - d
+    return (2 * (alpha + rho * h) * power + 4 * rho * square * power**2).clip(0, 1e12)
 
 
 def strongest(strength: Floats, constraints: Constraints, most: int) -> Bools:

@@ -4,13 +4,15 @@ from functools import partial
 
 import numpy as np
 
+from nedag.arrays import Bools
 from nedag.learn.constraints import Parents, parents_in
+from nedag.learn.families import mask
 from nedag.learn.lagrangian import Optimum, Schedule, optimise, strongest
 from nedag.learn.problem import Problem
 from nedag.learn.screen import screen
 from nedag.notices import Notice
 
-SCHEDULE = Schedule(start=0.01, acyclic=1e-8, steps=500, tolerance=1e-7, negligible=0.0)
+SCHEDULE = Schedule(start=0.01, acyclic=1e-8, steps=500, tolerance=1e-6, negligible=1e-5)
 _WIDTH = 12
 _MOST_CANDIDATES = 24
 
@@ -39,12 +41,15 @@ def search_paper(problem: Problem, edges: int) -> tuple[Parents, Optimum]:
         SCHEDULE,
         lambda done, state: problem.report("Optimising", 0.05 + 0.6 * done, kept(state)),
     )
-    parents = kept(optimum)
-    problem.notices.extend(_notices(optimum, sum(map(len, parents)), edges, problem))
-    return parents, optimum
+    # Edges that ended at 0 rank after all others, by what they would add.
+    promises = [problem.families.promises(j, mask(own)) for j, own in enumerate(kept(optimum))]
+    tie_break = 1e-15 * (2 + np.tanh(np.transpose(promises) / 100))
+    chosen = strongest(optimum.strength + tie_break, constraints, edges)
+    problem.notices.extend(_notices(optimum, chosen, edges, problem))
+    return parents_in(chosen), optimum
 
 
-def _notices(optimum: Optimum, found: int, wanted: int, problem: Problem) -> list[Notice]:
+def _notices(optimum: Optimum, chosen: Bools, wanted: int, problem: Problem) -> list[Notice]:
     notices = []
     if optimum.cyclicity > SCHEDULE.acyclic or optimum.out_of_steps:
         cause = (
@@ -57,10 +62,16 @@ def _notices(optimum: Optimum, found: int, wanted: int, problem: Problem) -> lis
             "knowledge, but it may not be the best one. Compare it with the recommended method."
         )
         notices.append(Notice(code="stopped_early", level="warning", message=message))
-    if found < wanted:
+    if empty := int((optimum.strength[chosen] == 0).sum()):
         message = (
-            f"The graph has {found} edges, not the {wanted} asked for: every other edge ended "
-            "with a strength of 0, closes a cycle or is ruled out by the knowledge."
+            f"The optimiser gave {empty} of these edges a strength of 0. They are in the graph "
+            f"only to make up the {wanted} asked for: ask for fewer, or use the recommended method."
+        )
+        notices.append(Notice(code="edges_without_strength", level="warning", message=message))
+    if (found := int(chosen.sum())) < wanted:
+        message = (
+            f"The graph has {found} edges, not the {wanted} asked for: every other edge "
+            "closes a cycle or is ruled out by the knowledge."
         )
         notices.append(Notice(code="fewer_edges", level="warning", message=message))
     if np.isclose(optimum.strength[problem.constraints.required], 1).any():

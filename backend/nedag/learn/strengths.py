@@ -45,25 +45,24 @@ def fit_strengths(
     start = judge.priors.fit(parents, regression, sweeps=2)
     likelihood = problem.likelihood({target: parents}, [rows], [regression], judge.width)
     line, level = start.lengthscales == LINEAR, np.log(start.noise)
-    # The log noise is stretched so that the loss curves about equally in every parameter.
-    stretch = np.sqrt(len(rows) / 8)
 
     def objective(x: Tensor) -> Tensor:
-        return likelihood(x[:count].exp(), x[count:-1], level + x[-1:] / stretch)[0]
+        return likelihood(x[:count].exp(), x[count:-1], level + x[-1:])[0]
 
     def packed(strength: Floats | float, scale: Floats, noise: float) -> Floats:
-        return np.append(np.log([np.broadcast_to(strength, count), scale]), noise * stretch)
+        return np.append(np.log([np.broadcast_to(strength, count), scale]), noise)
 
     found = solve(
         objective,
         packed(start.amplitudes * np.sqrt(start.noise), start.lengthscales, 0.0),
         packed(1e-4, np.where(line, LINEAR, SHORTEST), -0.7),
         packed(_ceilings(regression.bases, start), np.where(line, LINEAR, _LONGEST_CURVE), 0.7),
+        np.append(np.full(2 * count, 4.0), len(rows) / 2),
         _STEPS,
         tolerance=5e-3 / (len(rows) * max(1.0, abs(level + 1))),
     )
     strengths, lengthscales = np.exp(found.x[:-1]).reshape(2, count)
-    noise = float(np.exp(level + found.x[-1] / stretch))
+    noise = float(np.exp(level + found.x[-1]))
     lengthscales[line] = LINEAR
     return Hyperparameters(strengths, lengthscales, noise, found.out_of_steps)
 

@@ -74,3 +74,10 @@ def test_an_optimiser_that_stops_early_says_so(monkeypatch):
     learner = fit(chain(), method="paper", edges=2)
     assert "had not removed every cycle" in notice(learner, "stopped_early").message
     assert nx.is_directed_acyclic_graph(learner.graph_)
+
+
+def test_the_papers_method_keeps_the_number_asked_for_and_owns_up_to_empty_edges():
+    learner = fit(chain(), method="paper", edges=6)
+    assert len(edges(learner)) == 6
+    empty = sum(edge.strength == 0 for edge in learner.result_.edges)
+    assert f"gave {empty} of these edges" in notice(learner, "edges_without_strength").message
