@@ -57,7 +57,7 @@ def prepare(page, server, folder):
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Choose a file").click()
     chooser.value.set_files(folder / name)
-    page.get_by_text("Blood pressure").first.wait_for()
+    page.get_by_role("gridcell", name="Blood pressure").first.wait_for()
     page.wait_for_load_state("networkidle")
     save(page, "data")
 

@@ -73,6 +73,10 @@ def test_correct_run_again_and_compare(page, server, curves, accessible, tmp_pat
     expect(history.get_by_role("listitem")).to_have_count(3)
     page.reload()
     expect(results.wait(1).side).to_contain_text("Your knowledge has changed since this run")
+    results.tab("History")
+    results.press("Delete run 1")
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    assert results.wait(4).edges(".required") == [("Z", "Y")]
 
 
 def test_the_published_method_and_a_correction_that_conflicts(page, server, curves, accessible):
@@ -80,6 +84,7 @@ def test_the_published_method_and_a_correction_that_conflicts(page, server, curv
     tiers = {"tiers": [["X"], ["Y"], ["Z"]]}
     revision = server.call("GET", path)["revision"]
     server.call("PUT", f"{path}/knowledge", json={"revision": revision, "knowledge": tiers})
+    page.emulate_media(reduced_motion="reduce")  # Mantine then mounts closed parts differently
     page.goto(f"{path}/results")
     results = ResultPage(page).wait(phase="none")
     expect(page.get_by_text("No graph yet")).to_be_visible()
@@ -105,6 +110,14 @@ def test_the_published_method_and_a_correction_that_conflicts(page, server, curv
     expect(page.get_by_role("button", name="As published")).to_be_visible()
 
 
+def test_a_project_without_a_table_says_what_it_needs(page, server):
+    project = server.call("POST", "/projects", json={})["id"]
+    page.goto(f"/projects/{project}/results")
+    ResultPage(page).wait(phase="none").press("Run")
+    expect(page.get_by_role("alert")).to_contain_text("There is no table to learn from yet")
+    expect(page.get_by_role("link", name="Add a table")).to_be_visible()
+
+
 def test_a_notice_offers_its_remedy(page, server):
     skewed = {name: np.exp(values) for name, values in studies.chain().items()}
     project = new_project(server, studies.csv_of(skewed))
@@ -117,7 +130,7 @@ def test_a_notice_offers_its_remedy(page, server):
 
 
 def test_queue_progress_cancel_and_failure(watch, tmp_path, accessible):
-    slow = studies.csv_of(simulate("gp", 30, 60, 500, 0).frame)
+    slow = studies.csv_of(simulate("gp", 60, 120, 400, 0).frame)
     with Server(tmp_path, worker=False) as server:
         project = new_project(server, slow)
         ahead = server.submit(server.upload(slow))

@@ -86,7 +86,9 @@ def _run(run: Json, shown: Json, comparable: bool) -> Component:
             className="muted small",
         ),
     ]
-    parts = [html.Button(lines, className="grow", **action("result-open", run=run["id"]))]
+    parts: list[Component] = [
+        html.Button(lines, className="grow", **action("result-open", run=run["id"]))
+    ]
     if comparable and not current and run["status"] == "succeeded":
         other = action("result-compare", other=run["id"], number=run["number"])
         parts.append(icon_button("git-compare", f"Compare with {name}", **other))

@@ -62,7 +62,7 @@ def curve_figure(curve: Json, colour: str) -> Json:
         }
         fitted = [effect | {"mode": "markers", "marker": {"color": colour}, "error_y": bars}]
     else:
-        band = {
+        band: Json = {
             "x": [*x, *x[::-1]],
             "y": [*high, *low[::-1]],
             "mode": "none",

@@ -1,5 +1,7 @@
 """What the canvas draws for a result or a comparison. assets/results/graph.mjs draws it."""
 
+import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,6 +32,18 @@ def legend() -> Component:
     )
 
 
+def nodes_data(names: list[str]) -> list[Json]:
+    """Long labels are cut, unless two of them would then look alike."""
+    nodes = [node_data(name) for name in names]
+    uses = Counter(node["label"] for node in nodes)
+    for node in nodes:
+        if uses[node["label"]] > 1:
+            lines = textwrap.wrap(node["name"], 24) or [""]
+            node |= {"label": "\n".join(lines), "h": 18 + 16 * len(lines)}
+            node["w"] = 24 + 8 * max(map(len, lines))
+    return nodes
+
+
 def result_scene(result: Json) -> Json:
     """`unit` is the width, in canvas pixels, of an edge of strength 1."""
     strongest = max((edge["strength"] for edge in result["edges"]), default=0.0)
@@ -53,9 +67,9 @@ def result_scene(result: Json) -> Json:
 
 def comparison_scene(result: Json, comparison: Json) -> Json:
     edges = [
-        _edge(*pair, 1.8 if kind == "same" else 3.2, COLOURS[kind], mark, [kind])
+        _edge(source, target, 1.8 if kind == "same" else 3.2, COLOURS[kind], mark, [kind])
         for kind, mark in CHANGES.items()
-        for pair in comparison[kind]
+        for source, target in comparison[kind]
     ]
     return _scene(result, edges) | {"comparing": True}
 
@@ -110,12 +124,12 @@ def _scene(result: Json, edges: list[Json]) -> Json:
     ends = (name for edge in edges for name in edge["data"]["pair"])
     nodes = [
         {
-            "data": node_data(name),
+            "data": data,
             "classes": ["variable"]
-            + ["doubtful"] * bool(warnings.get(name))
-            + ["free"] * bool(tiers and name not in tiered),
+            + ["doubtful"] * bool(warnings.get(data["name"]))
+            + ["free"] * bool(tiers and data["name"] not in tiered),
         }
-        for name in dict.fromkeys([*warnings, *ends])
+        for data in nodes_data(list(dict.fromkeys([*warnings, *ends])))
     ]
     return {"nodes": nodes, "edges": edges, "tiers": tiers}
 
@@ -131,6 +145,8 @@ def _edge(
 ) -> Json:
     # Cytoscape's own arrowheads grow almost as fast as the line, and would swamp thick edges.
     natural_head = 0.3 * max((13.37 * width) ** 0.9, 29)
+    # The square at a tail shares the head's scale, and looks larger.
+    head = 7 + 0.8 * width if {"required", "initial"} & set(classes) else 8.5 + width
     data = {
         "id": edge_id(source, target),
         "source": node_id(source),
@@ -138,7 +154,7 @@ def _edge(
         "pair": [source, target],
         "strength": strength,
         "width": width,
-        "head": (8.5 + width) / natural_head,
+        "head": head / natural_head,
         "colour": colour,
         "mark": mark,
     }

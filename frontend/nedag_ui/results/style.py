@@ -68,8 +68,8 @@ _RULES: dict[str, dict[str, Any]] = {
     "node.chosen": {"border-color": theme.ACCENT, "border-width": 3},
     "edge.chosen": {
         "underlay-color": theme.ACCENT,
-        "underlay-opacity": 0.15,
-        "underlay-padding": 10,
+        "underlay-opacity": 0.22,
+        "underlay-padding": 12,
     },
     ".faded": {"opacity": 0.2},
     "node.faded": {"opacity": 0.45},

@@ -94,7 +94,7 @@ def _cautions(result: Json) -> Component:
     failing = sum(bool(node.get("warnings")) for node in result["nodes"])
     draws = draws_of(result)
     steady = sum(edge.get("stability", 0) >= 0.9 for edge in result["edges"])
-    lines = [
+    lines: list[tuple[str, str | int, str]] = [
         (
             "Undetermined directions",
             f"{directions['undetermined']} of {len(result['edges'])}",

@@ -83,3 +83,10 @@ def test_levels_get_intervals_and_keep_their_own_points():
     points, effects = curve_figure(curve, "#000000")["data"]
     assert [round(x) for x in points["x"]] == curve["points_x"]
     assert (effects["error_y"]["arrayminus"], effects["error_y"]["array"]) == ([0.5, 1], [0.25, 2])
+
+
+def test_long_names_that_differ_in_the_middle_can_be_told_apart():
+    names = [f"Plasma concentration of {what} at twelve weeks (pg/mL)" for what in ("TNF", "IL-6")]
+    graph = result((*names, 1))
+    assert len(set(matrix_figure(graph, [])["layout"]["yaxis"]["labelalias"].values())) == 2
+    assert len({node["data"]["label"] for node in result_scene(graph)["nodes"]}) == 2

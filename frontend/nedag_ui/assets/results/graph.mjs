@@ -2,6 +2,7 @@
 
 const MOST_EDGES_TO_BEND = 1500;
 const MOST_NODES_TO_ANIMATE = 40;
+const MOST_EDGES_WITHOUT_FADING = 30;
 const LANE_PADDING = 16;
 const READABLE_ZOOM = 0.7;
 const FRAME = { top: 54, bottom: 28, left: 24, right: 24 };
@@ -97,7 +98,9 @@ export class Graph {
     cy.batch(() => {
       cy.elements().removeClass("faded chosen");
       (edge.nonempty() ? edge : nodes).addClass("chosen");
-      if (near.nonempty()) cy.elements().not(".tier").difference(near).addClass("faded");
+      // Among few edges its halo is enough to find one.
+      const crowded = edge.empty() || cy.edges().length > MOST_EDGES_WITHOUT_FADING;
+      if (near.nonempty() && crowded) cy.elements().not(".tier").difference(near).addClass("faded");
     });
   }
 

@@ -105,7 +105,8 @@ export class Workbench {
   }
 
   #update(run, signal) {
-    const state = (of) => JSON.stringify([of?.id, of?.status, of?.stability?.status]);
+    const state = (of) =>
+      JSON.stringify([of?.id, of?.status, of?.stability?.status, of?.stability?.draws]);
     if (!run || state(run) !== state(this.run)) store("result-run", run);
     this.run = run;
     if (!this.scene) this.root.dataset.phase = run?.status ?? "none";
