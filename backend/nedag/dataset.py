@@ -59,3 +59,9 @@ class Dataset:
             subjects=None if self.subjects is None else self.subjects[rows],
             intervened=None if self.intervened is None else self.intervened[rows],
         )
+
+
+def varies(x: NDArray[np.float64]) -> bool:
+    """Whether there is anything to learn from: at least five values, not all the same."""
+    x = x[~np.isnan(x)]
+    return len(x) >= 5 and bool(x.min() < x.max())

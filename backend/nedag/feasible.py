@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nedag.dataset import Dataset
+from nedag.dataset import Dataset, varies
 from nedag.errors import NedagError
 from nedag.knowledge import Knowledge, ensure_consistent
 from nedag.settings import Settings
@@ -33,6 +33,7 @@ def ensure_learnable(dataset: Dataset, knowledge: Knowledge, settings: Settings)
             "too, or declare ordered levels as numeric.",
         )
     ensure_consistent(knowledge, dataset.variables)
+    _ensure_required_edges_have_rows(dataset, knowledge)
     if settings.likelihood == "exact" and n > MOST_EXACT_ROWS:
         raise NedagError(
             "too_many_rows",
@@ -52,3 +53,16 @@ def ensure_learnable(dataset: Dataset, knowledge: Knowledge, settings: Settings)
             f"The graph cannot have {settings.edges} edges: {fewest} are required, and {d} "
             f"variables hold at most {most}. Give a number from {fewest} to {most}.",
         )
+
+
+def _ensure_required_edges_have_rows(dataset: Dataset, knowledge: Knowledge) -> None:
+    for source, target in knowledge.required:
+        k, j = dataset.names.index(source), dataset.names.index(target)
+        own = slice(None) if dataset.intervened is None else ~dataset.intervened[:, j]
+        for name, values in ((source, dataset.values[:, k]), (target, dataset.values[own, j])):
+            if not varies(values):
+                raise NedagError(
+                    "required_without_data",
+                    f"The required edge {source} → {target} cannot be fitted: outside missing "
+                    f"cells and experiments, {name} has too few different values. Remove the edge.",
+                )

@@ -8,13 +8,12 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 
 from nedag.arrays import Bools, Floats, Ints
-from nedag.dataset import Dataset, Variable
+from nedag.dataset import Dataset, Variable, varies
 from nedag.gp.basis import Basis
 from nedag.gp.joint import coordinates
 from nedag.gp.moments import Regression, centred_gram
 from nedag.notices import Notice, listed
 
-FEWEST_ROWS = 5
 _WILD_SPANS = 2.0
 
 
@@ -41,12 +40,12 @@ class Data:
     @cached_property
     def usable(self) -> Bools:
         """False for a column with nothing to learn from, as can happen in a subsample."""
-        return np.array([_varies(column) for column in self.values.T])
+        return np.array([varies(column) for column in self.values.T])
 
     @cached_property
     def can_have_parents(self) -> Bools:
         numeric = np.array([variable.kind != "categorical" for variable in self.variables])
-        return numeric & [_varies(x[own]) for x, own in zip(self.values.T, self.own.T, strict=True)]
+        return numeric & [varies(x[own]) for x, own in zip(self.values.T, self.own.T, strict=True)]
 
     @cached_property
     def scored(self) -> Bools:
@@ -120,7 +119,7 @@ def prepare(dataset: Dataset, seed: int) -> Data:
             x[wild] = np.nan
         if variable.kind == "categorical":
             variable, x = _renumber(variable, x)
-        elif _varies(x):
+        elif varies(x):
             size = np.nanmax(np.abs(x))  # so that squares neither overflow nor vanish
             centres[j], scales[j] = np.nanmean(x / size) * size, np.nanstd(x / size) * size
             # Rounding makes a change of units give the very same numbers.
@@ -133,11 +132,6 @@ def prepare(dataset: Dataset, seed: int) -> Data:
     if dataset.intervened is not None:
         own &= ~dataset.intervened[np.ix_(rows, columns)]
     return Data(tuple(variables), values, own, centres, scales, tuple(notices))
-
-
-def _varies(x: Floats) -> bool:
-    x = x[~np.isnan(x)]
-    return len(x) >= FEWEST_ROWS and bool(x.min() < x.max())
 
 
 def _wild(x: Floats) -> Bools:

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.simulate import simulate
-from nedag import Reading
+from nedag import NedagError, Reading
 from nedag.tables import table_from_frame
 from tests.support.learning import chain, edges, fit, notice
 
@@ -112,7 +112,10 @@ def test_experiments_fix_the_directions_of_straight_lines():
 
 def test_a_variable_that_is_always_set_takes_no_cause():
     reading = Reading(condition="arm", targets={"low": ["b"], "high": ["b"]})
-    learner = fit(table_from_frame(chain().assign(arm=["low", "high"] * 200), reading))
+    table = table_from_frame(chain().assign(arm=["low", "high"] * 200), reading)
+    with pytest.raises(NedagError, match="a → b cannot be fitted"):
+        fit(table, {"required": [["a", "b"]]})
+    learner = fit(table)
     assert ("b", "c") in edges(learner)
     assert learner.graph_.in_degree("b") == 0
     assert notice(learner, "too_few_values").columns == ["b"]
