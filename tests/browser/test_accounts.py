@@ -51,8 +51,16 @@ def test_a_project_is_private_until_it_is_shared(page, server, watch):
     bobs.get_by_role("link", name="private").click()
     expect(bobs.get_by_role("heading", name="Nothing here")).to_be_visible()
 
-    bobs.context.clear_cookies()
+    page.get_by_label("User name").fill("bob")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Stop sharing with bob")).to_be_visible()
     bobs.get_by_role("link", name="Go to your projects").click()
+    bobs.get_by_role("button", name="Leave private").click()
+    bobs.get_by_role("dialog").get_by_role("button", name="Leave").click()
+    expect(bobs.get_by_text("Your projects will appear here")).to_be_visible()
+
+    bobs.context.clear_cookies()
+    bobs.go_back()
     expect(bobs.get_by_role("heading", name="Sign in to NEDAG")).to_be_visible()
 
 
@@ -76,6 +84,13 @@ def test_signing_in_tokens_and_signing_out(page, server, watch, accessible):
     expect(page.get_by_text("nightly script")).to_have_count(0)
     assert server.api.get("/projects", headers=header).status_code == 401
     page.keyboard.press("Escape")
+
+    page.get_by_title("Account").click()
+    page.get_by_role("button", name="Change password").click()
+    for box in page.get_by_role("dialog").get_by_label("password").all():
+        box.fill(PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Your password is changed.")).to_be_visible()
 
     page.get_by_title("Account").click()
     page.get_by_role("button", name="Sign out").click()

@@ -44,7 +44,7 @@ nedag.onAction("tokens", async () => {
         h(
           "span",
           { class: "muted small" },
-          `Made ${new Date(token.created_at).toLocaleDateString()}`,
+          `Made ${new Date(token.created_at).toLocaleDateString("en-GB", { dateStyle: "medium" })}`,
         ),
         nedag.iconButton("trash-2", `Revoke ${token.name}`, () => attempt(() => revoke(token))),
       ),

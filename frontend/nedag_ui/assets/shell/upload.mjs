@@ -16,8 +16,11 @@ function post(path, fields) {
   transfer.upload.onload = () => {
     stage.textContent = "Reading and checking it…";
     bar.removeAttribute("value");
+    // The server has the file now, and would keep it whatever the dialog said.
+    dialog.onclose = null;
+    dialog.querySelector("button").disabled = true;
   };
-  dialog.addEventListener("close", () => transfer.abort());
+  dialog.onclose = () => transfer.abort();
   transfer.open("POST", nedag.API + path);
   transfer.send(formData(fields));
   return new Promise((resolve, reject) => {
