@@ -3,6 +3,7 @@
 import hashlib
 import textwrap
 import unicodedata
+from collections import Counter
 from typing import Any
 
 import dash_cytoscape as cyto
@@ -80,9 +81,18 @@ def edge_id(source: str, target: str) -> str:
     return f"{node_id(source)}-{node_id(target)}"
 
 
-def node_data(name: str) -> dict[str, Any]:
-    """A node's id, its label on at most three lines, and a size that holds the label."""
-    lines = _wrapped(name)
+def nodes_data(names: list[str]) -> list[dict[str, Any]]:
+    """Long labels are cut, unless two of them would then look alike."""
+    nodes = [node_data(name) for name in names]
+    uses = Counter(node["label"] for node in nodes)
+    return [
+        node if uses[node["label"]] == 1 else node_data(node["name"], cut=False) for node in nodes
+    ]
+
+
+def node_data(name: str, cut: bool = True) -> dict[str, Any]:
+    """A node's id, its label, and a size that holds the label."""
+    lines = _wrapped(name, cut)
     width = max(sum(map(_letter_width, line)) for line in lines)
     return {
         "id": node_id(name),
@@ -129,7 +139,7 @@ def canvas(
     )
 
 
-def _wrapped(name: str) -> list[str]:
+def _wrapped(name: str, cut: bool) -> list[str]:
     # A line may also end after an underscore or a dot; \0 marks that no space follows.
     plain = " ".join(name.split()) or "?"
     breakable = plain.replace("_", "_\0 ").replace(".", ".\0 ")
@@ -142,7 +152,7 @@ def _wrapped(name: str) -> list[str]:
             lines[-1] += piece
         lines[-1] += "" if glued else " "
     lines = [line.strip() for line in lines]
-    if len(lines) > _MOST_LINES:
+    if cut and len(lines) > _MOST_LINES:
         # Long names often differ only at their end, so keep that.
         lines = [*lines[: _MOST_LINES - 1], "…" + plain[1 - _LINE_LENGTH :].lstrip()]
     return lines

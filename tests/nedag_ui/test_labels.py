@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nedag_ui.canvas import node_data
+from nedag_ui.canvas import node_data, nodes_data
 from nedag_ui.home.projects import time_ago
 
 
@@ -24,6 +24,14 @@ def test_a_label_breaks_between_words(name, label):
 def test_long_names_that_differ_at_the_end_stay_apart():
     stem = "Mean fluorescence intensity of the phosphorylated protein on day "
     assert node_data(stem + "1")["label"] != node_data(stem + "2")["label"]
+
+
+def test_long_names_that_differ_in_the_middle_are_shown_whole():
+    names = [
+        f"Plasma concentration of soluble {kind} at twelve weeks (pg/mL)" for kind in ("IL6", "TNF")
+    ]
+    assert node_data(names[0])["label"] == node_data(names[1])["label"]
+    assert [node["label"].replace("\n", " ") for node in nodes_data(names)] == names
 
 
 @given(st.text(max_size=300))

@@ -5,7 +5,7 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from nedag_ui.canvas import canvas, node_data
+from nedag_ui.canvas import canvas, nodes_data
 from nedag_ui.client import api
 from nedag_ui.components import attributes, empty_state, step_url
 from nedag_ui.knowledge.style import STYLESHEET
@@ -20,8 +20,10 @@ def layout(project: dict[str, Any]) -> Component:
     if not 0 < len(variables) <= _MOST_VARIABLES:
         return _data_first(project["id"], len(variables))
     nodes = [
-        {"data": {**node_data(variable["name"]), "kind": variable["kind"]}}
-        for variable in variables
+        {"data": {**data, "kind": variable["kind"]}}
+        for variable, data in zip(
+            variables, nodes_data([each["name"] for each in variables]), strict=True
+        )
     ]
     graph = canvas(
         "knowledge-canvas",
