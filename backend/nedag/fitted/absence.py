@@ -30,8 +30,8 @@ def why_absent(state: State, source: int, target: int) -> Absence:
         "cycle": f"{effect} comes before {cause} in this graph or in your knowledge, so the edge "
         f"would close a cycle. {worth} An effect often helps to predict its cause, so that "
         "figure says little here.",
-        "explained": f"{cause} and {effect} go together, but {cause} adds too little once "
-        f"{others} are allowed for. {worth}",
+        "explained": f"{cause} and {effect} go together, but {cause} adds too little after "
+        f"allowing for {others}. {worth}",
         "weak": f"The data show too little link between them. {worth} A weak effect may still "
         "exist: more rows could show it.",
         "fragile": f"{worth} It was left out all the same: it did not hold up when checked on "

@@ -1,5 +1,7 @@
 """Set one variable, and follow the change downstream through the fitted curves."""
 
+from collections.abc import Callable
+
 import networkx as nx
 import numpy as np
 
@@ -12,8 +14,12 @@ from nedag.notices import listed
 
 _DRAWS = 60
 _ROWS_A_DRAW = 300
-_FORWARD = {None: float, "log": np.log, "log1p": np.log1p}
-_BACK = {None: float, "log": np.exp, "log1p": np.expm1}
+_FORWARD: dict[str | None, Callable[[float], float]] = {
+    None: float,
+    "log": np.log,
+    "log1p": np.log1p,
+}
+_BACK: dict[str | None, Callable[[float], float]] = {None: float, "log": np.exp, "log1p": np.expm1}
 
 
 def range_of(column: Column) -> Range:

@@ -1,6 +1,6 @@
 """The default method's search: screen, optimise, and refine the order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -66,7 +66,7 @@ def _random_order(problem: Problem, restart: int) -> list[int]:
 
 
 def _climb_all(
-    problem: Problem, scorer: Scorer, starts: list[Start], stage: str, begin: float, end: float
+    problem: Problem, scorer: Scorer, starts: Sequence[Start], stage: str, begin: float, end: float
 ) -> list[list[int]]:
     """The order that each start leads to, best first."""
     if not problem.stages.refine:

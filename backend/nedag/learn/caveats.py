@@ -23,12 +23,12 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
             f"{len(gaps):,} rows. None was filled in: each edge was judged and fitted on the rows "
             "that have its target and all that target's causes. This assumes that cells are "
             "missing at random.",
-            columns=[n for n, gappy in zip(dataset.names, gaps.any(axis=0), strict=True) if gappy],
+            columns=[dataset.names[j] for j in np.flatnonzero(gaps.any(axis=0))],
         )
     filled = [
         data.names[j]
         for j, family in graph.families.items()
-        if np.isnan(data.values[np.ix_(family.posterior.rows, family.parents)]).any()
+        if np.isnan(data.cells(family.posterior.rows, family.parents)).any()
     ]
     if filled:
         yield Notice(

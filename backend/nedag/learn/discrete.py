@@ -43,7 +43,7 @@ def ordered_gain(z: Floats, predictors: Floats) -> float:
         _maximum(link, upper, lower, ends, np.concatenate([quantile(below), start]))
         for link, quantile in ((_logistic, logit), (_normal, ndtri))
     )
-    return best - counts @ np.log(counts / len(z))
+    return float(best - counts @ np.log(counts / len(z)))
 
 
 def _maximum(

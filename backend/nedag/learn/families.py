@@ -52,7 +52,7 @@ class Families:
         self.rows = search_rows(data)
         width = _width(data)
         values = data.values if len(self.rows) == len(data.values) else data.values[self.rows]
-        self._values, self._gappy = values, np.isnan(values).any(axis=0)
+        self._values, self._gappy = values, set(np.flatnonzero(np.isnan(values).any(axis=0)))
         self.moments = Moments(values, data.scored[self.rows], data.bases, width)
         self.priors = Priors(data.bases, _LENGTHSCALES, width)
         self.fit = cache(self._fit)
@@ -60,9 +60,9 @@ class Families:
 
     def whole_rows(self, target: int, parents: tuple[int, ...]) -> Bools:
         """Which of the search's rows have all these parents; all of them if those are too few."""
-        if not self._gappy[list(parents)].any():
+        if self._gappy.isdisjoint(parents):
             return np.ones(len(self.rows), dtype=bool)
-        seen = ~np.isnan(self._values[:, parents]).any(axis=1)
+        seen: Bools = np.isnan(self._values[:, parents]).sum(axis=1) == 0
         own = self.data.own[self.rows, target]
         return seen | (not enough_rows(int((seen & own).sum()), int(own.sum()), len(parents)))
 

@@ -114,7 +114,7 @@ def _step(
     found = solve(
         objective,
         packed(state.strength[edges], state.lengthscale[edges], state.log_noise),
-        packed(required[edges] * 1.0, SHORTEST, LOG_NOISE_RANGE[0]),
+        packed(required[edges].astype(float), SHORTEST, LOG_NOISE_RANGE[0]),
         packed(_STRONGEST, LINEAR, LOG_NOISE_RANGE[1]),
         np.concatenate([curvature, np.full(count, 4 / rows), np.full(d, 0.5)]),
         schedule.steps,

@@ -27,6 +27,6 @@ def partners(
     alone = (0.5 * (products @ weights.T) ** 2 / (spread + 1e-9) - 1).clip(0).sum(axis=1)
     pairs = np.triu(0.5 * (products @ news.T) ** 2 / (products**2 @ news.T**2 + 1e-9), 1)
     least = np.log(len(x)) + 1
-    found = [(float(alone[k]), mask([k])) for k in np.flatnonzero(alone > least)]
+    found = [(float(alone[k]), mask([k])) for k in np.flatnonzero(alone > least).tolist()]
     found += [(float(pairs[a, b]), mask([a, b])) for a, b in np.argwhere(pairs > 2 * least + 5)]
     return sorted(found, reverse=True)

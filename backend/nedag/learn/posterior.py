@@ -45,7 +45,7 @@ def posterior(
 
     def features(chunk: Ints) -> Floats:
         return np.hstack(
-            [design.features(data.values[np.ix_(chunk, parents)]), data.values[chunk, target, None]]
+            [design.features(data.cells(chunk, parents)), data.values[chunk, target, None]]
         )
 
     gram, mean = centred_gram(features, rows)

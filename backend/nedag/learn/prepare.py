@@ -73,9 +73,12 @@ class Data:
         enough = enough_rows(int(complete.sum()), int(own.sum()), len(parents))
         return np.flatnonzero(complete if enough else own)
 
+    def cells(self, rows: Ints, columns: tuple[int, ...]) -> Floats:
+        return self.values[rows[:, None], np.array(columns, dtype=np.int64)]
+
     def points(self, rows: Ints, parents: tuple[int, ...]) -> Floats:
         levels = [self.variables[k].level_count for k in parents]
-        return coordinates(self.values[np.ix_(rows, parents)], levels)
+        return coordinates(self.cells(rows, parents), levels)
 
     def regression(
         self, target: int, parents: tuple[int, ...], rows: Ints, width: int
@@ -130,7 +133,7 @@ def prepare(dataset: Dataset, seed: int) -> Data:
         variables.append(variable)
     own = ~np.isnan(values)
     if dataset.intervened is not None:
-        own &= ~dataset.intervened[np.ix_(rows, columns)]
+        own &= ~dataset.intervened[rows][:, columns]
     return Data(tuple(variables), values, own, centres, scales, tuple(notices))
 
 
