@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import Dash, dcc, html
 from dash.development.base_component import Component
 
-from nedag_ui.canvas import canvas
+from nedag_ui.canvas import canvas, nodes_data
 from nedag_ui.client import api
 from nedag_ui.components import attributes, empty_state, step_url
 from nedag_ui.results import (
@@ -79,7 +79,7 @@ def _setup(project: Json) -> Json:
     variables = api().get(f"/datasets/{dataset['id']}/variables") if dataset else []
     return {
         "project": project["id"],
-        "variables": scene.nodes_data([variable["name"] for variable in variables]),
+        "variables": nodes_data([variable["name"] for variable in variables]),
         "tiers": project["knowledge"]["tiers"],
         "view": project["view"],
     }

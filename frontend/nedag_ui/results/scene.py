@@ -1,7 +1,5 @@
 """What the canvas draws for a result or a comparison. assets/results/graph.mjs draws it."""
 
-import textwrap
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +7,7 @@ from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
 from nedag_ui import ids as page_ids
-from nedag_ui.canvas import edge_id, node_data, node_id
+from nedag_ui.canvas import edge_id, node_id, nodes_data
 from nedag_ui.client import api
 from nedag_ui.results import ids
 from nedag_ui.results.parts import draws_of, result_of
@@ -30,18 +28,6 @@ def legend() -> Component:
         [html.Div(scale, className="result-strength"), keys, dcc.Store(_SCENE)],
         className="result-legend",
     )
-
-
-def nodes_data(names: list[str]) -> list[Json]:
-    """Long labels are cut, unless two of them would then look alike."""
-    nodes = [node_data(name) for name in names]
-    uses = Counter(node["label"] for node in nodes)
-    for node in nodes:
-        if uses[node["label"]] > 1:
-            lines = textwrap.wrap(node["name"], 24) or [""]
-            node |= {"label": "\n".join(lines), "h": 18 + 16 * len(lines)}
-            node["w"] = 24 + 8 * max(map(len, lines))
-    return nodes
 
 
 def result_scene(result: Json) -> Json:
