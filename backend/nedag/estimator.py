@@ -88,6 +88,8 @@ class NedagGP:
     def _settings(self) -> Settings:
         given = {name: getattr(self, name) for name in Settings.model_fields}
         given["log"] = [self.log] if isinstance(self.log, str) else self.log or []
+        if not isinstance(self.threads, int) or self.threads < 1:
+            raise NedagError("invalid_settings", "threads must be a whole number from 1 up.")
         try:
             return Settings.model_validate(given)
         except ValidationError as error:

@@ -58,11 +58,12 @@ def ensure_learnable(dataset: Dataset, knowledge: Knowledge, settings: Settings)
 def _ensure_required_edges_have_rows(dataset: Dataset, knowledge: Knowledge) -> None:
     for source, target in knowledge.required:
         k, j = dataset.names.index(source), dataset.names.index(target)
-        own = slice(None) if dataset.intervened is None else ~dataset.intervened[:, j]
-        for name, values in ((source, dataset.values[:, k]), (target, dataset.values[own, j])):
-            if not varies(values):
-                raise NedagError(
-                    "required_without_data",
-                    f"The required edge {source} → {target} cannot be fitted: outside missing "
-                    f"cells and experiments, {name} has too few different values. Remove the edge.",
-                )
+        shared = ~np.isnan(dataset.values[:, [k, j]]).any(axis=1)
+        if dataset.intervened is not None:
+            shared &= ~dataset.intervened[:, j]
+        if not (varies(dataset.values[shared, k]) and varies(dataset.values[shared, j])):
+            raise NedagError(
+                "required_without_data",
+                f"The required edge {source} → {target} cannot be fitted: outside missing cells "
+                "and experiments, too few rows have different values of both. Remove the edge.",
+            )

@@ -38,6 +38,7 @@ def test_parameters_follow_scikit_learn():
         ({"method": "paper"}, chain(), None, "Give that number"),
         ({"edges": 3}, chain(), None, "finds the number of edges itself"),
         ({"method": "paper", "edges": 7}, chain(), None, "from 0 to 6"),
+        ({"threads": 0}, chain(), None, "from 1 up"),
         ({"noise": "pink"}, chain(), None, "flexible"),
         ({"likelihood": "exact"}, chain(2001), None, "Use the fast likelihood"),
         ({}, chain(9), None, "rows"),

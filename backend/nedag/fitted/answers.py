@@ -69,7 +69,15 @@ class Absence(BaseModel):
     source: str
     target: str
     reason: Literal[
-        "reversed", "forbidden", "tiers", "categorical", "cycle", "explained", "weak", "fragile"
+        "reversed",
+        "forbidden",
+        "tiers",
+        "categorical",
+        "cycle",
+        "explained",
+        "weak",
+        "fragile",
+        "unobserved",
     ]
     evidence: float
     threshold: float

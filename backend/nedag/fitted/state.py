@@ -18,7 +18,17 @@ from nedag.gp.joint import Joint
 from nedag.knowledge.names import did_you_mean, suggest
 
 # Stored by position, so only ever append.
-REASONS = ("weak", "explained", "fragile", "cycle", "categorical", "tiers", "forbidden", "reversed")
+REASONS = (
+    "weak",
+    "explained",
+    "fragile",
+    "cycle",
+    "categorical",
+    "tiers",
+    "forbidden",
+    "reversed",
+    "unobserved",
+)
 _LARGEST = 2**30  # bytes, unpacked
 
 

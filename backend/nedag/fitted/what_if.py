@@ -79,8 +79,9 @@ def _standardised(column: Column, value: float | str) -> float:
         column.variable.levels,
         column.variable.transform,
     )
-    if isinstance(value, str) and value in levels:
-        return (levels.index(value) - column.centre) / column.scale
+    label = value if isinstance(value, str) else f"{value:.15g}"
+    if label in levels:
+        return (levels.index(label) - column.centre) / column.scale
     try:
         with np.errstate(all="ignore"):
             z = (_FORWARD[transform](float(value)) - column.centre) / column.scale

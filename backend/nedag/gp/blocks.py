@@ -25,7 +25,10 @@ LEAST_NOISE = 1e-7  # as a share of the variance: an exact copy must not score w
 
 @dataclass(frozen=True)
 class Fit:
-    """`weights` (k, m) is the posterior mean, and `gains` what each parent adds to `score`."""
+    """`weights` (k, m) is the posterior mean, and `gains` what each parent adds to `score`.
+
+    `complexity` is the ½·log det C that the score has paid.
+    """
 
     score: float
     gains: Floats
@@ -34,6 +37,7 @@ class Fit:
     factors: Floats
     weights: Floats
     noise: float
+    complexity: float = 0.0
 
 
 class Priors:
@@ -90,11 +94,12 @@ class Priors:
         root, scaled = _factorise(gram, factors)
         half = lapack.dtrtrs(root, scaled[:, -1], lower=1)[0]
         left = max(total - half @ half, LEAST_NOISE * total)
-        score = -0.5 * (rows - 1) * np.log(left / total) - np.log(root.diagonal()).sum()
+        complexity, noise = np.log(root.diagonal()).sum(), left / (rows - 1)
+        score = -0.5 * (rows - 1) * np.log(left / total) - complexity
         whitened = lapack.dtrtrs(root, half, lower=1, trans=1)[0].reshape(-1, width, 1)
         weights = (factors @ whitened)[..., 0]
         lengthscales = self.lengthscales[scales]
-        return Fit(score, gains, lengthscales, amplitudes, factors, weights, left / (rows - 1))
+        return Fit(score, gains, lengthscales, amplitudes, factors, weights, noise, complexity)
 
 
 def cholesky(matrix: Floats) -> Floats:

@@ -8,6 +8,7 @@ from nedag.dataset import Dataset
 from nedag.knowledge import Knowledge
 from nedag.learn.families import MOST_PARENTS
 from nedag.learn.graph import Graph
+from nedag.learn.prepare import FEWEST_SHARED_ROWS
 from nedag.learn.problem import Problem
 from nedag.notices import Notice, listed
 from nedag.result import Edge, Node
@@ -20,10 +21,22 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
         yield Notice(
             code="missing_cells_used",
             message=f"{gaps.sum():,} cells are missing, in {gaps.any(axis=1).sum():,} of "
-            f"{len(gaps):,} rows. None was filled in: each edge was judged and fitted on the rows "
-            "that have its target and all that target's causes. This assumes that cells are "
-            "missing at random.",
+            f"{len(gaps):,} rows. Unless a warning says otherwise, none was filled in: each edge "
+            "was judged and fitted on the rows that have its target and all that target's causes. "
+            "This assumes that cells are missing at random.",
             columns=[dataset.names[j] for j in np.flatnonzero(gaps.any(axis=0))],
+        )
+    apart = np.argwhere(
+        np.triu(np.maximum(data.shared_rows, data.shared_rows.T) < FEWEST_SHARED_ROWS, 1)
+    )
+    if len(apart):
+        pairs = [f"{data.names[k]} with {data.names[j]}" for k, j in apart]
+        yield Notice(
+            code="rarely_together",
+            level="warning",
+            message=f"Fewer than {FEWEST_SHARED_ROWS} rows have {listed(pairs, 5)}. The lack of an "
+            "edge between them says nothing.",
+            columns=[data.names[j] for j in np.unique(apart)],
         )
     filled = [
         data.names[j]

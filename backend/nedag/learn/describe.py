@@ -5,6 +5,7 @@ import numpy as np
 from nedag.arrays import Floats, Ints
 from nedag.fitted.curves import shape_of
 from nedag.fitted.state import Column, State
+from nedag.learn.discrete import has_few_values
 from nedag.learn.equivalence import Arrow
 from nedag.learn.graph import Graph
 from nedag.learn.posterior import Posterior
@@ -52,8 +53,11 @@ def _slope(data: Data, posterior: Posterior, source: int) -> float:
     below = data.values[posterior.rows[:ROWS] if interact else posterior.rows]
     below = below[~np.isnan(below[:, source])]
     above = below.copy()
-    if data.variables[source].kind == "binary":
-        below[:, source], above[:, source] = np.nanmin(x), np.nanmax(x)
+    if has_few_values(x) or data.variables[source].kind == "binary":
+        # Between its values a curve is unknown, so take the step to the next one.
+        levels = np.unique(x[~np.isnan(x)])
+        step = np.searchsorted(levels, below[:, source]).clip(0, len(levels) - 2)
+        below[:, source], above[:, source] = levels[step], levels[step + 1]
     else:
         above[:, source] += 1e-3
     rise = posterior.equation.predict(above) - posterior.equation.predict(below)
@@ -82,7 +86,7 @@ def node_of(data: Data, graph: Graph, j: int, tier: int | None, warnings: list[s
 def state_of(problem: Problem, graph: Graph, evidence: Floats, reasons: Ints) -> State:
     data = problem.data
     sample = np.ascontiguousarray(data.values[:ROWS])
-    residuals = np.where(data.own[:ROWS], sample, np.nan)
+    residuals = np.where(data.scored[:ROWS], sample, np.nan)
     posteriors = {j: family.posterior for j, family in graph.families.items()}
     for j, posterior in posteriors.items():
         shown = posterior.rows < ROWS

@@ -1,4 +1,4 @@
-"""The likelihood of a variable with few values: binary, a stage, a score from 1 to 5.
+"""The likelihood of a variable with many ties: binary, a stage, a count, or at a detection limit.
 
 A density cannot describe such a variable. It would always fit best as a root, where its values
 are sharpest, and so be called a cause. An ordered-response model is fair to both directions.
@@ -12,10 +12,22 @@ from scipy.special import expit, logit, ndtr, ndtri
 from nedag.arrays import Floats
 
 MOST_LEVELS = 12
+_TIED_SHARE = 0.05
 _FAR = 35.0
 _STEPS = 12
 
 Link = Callable[[Floats], tuple[Floats, Floats, Floats]]  # a distribution and two derivatives
+
+
+def has_few_values(x: Floats) -> bool:
+    x = x[~np.isnan(x)]
+    return len(np.unique(x)) <= min(MOST_LEVELS, len(x) / 2)
+
+
+def is_tied(x: Floats) -> bool:
+    """Whether it has few values, or any one value in many rows."""
+    counts = np.unique(x[~np.isnan(x)], return_counts=True)[1]
+    return has_few_values(x) or bool(counts.max(initial=0) >= max(5, _TIED_SHARE * counts.sum()))
 
 
 def _logistic(x: Floats) -> tuple[Floats, Floats, Floats]:
@@ -34,16 +46,22 @@ def ordered_gain(z: Floats, predictors: Floats) -> float:
     if len(counts) < 2:
         return 0.0
     below = np.cumsum(counts)[:-1] / len(z)
-    cuts = np.eye(len(counts) + 1)[1:-1]
-    # A row's level lies between two cuts; each of these gives that cut less the prediction.
-    upper, lower = (np.vstack([cuts[:, level + side], -predictors]) for side in (1, 0))
     ends = (_FAR * (level == len(counts) - 1), -_FAR * (level == 0))
-    start = np.zeros(len(predictors))
-    best = max(
-        _maximum(link, upper, lower, ends, np.concatenate([quantile(below), start]))
-        for link, quantile in ((_logistic, logit), (_normal, ndtri))
-    )
+    best = -np.inf
+    for link, quantile in ((_logistic, logit), (_normal, ndtri)):
+        knots, cuts = _cuts(quantile(below))
+        # A row's level lies between two cuts; each of these gives that cut less the prediction.
+        upper, lower = (np.vstack([cuts[:, level + side], -predictors]) for side in (1, 0))
+        start = np.concatenate([knots, np.zeros(len(predictors))])
+        best = max(best, _maximum(link, upper, lower, ends, start))
     return float(best - counts @ np.log(counts / len(z)))
+
+
+def _cuts(start: Floats) -> tuple[Floats, Floats]:
+    """A few free cuts, and the weights that give all cuts from them, with a spare at each end."""
+    knots = start[np.linspace(0, len(start) - 1, min(len(start), MOST_LEVELS - 1)).astype(int)]
+    weights = np.array([np.interp(start, knots, unit) for unit in np.eye(len(knots))])
+    return knots, np.pad(weights, ((0, 0), (1, 1)))
 
 
 def _maximum(

@@ -41,7 +41,8 @@ def search_rows(data: Data) -> Ints:
     """All rows, but for a few incomplete ones, which would cost much time and add little."""
     n, d = data.values.shape
     complete = data.own.all(axis=1)
-    if complete.mean() >= 0.98 and data.can_have_parents.any():
+    experiments = (data.own == np.isnan(data.values)).any()
+    if complete.mean() >= 0.98 and not experiments and data.can_have_parents.any():
         return np.flatnonzero(complete)
     return np.arange(min(n, 20_000, _MOST_GAPPY_CELLS // (d * _width(data))))
 
@@ -53,7 +54,9 @@ class Families:
         width = _width(data)
         values = data.values if len(self.rows) == len(data.values) else data.values[self.rows]
         self._values, self._gappy = values, set(np.flatnonzero(np.isnan(values).any(axis=0)))
-        self.moments = Moments(values, data.scored[self.rows], data.bases, width)
+        kept = data.scored[self.rows]
+        kept[:, kept.sum(axis=0) < 2] = True  # a very sparse column may miss the search's rows
+        self.moments = Moments(values, kept, data.bases, width)
         self.priors = Priors(data.bases, _LENGTHSCALES, width)
         self.fit = cache(self._fit)
         self.prospects = cache(self._prospects)
@@ -66,10 +69,16 @@ class Families:
         own = self.data.own[self.rows, target]
         return seen | (not enough_rows(int((seen & own).sum()), int(own.sum()), len(parents)))
 
+    def sparsest(self, target: int, parents: int) -> int | None:
+        """The parent with the most gaps, if the family's gaps cost over half of its rows."""
+        if self.whole_rows(target, members(parents)).mean() >= 0.5:
+            return None
+        return min(members(parents), key=lambda k: self.data.shared_rows[k, target])
+
     def grow(self, target: int, start: int, among: int, least: float) -> int:
         """Add the most promising parent while one promises `least` nats."""
         parents = start
-        while parents.bit_count() < MOST_PARENTS:
+        for _ in range(MOST_PARENTS):
             for source, promise in self.prospects(target, parents):
                 if promise < least:
                     return parents

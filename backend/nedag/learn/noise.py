@@ -25,10 +25,10 @@ def gaussian(residuals: Floats) -> float:
     return -0.5 * len(residuals) * (np.log(2 * np.pi * max(residuals.var(), 1e-12)) + 1)
 
 
-def shape_credit(residuals: Floats, fitted: Floats | None) -> float:
+def shape_credit(residuals: Floats, fitted: Floats) -> float:
     """The better of two noises of free shape: of one size, or of a size that follows the fit."""
     credit = _density_credit(residuals)
-    if fitted is None or fitted.std() < 1e-6:
+    if fitted.std() < 1e-6:
         return credit
     log_size = _log_size(residuals, np.tanh((fitted - fitted.mean()) / (2 * fitted.std())))
     even = residuals * np.exp(-log_size)

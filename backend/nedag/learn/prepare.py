@@ -14,6 +14,7 @@ from nedag.gp.joint import coordinates
 from nedag.gp.moments import Regression, centred_gram
 from nedag.notices import Notice, listed
 
+FEWEST_SHARED_ROWS = 10
 _WILD_SPANS = 2.0
 
 
@@ -51,6 +52,11 @@ class Data:
     def scored(self) -> Bools:
         """`own`, but with every row for a variable whose likelihood no graph can change."""
         return self.own | ~self.can_have_parents
+
+    @cached_property
+    def shared_rows(self) -> Floats:
+        """[k, j] counts j's own rows in which k was measured."""
+        return (~np.isnan(self.values)).T.astype(np.float32) @ self.own.astype(float)
 
     @cached_property
     def bases(self) -> list[Basis]:
@@ -101,7 +107,7 @@ class Data:
 
 def enough_rows(complete: int, own: int, parents: int) -> bool:
     """Whether a family can be fitted on its complete rows alone."""
-    return complete >= max(0.2 * own, min(20 + 5 * parents, 0.8 * own))
+    return complete >= min(5 + 5 * parents, 0.8 * own)
 
 
 def _normal_scores(x: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from nedag.arrays import Floats, Ints
 from nedag.gp.blocks import Fit
 from nedag.gp.joint import Joint, JointFit, add_joint
-from nedag.learn.discrete import MOST_LEVELS, ordered_gain
+from nedag.learn.discrete import has_few_values, is_tied, ordered_gain
 from nedag.learn.families import Families, members
 from nedag.learn.gaps import partial_rows
 from nedag.learn.noise import gaussian, shape_credit, spread_ties
@@ -18,7 +18,9 @@ ROWS = 2000
 JOINT_PRICE = 3.0
 _CENTRES = 60
 _JOINT_SCALE = 0.8
-_FEWEST_ROWS = 30
+_FEWEST_ROWS = 30  # for a density or a joint block
+_SAMPLING_ERROR = 6.0  # nats on the sample, which scaling up multiplies
+_ORDERED_ERROR = 0.02  # nats a row that an ordered model may lose on a count
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,23 @@ class Sample:
         self._bounded = np.tanh(self._features[:, 0] / 1.5)
         rng = np.random.default_rng(seed)
         self._offsets = [spread_ties(x, rng) for x in self._values]
-        self._discrete = [len(np.unique(x[~np.isnan(x)])) <= MOST_LEVELS for x in self._values]
+        self._few = [has_few_values(x) for x in self._values]
+        self._tied = [is_tied(x) for x in self._values]
         self.credit = cache(self._credit)
+
+    def doubt(self, source: int, target: int) -> float:
+        """The nats by which the credits may flatter this edge against its reverse."""
+        ends = (source, target)
+        credited = any(self._tied[k] or self.credit(k, 0, False).shape > 0 for k in ends)
+        doubt = credited * _SAMPLING_ERROR * np.sqrt(self.scale * (self.scale - 1))
+        if self._tied[source] and self._data.variables[source].kind == "numeric":
+            doubt += _ORDERED_ERROR * self._data.shared_rows[source, target]
+        return doubt
 
     def _credit(self, target: int, parents: int, joint: bool) -> Credit:
         sources, own = members(parents), self._own[target]
         whole = own & self._families.whole_rows(target, sources)[: len(own)]
-        if not self._data.can_have_parents[target] or whole.sum() < _FEWEST_ROWS:
+        if not self._data.can_have_parents[target] or whole.sum() < 5:
             return Credit()
         kept = slice(None) if whole.all() else np.flatnonzero(whole)
         fit, everywhere = self._families.fit(target, parents), self._features[list(sources)]
@@ -70,19 +82,20 @@ class Sample:
             self._values[target, kept],
         )
         residuals, gain = z - effects.sum(axis=0), 0.0
+        score = gaussian(residuals) - gaussian(z) - fit.complexity / self.scale
+        joint = joint and len(z) >= _FEWEST_ROWS
         if joint and len(sources) > 1:
             together = self._together(fit, sources, features, z, self._rows[kept])
             if together.gain > JOINT_PRICE:
                 effects = np.vstack([effects, residuals - together.residuals])
                 residuals, gain = together.residuals, together.gain - JOINT_PRICE
-        if self._discrete[target]:
-            score = fit.score / self.scale + gain
-            shape = self._discrete_credit(sources, z, features[:, 0], effects, residuals, score)
-        elif self._flexible:
-            fitted = z - residuals if sources else None
-            shape = shape_credit(residuals + self._offsets[target][kept], fitted)
-        else:
-            shape = 0.0
+        shape = self._density(target, kept, residuals, z - residuals)
+        if self._tied[target]:
+            # Both are measured from a variable without parents, where ties earn nothing.
+            lines = features[:, 0]
+            ordered = self._ordered(sources, z, lines, effects, residuals, score + gain)
+            shape -= self._density(target, kept, z, 0 * z)
+            shape = ordered if self._few[target] else max(ordered, shape)
         partial, lacking = 0.0, own.sum() - len(z)
         if lacking:
             seen = ~np.isnan(self._values[list(sources)][:, own])
@@ -107,7 +120,12 @@ class Sample:
         block = Joint(points[:_CENTRES], _JOINT_SCALE * np.sqrt(len(sources)))
         return add_joint(additive, z, points, block)
 
-    def _discrete_credit(
+    def _density(self, target: int, kept: Ints | slice, residuals: Floats, fitted: Floats) -> float:
+        if not self._flexible or self._few[target] or len(residuals) < _FEWEST_ROWS:
+            return 0.0
+        return shape_credit(residuals + self._offsets[target][kept], fitted)
+
+    def _ordered(
         self,
         sources: tuple[int, ...],
         z: Floats,
@@ -123,4 +141,5 @@ class Sample:
         curved -= gaussian(residuals) - gaussian(z)
         if any(self._data.variables[k].level_count for k in sources):
             return curved
-        return max(curved, ordered_gain(z, lines) - len(sources) / 2 * np.log(len(z)) - score)
+        complexity = len(sources) / 2 * np.log(len(z) * self.scale) / self.scale
+        return max(curved, ordered_gain(z, lines) - complexity - score)

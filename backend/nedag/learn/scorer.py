@@ -13,6 +13,7 @@ from nedag.learn.sample import Sample
 
 GUESS_THRESHOLD = 1.5
 _LENIENCE = 1.5  # growing works on estimates, so it leaves close calls to shrinking
+_MOST_GUESSES = 14  # beyond that, only the most promising ones start a family
 _PARTNERS_TRIED = 2
 _TIE = 1e-3  # settles exact ties by the variables' names, not by rounding errors
 
@@ -72,8 +73,11 @@ class Scorer:
         """Grow, shrink, then try the partners that the residuals hint at."""
         among = predecessors & self._allowed[target]
         fixed = self._required[target] & among
-        start = fixed | self._guessed[target] & among
-        grown = self.model.families.grow(target, start, among, self._least)
+        families, guessed = self.model.families, self._guessed[target] & among
+        if guessed.bit_count() > _MOST_GUESSES:
+            likely = [k for k, _ in families.prospects(target, fixed) if guessed >> k & 1]
+            guessed = mask(likely[:_MOST_GUESSES])
+        grown = families.grow(target, fixed | guessed, among, self._least)
         best = self._shrunk(target, grown, fixed)
         while partners := [p for _, p in best.partners if p & among == p][:_PARTNERS_TRIED]:
             tries = (self._shrunk(target, best.parents | p, fixed) for p in partners)
@@ -97,6 +101,17 @@ class Scorer:
         return [members(choice.parents) for choice in self.choices(order)]
 
     def _shrink(self, target: int, parents: int, fixed: int) -> Choice:
+        best, sparse = (
+            self._prune(target, parents, fixed),
+            self.model.families.sparsest(target, parents),
+        )
+        if sparse is None or fixed >> sparse & 1:
+            return best
+        # On the few rows that have this parent, better ones may look too weak.
+        without = self._shrunk(target, parents & ~(1 << sparse), fixed)
+        return max(best, without, key=lambda choice: choice.gaussian)
+
+    def _prune(self, target: int, parents: int, fixed: int) -> Choice:
         families, sample = self.model.families, self.model.sample
         sources, fit = members(parents), families.fit(target, parents)
         prices = self._thresholds[list(sources), target]

@@ -10,6 +10,7 @@ from nedag.arrays import Floats
 from nedag.gp.basis import Basis
 from nedag.gp.blocks import Fit
 from nedag.gp.grid import LINEAR, SHORTEST
+from nedag.learn.discrete import MOST_LEVELS
 from nedag.learn.evidence import Judge
 from nedag.learn.lagrangian import Optimum
 from nedag.learn.problem import Problem
@@ -74,7 +75,7 @@ def _ceilings(bases: Sequence[Basis], fit: Fit) -> Floats:
     """
     ceilings = np.full(len(bases), 100.0)
     for place, basis in enumerate(bases):
-        if basis.kind == "numeric" and fit.gains[place] > _CLEAR:
+        if basis.kind == "numeric" and basis.rank >= MOST_LEVELS and fit.gains[place] > _CLEAR:
             curve = basis.table @ fit.weights[place, : basis.rank]
             slopes = np.gradient(curve, basis.grid.step)
             ceilings[place] = _MOST_OVER_SLOPE * np.sqrt(abs(basis.mean @ slopes**2))

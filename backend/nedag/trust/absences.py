@@ -6,6 +6,7 @@ from nedag.arrays import Floats, Ints
 from nedag.fitted.state import REASONS
 from nedag.learn.constraints import Constraints, Parents, adjacency, closure
 from nedag.learn.families import Families, mask
+from nedag.learn.prepare import FEWEST_SHARED_ROWS
 from nedag.learn.scorer import threshold, thresholds
 
 
@@ -21,6 +22,7 @@ def absences(families: Families, constraints: Constraints, parents: Parents) -> 
         "forbidden": constraints.forbidden,
         "tiers": constraints.earlier_tier.T | constraints.closed_tier,
         "categorical": ~families.data.can_have_parents[None, :],
+        "unobserved": families.data.shared_rows < FEWEST_SHARED_ROWS,
         "cycle": closure(edges | constraints.before).T & associated,
         "fragile": evidence >= needed,
         "explained": associated,

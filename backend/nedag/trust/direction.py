@@ -10,6 +10,7 @@ from nedag.learn.equivalence import Arrow
 from nedag.learn.moves import placed, scores_by_place
 from nedag.learn.orders import climb
 from nedag.learn.parallel import spread
+from nedag.learn.prepare import FEWEST_SHARED_ROWS
 from nedag.learn.reversals import Reversals
 from nedag.learn.scorer import Scorer
 from nedag.result import Direction
@@ -65,14 +66,21 @@ def mark_directions(
     # A guess fixes nothing, so only firm knowledge counts here.
     firm = replace(constraints, initial=np.zeros_like(edges))
     known = under(firm) if (firm.allowed != firm.possible).any() else free
+    sample, shared = scorer.model.sample, scorer.model.families.data.shared_rows
     arrows = [(k, j) for k, j in np.argwhere(edges).tolist()]
 
     def mark(index: int) -> Mark:
         k, j = arrows[index]
         gap, needed = free.gap(k, j), DETERMINED + _MISFIT_WEIGHT * (misfit[k] + misfit[j])
-        if needed <= gap < np.inf:
+        needed += sample.doubt(k, j)
+        if needed <= gap < np.inf and shared[k, j] >= 2 * FEWEST_SHARED_ROWS:
             return Mark("data", gap)
         informed = gap if known is free else known.gap(k, j)
-        return Mark("knowledge" if informed >= needed else "undetermined", gap)
+        return Mark(
+            "knowledge"
+            if informed >= max(needed, gap + 1) or informed == np.inf
+            else "undetermined",
+            gap,
+        )
 
     return free, dict(zip(arrows, spread(mark, len(arrows), cores), strict=True))
