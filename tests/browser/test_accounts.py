@@ -59,6 +59,8 @@ def test_a_project_is_private_until_it_is_shared(page, server, watch):
     bobs.get_by_role("dialog").get_by_role("button", name="Leave").click()
     expect(bobs.get_by_text("Your projects will appear here")).to_be_visible()
 
+    # Dash's renderer reads the body of a 401 twice, just before the page leaves for the login.
+    watch.allow("body stream already read")
     bobs.context.clear_cookies()
     bobs.go_back()
     expect(bobs.get_by_role("heading", name="Sign in to NEDAG")).to_be_visible()

@@ -182,7 +182,11 @@ def test_names_stay_text(page, server):
     results.press("Matrix")
     row = page.locator("#result-matrix .ytick").filter(has_text=first).bounding_box()
     column = page.locator("#result-matrix .xtick").filter(has_text=second).bounding_box()
-    results.click((column["x"] + column["width"] / 2, row["y"] + row["height"] / 2))
+    cell = (column["x"] + column["width"] / 2, row["y"] + row["height"] / 2)
+    # Plotly takes a click to be on whatever it last showed as hovered.
+    page.mouse.move(*cell)
+    expect(page.locator("#result-matrix .hovertext")).to_contain_text(f"{first} → {second}")
+    page.mouse.click(*cell)
     expect(results.side.locator(".result-title")).to_have_text(f"{first} → {second}")
 
 
