@@ -8,6 +8,20 @@ document.addEventListener("click", (event) => {
   }
 });
 
+const MARGIN = 8;
+
+/** A menu hangs from its button's right edge, unless that would take it out of the window. */
+function keepInWindow(list) {
+  list.style.right = "";
+  const { left, top } = list.getBoundingClientRect();
+  list.style.right = `${Math.min(0, left - MARGIN)}px`;
+  list.style.maxHeight = `${innerHeight - top - MARGIN}px`;
+}
+
+const placeMenus = () => openMenus().forEach((menu) => keepInWindow(menu.lastElementChild));
+document.addEventListener("toggle", placeMenus, true);
+addEventListener("resize", placeMenus);
+
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Escape") return;
   for (const menu of openMenus()) {
