@@ -6,18 +6,18 @@ from nedag.dataset import Dataset, varies
 from nedag.errors import NedagError
 from nedag.knowledge import Knowledge, ensure_consistent
 from nedag.settings import Settings
+from nedag.tables.limits import MAX_VARIABLES
 
-MOST_VARIABLES = 200
 FEWEST_ROWS = 10
 MOST_EXACT_ROWS = 2000
 
 
 def ensure_learnable(dataset: Dataset, knowledge: Knowledge, settings: Settings) -> None:
     n, d = dataset.values.shape
-    if not 2 <= d <= MOST_VARIABLES:
+    if not 2 <= d <= MAX_VARIABLES:
         raise NedagError(
             "too_few_variables" if d < 2 else "too_many_variables",
-            f"Learning needs 2 to {MOST_VARIABLES} variables, and this table gives {d}. "
+            f"Learning needs 2 to {MAX_VARIABLES} variables, and this table gives {d}. "
             "Change which columns are used.",
         )
     if n < FEWEST_ROWS:

@@ -85,9 +85,8 @@ def _format_of(text: str, file_name: str, draft: Draft) -> str:
     """By content first, since Tetrad, DAGitty and pasted lists all come as `.txt`."""
     start = text.lstrip()
     first_cell = re.split(r"[,;\t\n]| -", start[:1000])[0].strip()
-    if len(first_cell) < 2 or not draft.knows(
-        first_cell
-    ):  # a list may start with a name such as [Ca2+]
+    # A list may start with a name such as [Ca2+].
+    if len(first_cell) < 2 or not draft.knows(first_cell):
         if MODEL_STRING.fullmatch(text):
             return "bnlearn"
         if re.match(r'\{|\[\s*+[\["{\]]', start):

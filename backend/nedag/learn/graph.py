@@ -96,10 +96,8 @@ def _as_published(problem: Problem, edges: int) -> Callable[[int], Family | None
 def _family(
     data: Data, target: int, parents: tuple[int, ...], evidence: Evidence, fitted: Hyperparameters
 ) -> Family:
-    own, strengths = (
-        posterior(data, target, parents, fitted, evidence.joint),
-        fitted.strengths.copy(),
-    )
+    own = posterior(data, target, parents, fitted, evidence.joint)
+    strengths = fitted.strengths.copy()
     for place, k in enumerate(parents):
         if levels := data.variables[k].level_count:
             effects = own.equation.effect(data.values[own.rows], k, np.arange(float(levels)))[0]

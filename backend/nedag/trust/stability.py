@@ -38,9 +38,8 @@ def with_stability(result: Result, draws: Sequence[Draw]) -> Result:
         return len(strengths.get((source, target), ())) / len(draws)
 
     def presence(source: str, target: str) -> float:
-        return sum(len(strengths.get(p, ())) for p in ((source, target), (target, source))) / len(
-            draws
-        )
+        either_way = (source, target), (target, source)
+        return sum(len(strengths.get(pair, ())) for pair in either_way) / len(draws)
 
     def described(edge: Edge) -> Edge:
         pair = (edge.source, edge.target)

@@ -42,13 +42,12 @@ def comparison_details(comparison: Json) -> list[Any]:
     stop = icon_button("x", "Stop comparing", **action("result-compare"))
     heading = html.H3(f"Against {comparison['reference']}", className="grow")
     counts = [(comparison["shd"], "SHD"), *((len(comparison[k]), k) for k in _CHANGES)]
-    notices = [item for item in comparison["notices"] if item["code"] != "edge_kind_assumed"]
     same = counted(len(comparison["same"]), "edge is", "edges are")
     return [
         html.Div([heading, stop], className="row result-title"),
         html.Div([html.Div([html.Strong(n), w]) for n, w in counts], className="result-tiles"),
         hint(f"{same} the same. SHD, the structural Hamming distance, counts those that are not."),
-        *(notice(item["message"], item["level"]) for item in notices),
+        *(notice(item["message"], item["level"]) for item in comparison["notices"]),
         *(
             html.Div([html.H4(label), listing(comparison[kind], lambda pair: edge_link(*pair))])
             for kind, label in _CHANGES.items()
