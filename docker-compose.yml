@@ -39,6 +39,7 @@ services:
   worker:
     <<: *nedag
     command: [nedag, worker]
+    cpu_shares: 256 # of the usual 1024, so that the page stays quick while every core computes
     environment:
       <<: *environment
       NEDAG_WORKER_CORES: ${NEDAG_WORKER_CORES:-}

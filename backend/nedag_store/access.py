@@ -5,9 +5,10 @@ Other people's work looks the same as work that does not exist.
 """
 
 import re
+from functools import lru_cache
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, Select, and_, or_, select
+from sqlalchemy import ColumnElement, Select, String, and_, bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from nedag.errors import NedagError
@@ -17,6 +18,7 @@ from nedag_store.run_models import Run
 T = TypeVar("T")
 
 _ID = re.compile(r"[0-9a-f]{32}")
+_GIVEN_ID = bindparam("given_id", type_=String)
 
 
 def projects_of(user_id: str | None) -> ColumnElement[bool]:
@@ -32,18 +34,17 @@ def datasets_of(user_id: str | None) -> ColumnElement[bool]:
 
 
 def project(session: Session, user_id: str | None, project_id: str, lock: bool = False) -> Project:
-    query = select(Project).where(Project.id == project_id, projects_of(user_id))
+    query = select(Project).where(Project.id == _GIVEN_ID, projects_of(user_id))
     return _one(session, "project", project_id, query, lock)
 
 
 def dataset(session: Session, user_id: str | None, dataset_id: str, lock: bool = False) -> Upload:
-    query = select(Upload).where(Upload.id == dataset_id, datasets_of(user_id))
+    query = select(Upload).where(Upload.id == _GIVEN_ID, datasets_of(user_id))
     return _one(session, "dataset", dataset_id, query, lock)
 
 
 def dataset_of_run(session: Session, user_id: str | None, run_id: str) -> Upload:
-    query = select(Upload).join(Run, Run.dataset_id == Upload.id)
-    return _one(session, "run", run_id, query.where(Run.id == run_id, datasets_of(user_id)), False)
+    return _one(session, "run", run_id, _dataset_of_run(user_id), False)
 
 
 def ensure_owner(project: Project, user_id: str | None, action: str) -> None:
@@ -51,10 +52,17 @@ def ensure_owner(project: Project, user_id: str | None, action: str) -> None:
         raise NedagError("owner_only", f"Only the project's owner can {action}.")
 
 
+@lru_cache(maxsize=256)
+def _dataset_of_run(user_id: str | None) -> Select[Upload]:
+    """Every poll of a run's status asks this, and building it costs more than running it."""
+    query = select(Upload).join(Run, Run.dataset_id == Upload.id)
+    return query.where(Run.id == _GIVEN_ID, datasets_of(user_id))
+
+
 def _one(session: Session, what: str, given_id: str, query: Select[T], lock: bool) -> T:
     if lock:
         query = query.with_for_update(key_share=True)
-    row = session.scalar(query) if _ID.fullmatch(given_id) else None
+    row = session.scalar(query, {"given_id": given_id}) if _ID.fullmatch(given_id) else None
     if row is None:
         raise NedagError(
             "not_found", f"There is no such {what}. It may have been deleted, or not be shared."

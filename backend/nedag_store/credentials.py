@@ -5,7 +5,7 @@ import secrets
 import time
 from typing import Literal
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
 from nedag.errors import NedagError
@@ -15,6 +15,14 @@ Kind = Literal["session", "token"]
 
 SESSION_SECONDS = 14 * 24 * 3600
 MOST_TOKENS = 100
+
+# Every request asks this, so it is built once.
+_HOLDER = (
+    select(User)
+    .join(Credential)
+    .where(Credential.digest == bindparam("digest"), Credential.kind == bindparam("kind"))
+    .where(or_(Credential.expires_at.is_(None), Credential.expires_at > bindparam("now")))
+)
 
 
 def issue(session: Session, user_id: str, kind: Kind, name: str = "") -> tuple[Credential, str]:
@@ -39,9 +47,7 @@ def issue(session: Session, user_id: str, kind: Kind, name: str = "") -> tuple[C
 
 
 def holder(session: Session, kind: Kind, secret: str) -> User | None:
-    live = or_(Credential.expires_at.is_(None), Credential.expires_at > time.time())
-    matching = (Credential.digest == _digest(secret), Credential.kind == kind, live)
-    return session.scalar(select(User).join(Credential).where(*matching))
+    return session.scalar(_HOLDER, {"digest": _digest(secret), "kind": kind, "now": time.time()})
 
 
 def end_session(session: Session, secret: str) -> None:

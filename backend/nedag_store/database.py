@@ -30,11 +30,19 @@ class Database:
         self._writer = self.engine.execution_options(writes=True)
         snapshot: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._reader = self.engine.execution_options(**snapshot)
+        bare: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
+        self._glancer = self.engine.execution_options(transaction=False, **bare)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
         """All its queries see the database as of one moment."""
         with Session(self._reader, expire_on_commit=False) as session:
+            yield session
+
+    @contextmanager
+    def glance(self) -> Iterator[Session]:
+        """For one query, which then costs no round trips to open and close a transaction."""
+        with Session(self._glancer, expire_on_commit=False) as session:
             yield session
 
     @contextmanager

@@ -79,7 +79,7 @@ class RunQueue:
             session.add(run)
             session.flush()
             jobs.enqueue(session, run, [WHOLE_TABLE], owner_id, self.clock())
-            accepted = self._view(session, run.id)
+            accepted = self.view(session, run.id)
         log.info("run %s: queued", run.id)
         self.broker.wake(run.id)
         return accepted
@@ -95,7 +95,7 @@ class RunQueue:
                     "This run's stability is being measured already. Wait for it, or cancel it.",
                 )
             missing = jobs.start_draws(session, run, draws, owner_id, self.clock())
-            accepted = self._view(session, run.id)
+            accepted = self.view(session, run.id)
         log.info("run %s: %d draws queued", run_id, missing)
         self.broker.wake(run_id, missing)
         return accepted
@@ -106,7 +106,7 @@ class RunQueue:
             run = _found(jobs.lock_run(session, run_id))
             jobs.cancel(session, run, self.clock())
             log.info("run %s: asked to cancel", run_id)
-            return self._view(session, run.id)
+            return self.view(session, run.id)
 
     def delete(self, run_id: str) -> None:
         with self.database.write() as session:
@@ -115,7 +115,11 @@ class RunQueue:
 
     def get(self, run_id: str) -> RunView:
         with self.database.read() as session:
-            return self._view(session, run_id)
+            return self.view(session, run_id)
+
+    def view(self, session: Session, run_id: str) -> RunView:
+        """As `get`, inside the caller's transaction."""
+        return _found(view_of(session, run_id, self.clock()))
 
     def of_project(self, project_id: str) -> list[RunView]:
         """Newest first."""
@@ -166,9 +170,6 @@ class RunQueue:
                 "Wait for one to end, or cancel one.",
                 {"limit": most},
             )
-
-    def _view(self, session: Session, run_id: str) -> RunView:
-        return _found(view_of(session, run_id, self.clock()))
 
 
 def _found(row: _Row | None) -> _Row:

@@ -51,9 +51,11 @@ def list_runs(project_id: str, parts: Parts, caller: Caller) -> list[RunView]:
 
 
 @router.get("/{run_id}")
-def get_run(run_id: VisibleRun, parts: Parts) -> RunView:
+def get_run(run_id: str, parts: Parts, caller: Caller) -> RunView:
     """Status and progress. It is cheap enough to poll."""
-    return parts.queue.get(run_id)
+    with parts.database.read() as session:
+        access.dataset_of_run(session, caller, run_id)
+        return parts.queue.view(session, run_id)
 
 
 @router.delete("/{run_id}", status_code=204)
