@@ -14,6 +14,7 @@ from nedag.tables.encoding import encode
 from nedag.tables.field import Field
 from nedag.tables.grid import Grid
 from nedag.tables.reading import Reading
+from nedag.tables.series import series_notices
 from nedag.tables.skew import skew_notices, with_transform
 from nedag.tables.sums import sum_notices
 from nedag.tables.totals import total_row_notices
@@ -77,6 +78,7 @@ def _closing_notices(table: Prepared, all_rows: list[Column], reading: Reading) 
     used = table.used
     notices = size.size_notices(used, len(table.row_numbers))
     notices += skew_notices(used, reading)
+    notices += series_notices(used)
     notices += advice.left_out_notices(table.fields, reading)
     notices += advice.level_notices(used, reading)
     if subject := table.role("subject"):
