@@ -15,6 +15,7 @@ MOST_LEVELS = 12
 _TIED_SHARE = 0.05
 _FAR = 35.0
 _STEPS = 12
+_LEAST_CHANCE = 1e-12
 
 Link = Callable[[Floats], tuple[Floats, Floats, Floats]]  # a distribution and two derivatives
 
@@ -72,7 +73,7 @@ def _maximum(
     for _ in range(_STEPS):
         tried = weights + step
         high, low = link(tried @ upper + ends[0]), link(tried @ lower + ends[1])
-        p = (high[0] - low[0]).clip(1e-12)
+        p = (high[0] - low[0]).clip(_LEAST_CHANCE)
         value = np.log(p).sum()
         if value < best - 0.01:
             step = step / 2
@@ -80,8 +81,10 @@ def _maximum(
         if value < best + 0.01:
             break
         best, weights = value, tried
+        p[p == _LEAST_CHANCE] = np.inf  # the floor is flat: rows on it have no slope
         slopes = (upper * high[1] - lower * low[1]) / p
         curvature = slopes @ slopes.T - (upper * high[2] / p) @ upper.T
-        curvature += (lower * low[2] / p) @ lower.T + 1e-3 * np.eye(len(weights))
-        step = np.linalg.solve(curvature, slopes.sum(axis=1))
+        curvature += (lower * low[2] / p) @ lower.T
+        ridge = 1e-3 + 1e-12 * np.abs(curvature).max()  # predictors may be copies of each other
+        step = np.linalg.solve(curvature + ridge * np.eye(len(weights)), slopes.sum(axis=1))
     return best
