@@ -1,12 +1,11 @@
 """The parts of a family's score that read rows: noise shape, and parents that act together."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
-from nedag.arrays import Floats, Ints
-from nedag.gp.blocks import Fit
+from nedag.arrays import Bools, Floats, Ints
 from nedag.gp.joint import Joint, JointFit, add_joint
 from nedag.learn.discrete import has_few_values, is_tied, ordered_gain
 from nedag.learn.families import Families, members
@@ -57,7 +56,8 @@ class Sample:
         self._offsets = [spread_ties(x, rng) for x in self._values]
         self._few = [has_few_values(x) for x in self._values]
         self._tied = [is_tied(x) for x in self._values]
-        self.credit = cache(self._credit)
+        self.credit, self.joint_gain = cache(self._credit), cache(self._joint_gain)
+        self._together = lru_cache(256)(self._fit_together)
 
     def doubt(self, source: int, target: int) -> float:
         """The nats by which the credits may flatter this edge against its reverse."""
@@ -68,27 +68,31 @@ class Sample:
             doubt += _ORDERED_ERROR * self._data.shared_rows[source, target]
         return doubt
 
+    def _whole(self, target: int, parents: int) -> Bools:
+        own = self._own[target]
+        return own & self._families.whole_rows(target, members(parents))[: len(own)]
+
+    def _joint_gain(self, target: int, parents: int) -> float:
+        """`Credit.joint` alone, which is all that pruning asks of most families."""
+        if (together := self._together(target, parents)) is None:
+            return 0.0
+        return (together.gain - JOINT_PRICE) * (self._own[target].sum() / len(together.residuals))
+
     def _credit(self, target: int, parents: int, joint: bool) -> Credit:
-        sources, own = members(parents), self._own[target]
-        whole = own & self._families.whole_rows(target, sources)[: len(own)]
+        sources, own, whole = members(parents), self._own[target], self._whole(target, parents)
         if not self._data.can_have_parents[target] or whole.sum() < 5:
             return Credit()
         kept = slice(None) if whole.all() else np.flatnonzero(whole)
         fit, everywhere = self._families.fit(target, parents), self._features[list(sources)]
         all_effects = (fit.weights[:, None, :] @ everywhere)[:, 0]
-        features, effects, z = (
-            everywhere[..., kept],
-            all_effects[:, kept],
-            self._values[target, kept],
-        )
+        features, effects = everywhere[..., kept], all_effects[:, kept]
+        z = self._values[target, kept]
         residuals, gain = z - effects.sum(axis=0), 0.0
         score = gaussian(residuals) - gaussian(z) - fit.complexity / self.scale
         joint = joint and len(z) >= _FEWEST_ROWS
-        if joint and len(sources) > 1:
-            together = self._together(fit, sources, features, z, self._rows[kept])
-            if together.gain > JOINT_PRICE:
-                effects = np.vstack([effects, residuals - together.residuals])
-                residuals, gain = together.residuals, together.gain - JOINT_PRICE
+        if joint and (together := self._together(target, parents)):
+            effects = np.vstack([effects, residuals - together.residuals])
+            residuals, gain = together.residuals, together.gain - JOINT_PRICE
         shape = self._density(target, kept, residuals, z - residuals)
         if self._tied[target]:
             # Both are measured from a variable without parents, where ties earn nothing.
@@ -104,21 +108,26 @@ class Sample:
             # A row that lacks its main parents has the noise of a variable without any.
             alone = self.credit(target, 0, False).shape / own.sum()
             shape += worth * shape / len(z) + (lacking - worth) * alone
-            gain *= own.sum() / len(z)
         if not joint:
-            return Credit(gain, partial, shape)
+            return Credit(0.0, partial, shape)
         known = features[:, :4].reshape(-1, len(z))
         hints = partners(residuals, self._bounded[:, kept], known, [target, *sources])
-        return Credit(gain, partial, shape, tuple(hints))
+        return Credit(self.joint_gain(target, parents), partial, shape, tuple(hints))
 
-    def _together(
-        self, fit: Fit, sources: tuple[int, ...], features: Floats, z: Floats, rows: Ints
-    ) -> JointFit:
+    def _fit_together(self, target: int, parents: int) -> JointFit | None:
+        """None unless the joint block is worth its price."""
+        sources, whole = members(parents), self._whole(target, parents)
+        if len(sources) < 2 or whole.sum() < _FEWEST_ROWS:
+            return None
+        kept = slice(None) if whole.all() else np.flatnonzero(whole)
+        fit, z = self._families.fit(target, parents), self._values[target, kept]
+        features = self._features[list(sources)][..., kept]
         used = (fit.factors**2).sum(axis=1) * len(z) > 0.02
         additive = (fit.factors.transpose(0, 2, 1) @ features)[used].T
-        points = self._data.points(rows, sources)
+        points = self._data.points(self._rows[kept], sources)
         block = Joint(points[:_CENTRES], _JOINT_SCALE * np.sqrt(len(sources)))
-        return add_joint(additive, z, points, block)
+        together = add_joint(additive, z, points, block)
+        return together if together.gain > JOINT_PRICE else None
 
     def _density(self, target: int, kept: Ints | slice, residuals: Floats, fitted: Floats) -> float:
         if not self._flexible or self._few[target] or len(residuals) < _FEWEST_ROWS:

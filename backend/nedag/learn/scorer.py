@@ -101,10 +101,8 @@ class Scorer:
         return [members(choice.parents) for choice in self.choices(order)]
 
     def _shrink(self, target: int, parents: int, fixed: int) -> Choice:
-        best, sparse = (
-            self._prune(target, parents, fixed),
-            self.model.families.sparsest(target, parents),
-        )
+        best = self._prune(target, parents, fixed)
+        sparse = self.model.families.sparsest(target, parents)
         if sparse is None or fixed >> sparse & 1:
             return best
         # On the few rows that have this parent, better ones may look too weak.
@@ -117,7 +115,7 @@ class Scorer:
         prices = self._thresholds[list(sources), target]
         free = [place for place, k in enumerate(sources) if not fixed >> k & 1]
         margins = fit.gains - prices
-        if self.model.joint and sample.credit(target, parents, True).joint > 0:
+        if self.model.joint and sample.joint_gain(target, parents) > 0:
             margins = self._joint_gains(target, parents, prices) - prices
         if free and margins[weakest := min(free, key=margins.__getitem__)] < 0:
             return self._shrunk(target, parents & ~(1 << sources[weakest]), fixed)
@@ -133,8 +131,7 @@ class Scorer:
         """
         families, sample = self.model.families, self.model.sample
         rests = [parents & ~(1 << k) for k in members(parents)]
-        fit, credit = families.fit(target, parents), sample.credit(target, parents, True)
-        additive = fit.gains
-        together = np.array([credit.joint - sample.credit(target, r, True).joint for r in rests])
+        additive, joint = families.fit(target, parents).gains, sample.joint_gain(target, parents)
+        together = np.array([joint - sample.joint_gain(target, rest) for rest in rests])
         on_sample = additive / sample.scale
         return np.where((on_sample < prices) & (prices < additive), additive, on_sample + together)
