@@ -14,6 +14,7 @@ from nedag.tables.encoding import encode
 from nedag.tables.field import Field
 from nedag.tables.grid import Grid
 from nedag.tables.reading import Reading
+from nedag.tables.replicates import replicate_notices
 from nedag.tables.series import series_notices
 from nedag.tables.skew import skew_notices, with_transform
 from nedag.tables.sums import sum_notices
@@ -83,6 +84,8 @@ def _closing_notices(table: Prepared, all_rows: list[Column], reading: Reading) 
     notices += advice.level_notices(used, reading)
     if subject := table.role("subject"):
         notices += subjects.dependence_notice(subject, reading.average_subjects)
+    elif len(used) <= _MOST_COMPARED:
+        notices += replicate_notices(used, table.row_numbers)
     if condition := table.role("condition"):
         unfiltered = next(column for column in all_rows if column.name == condition.name)
         notices += condition_notices(condition, unfiltered, [f.name for f in used], reading)
