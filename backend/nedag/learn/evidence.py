@@ -34,8 +34,11 @@ class Judge:
         regression = self.data.regression(target, parents, rows, self.width)
         return self.priors.fit(parents, regression, sweeps=2)
 
-    def evidence(self, target: int, parents: tuple[int, ...], may_interact: bool) -> Evidence:
-        rows = self.data.family_rows(target, parents)
+    def evidence(
+        self, target: int, parents: tuple[int, ...], may_interact: bool, rows: Ints | None = None
+    ) -> Evidence:
+        if rows is None:
+            rows = self.data.family_rows(target, parents)
         if may_interact and len(parents) > 1:
             some = rows[:JOINT_ROWS]
             fit = self.fit(target, parents, some)

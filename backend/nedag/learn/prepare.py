@@ -32,6 +32,7 @@ class Data:
     own: Bools
     centres: Floats
     scales: Floats
+    row_numbers: Ints
     notices: tuple[Notice, ...] = ()
 
     @property
@@ -120,11 +121,11 @@ def prepare(dataset: Dataset, seed: int) -> Data:
     rows = np.random.default_rng(seed).permutation(len(dataset.values))
     values = np.empty((len(rows), len(columns)), order="F")
     centres, scales = np.zeros(len(columns)), np.ones(len(columns))
-    variables, notices = [], []
+    variables, notices, numbers = [], [], dataset.row_numbers[rows]
     for j, column in enumerate(columns):
         variable, x = dataset.variables[column], dataset.values[rows, column]
         if variable.kind == "numeric" and (wild := _wild(x)).any():
-            notices.append(_wild_notice(variable, x[wild], dataset.row_numbers[rows][wild]))
+            notices.append(_wild_notice(variable, x[wild], numbers[wild]))
             x[wild] = np.nan
         if variable.kind == "categorical":
             variable, x = _renumber(variable, x)
@@ -140,7 +141,7 @@ def prepare(dataset: Dataset, seed: int) -> Data:
     own = ~np.isnan(values)
     if dataset.intervened is not None:
         own &= ~dataset.intervened[rows][:, columns]
-    return Data(tuple(variables), values, own, centres, scales, tuple(notices))
+    return Data(tuple(variables), values, own, centres, scales, numbers, tuple(notices))
 
 
 def _wild(x: Floats) -> Bools:

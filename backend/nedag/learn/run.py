@@ -28,6 +28,7 @@ from nedag.trust.absences import absences
 from nedag.trust.checks import model_checks
 from nedag.trust.direction import mark_directions
 from nedag.trust.disagreements import disagreements
+from nedag.trust.outliers import outlier_notices
 from nedag.trust.questions import questions
 from nedag.trust.stability import Draw, draw_rows
 
@@ -61,7 +62,7 @@ def learn(
         for j, family in graph.families.items():
             evidence[list(family.parents), j] = family.evidence
         state = state_of(problem, graph, evidence, reasons)
-        checks = model_checks(state)
+        checks, outliers = model_checks(state), list(outlier_notices(data, graph))
         problem.report("Checking directions", 0.87, graph.parents)
         # The paper's graph is judged against the default's search, which starts from it.
         scorer, order = graph.search or refine(
@@ -93,6 +94,7 @@ def learn(
             *data.notices,
             *about_rows(problem, dataset, graph),
             *problem.notices,
+            *outliers,
             *checks.notices,
             *about_graph(nodes, edges, knowledge),
         ],

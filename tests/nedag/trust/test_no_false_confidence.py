@@ -6,7 +6,7 @@ import pytest
 
 from nedag import NedagError, Reading
 from nedag.tables import table_from_frame
-from tests.support.learning import chain, edges, fit, gaussian_chain, notice
+from tests.support.learning import chain, codes, edges, fit, gaussian_chain, notice
 
 
 def treated(n, effect):
@@ -107,3 +107,19 @@ def test_levels_give_their_steps_as_slopes_and_answer_to_their_labels():
     learner = fit(table, {"required": [["dose", "y"]]})
     assert edges(learner)["dose", "y"].slope_rms == pytest.approx(3, rel=0.1)
     assert learner.model_.what_if("dose", 1).effects[0].after == pytest.approx(0, abs=0.15)
+
+
+def test_edges_that_a_few_failed_samples_make_are_named():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 6)), columns=list("abcdef"))
+    frame.iloc[[4, 90, 200]] += 7
+    learner = fit(frame)
+    warning = notice(learner, "rests_on_few_rows")
+    assert warning.rows == [5, 91, 201]
+    assert all(f"{source} → {target}" in warning.message for source, target in edges(learner))
+
+
+def test_a_true_edge_between_heavy_tails_does_not_rest_on_them():
+    x, noise = np.random.default_rng(0).standard_t(2, size=(2, 400))
+    learner = fit(pd.DataFrame({"x": x, "y": 2 * x + noise}))
+    assert list(edges(learner)) == [("x", "y")]
+    assert "rests_on_few_rows" not in codes(learner)

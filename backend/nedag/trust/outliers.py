@@ -1,0 +1,54 @@
+"""Edges that rest on a few rows, as when a failed sample is extreme in many columns at once."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nedag.arrays import Bools
+from nedag.learn.evidence import Judge
+from nedag.learn.graph import Graph
+from nedag.learn.prepare import Data
+from nedag.notices import Notice, listed
+
+_EXTREME = 3.0  # interquartile ranges from the median: four deviations of a normal distribution
+_FEW = 0.05
+_SUPPORTED = 3.0  # nats
+
+
+def outlier_notices(data: Data, graph: Graph) -> Iterator[Notice]:
+    """Judge each family again without the rows that are extreme at both ends of an edge."""
+    extreme, judge = _extreme_cells(data), Judge(data)
+    arrows: list[tuple[str, str]] = []
+    blamed = np.zeros(len(extreme), dtype=bool)
+    for j, family in graph.families.items():
+        rows = data.family_rows(j, family.parents)
+        shared = extreme[:, family.parents][rows] & extreme[rows, j, None]
+        odd = shared.any(axis=1)
+        if not 0 < odd.sum() <= max(1, _FEW * len(rows)):
+            continue
+        joint = family.posterior.equation.design.joint is not None
+        left = judge.evidence(j, family.parents, joint, rows[~odd]).nats
+        lost = shared.any(axis=0) & (left < _SUPPORTED) & (family.evidence >= _SUPPORTED)
+        arrows += [(data.names[family.parents[p]], data.names[j]) for p in np.flatnonzero(lost)]
+        blamed[rows] |= shared[:, lost].any(axis=1)
+    if arrows:
+        numbers = sorted(data.row_numbers[blamed].tolist())
+        yield Notice(
+            code="rests_on_few_rows",
+            level="warning",
+            message=f"The evidence for {listed([f'{a} → {b}' for a, b in arrows], 5)} comes from "
+            f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers, 5)}, where both ends are "
+            "extreme. The other rows do not support it. Check for failed samples, and run again "
+            "without them.",
+            columns=sorted({name for arrow in arrows for name in arrow}),
+            rows=numbers[:100],
+        )
+
+
+def _extreme_cells(data: Data) -> Bools:
+    extreme = np.zeros_like(data.own)
+    for j, (variable, x) in enumerate(zip(data.variables, data.values.T, strict=True)):
+        if variable.kind == "numeric" and data.usable[j]:
+            low, middle, high = np.nanpercentile(x, [25, 50, 75])
+            extreme[:, j] = (low < high) & (np.abs(x - middle) > _EXTREME * (high - low))
+    return extreme
