@@ -4,6 +4,7 @@ import csv
 import io
 import random
 import re
+import shutil
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
@@ -14,7 +15,9 @@ PATIENCE_MS = 60_000
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=program("chromium"))
+    """The headless shell is the same engine, and spends no time on a window's own controls."""
+    path = shutil.which("chromium-headless-shell") or program("chromium")
+    return playwright.chromium.launch(executable_path=path)
 
 
 class Watch:
