@@ -144,9 +144,13 @@ class Canvas:
         self._id = canvas_id
 
     def ask(self, expression, argument=None):
-        """Evaluate JavaScript that may use `cy`, `arg`, `node(name)` and `onScreen(point)`."""
+        """Evaluate JavaScript that may use `cy`, `arg`, `node(name)` and `onScreen(point)`.
+
+        It waits for the next frame, because Cytoscape applies styles only when it draws.
+        """
         return self.page.evaluate(
-            f"""(arg) => {{
+            f"""async (arg) => {{
+                await new Promise(requestAnimationFrame);
                 const element = document.getElementById("{self._id}");
                 const cy = element._cyreg.cy;
                 const box = element.getBoundingClientRect();
