@@ -1,10 +1,12 @@
 import io
 import random
+import re
 
 import openpyxl
 from playwright.sync_api import expect
 
 from tests.support.browser import as_csv, choose_file, new_project, noise_table, saved_project
+from tests.support.processes import wait_for
 
 
 def lab_table():
@@ -49,6 +51,7 @@ def test_columns_checks_and_fixes(page, server, accessible):
     open_data(page, server, lab_table())
     expect(page.get_by_role("row", name="Use <b>CRP")).to_contain_text("12 (10%)")
     expect(page.get_by_role("row", name="Use batch")).to_contain_text("Left out")
+    expect(page.get_by_role("row", name="Use batch")).to_contain_class("left-out")
     expect(page.get_by_role("img", name="Histogram of weight")).to_be_visible()
     expect(page.locator("#data-preview").get_by_text("knock-out").first).to_be_visible()
     accessible(page)
@@ -67,6 +70,7 @@ def test_columns_checks_and_fixes(page, server, accessible):
     ]
     assert columns["weight"]["transform"] == "log1p"
 
+    expect(page.get_by_role("button", name="Take back: weight")).to_be_visible()
     page.get_by_role("button", name="Take back: mouse: left out").click()
     expect(page.get_by_label("Use mouse")).to_be_checked()
     page.get_by_role("button", name="More about stage").click()
@@ -78,6 +82,37 @@ def test_columns_checks_and_fixes(page, server, accessible):
     page.get_by_role("button", name="Take back all").click()
     page.get_by_role("dialog").get_by_role("button", name="Take back all").click()
     expect(page.get_by_label("Scale of IL.6")).to_have_value("none")
+
+
+def test_a_slow_answer_never_leaves_an_old_choice_on_show(page, server):
+    open_data(page, server, lab_table())
+    page.get_by_label("Scale of weight").select_option("Log(1 + x)")
+    take_back_all = page.get_by_role("button", name="Take back all")
+    expect(take_back_all).to_be_visible()
+
+    held = []
+    page.route(
+        re.compile("/_dash-update-component"),
+        lambda route: route.continue_() if held else held.append((route, route.fetch())),
+    )
+    page.get_by_label("Use mouse").uncheck()
+    wait_for(lambda: page.evaluate("true") and held, "the answer to be held back")
+    take_back_all.click()
+    page.get_by_role("dialog").get_by_role("button", name="Take back all").click()
+    expect(take_back_all).to_have_count(0)
+    expect(page.get_by_label("Use mouse")).to_be_checked()
+
+    route, answer = held[0]
+    assert "Take back: mouse" in answer.text()
+    with page.expect_request_finished():
+        route.fulfill(response=answer)
+    # This dialog's answer comes after the late one, which has then had its chance.
+    page.get_by_role("button", name="Filter rows").click()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert take_back_all.count() == 0
+    assert page.get_by_label("Use mouse").is_checked()
+    assert page.get_by_label("Scale of weight").input_value() == "none"
 
 
 def test_filters_subjects_and_experiments(page, server, accessible):

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import dash
 from dash import ALL, Dash, Input, Output, State, ctx, no_update
 
 from nedag_ui import ids as shared
@@ -27,26 +26,37 @@ def register(app: Dash) -> None:
 
 
 def _register_tables(app: Dash) -> None:
+    # Dash drops the outputs of a call that a later one has overtaken, but not its `set_props`.
+    # The grids cannot be outputs, since an unreadable file has none. So all goes through a store.
     @app.callback(
+        Output(ids.UPDATES, "data"),
         Input(ids.CHANGED, "data"),
         State(ids.DATASET, "data"),
         State(ids.READABLE, "data"),
         State(shared.LOCATION, "pathname"),
         prevent_initial_call=True,
     )
-    def show_reading(stamp: Any, dataset_id: str, was_readable: bool, path: str) -> None:
+    def show_reading(stamp: Any, dataset_id: str, was_readable: bool, path: str) -> dict[str, Any]:
         dataset = api().get(f"/datasets/{dataset_id}")
         if dataset["problem"] or not was_readable:
-            dash.set_props(shared.ROUTE, {"data": {"path": path, "at": stamp}})
-            return
-        preview = {
-            "columnDefs": grids.preview_columns(dataset),
-            "rowData": grids.preview_rows(dataset),
+            return {shared.ROUTE: {"data": {"path": path, "at": stamp}}}
+        return {
+            ids.FACTS: {"children": facts(dataset)},
+            ids.SIDEBAR: {"children": sidebar(dataset)},
+            ids.COLUMNS: {"rowData": grids.column_rows(dataset, stamp)},
+            ids.PREVIEW: {
+                "columnDefs": grids.preview_columns(dataset),
+                "rowData": grids.preview_rows(dataset),
+            },
         }
-        dash.set_props(ids.FACTS, {"children": facts(dataset)})
-        dash.set_props(ids.SIDEBAR, {"children": sidebar(dataset)})
-        dash.set_props(ids.COLUMNS, {"rowData": grids.column_rows(dataset)})
-        dash.set_props(ids.PREVIEW, preview)
+
+    app.clientside_callback(
+        """function (updates) {
+            for (const [id, props] of Object.entries(updates)) dash_clientside.set_props(id, props);
+        }""",
+        Input(ids.UPDATES, "data"),
+        prevent_initial_call=True,
+    )
 
     app.clientside_callback(
         f"""function (text) {{

@@ -33,7 +33,7 @@ def _control(field: str, heading: str, cell: str, width: int) -> dict[str, Any]:
 
 
 COLUMN_LIST: Rows = [
-    _control("used", "Use", "UseCell", 56),
+    _control("use", "Use", "UseCell", 56),
     {
         "field": "name",
         "headerName": "Column",
@@ -51,8 +51,12 @@ COLUMN_LIST: Rows = [
 ]
 
 
-def column_rows(dataset: dict[str, Any]) -> Rows:
-    return [_column_row(column, dataset["rows"]) for _, column in _picked_first(dataset)]
+def column_rows(dataset: dict[str, Any], stamp: Any = None) -> Rows:
+    """A new `stamp` resets the controls, even when the rows are what the grid had before."""
+    return [
+        _column_row(column, dataset["rows"]) | {"stamp": stamp}
+        for _, column in _picked_first(dataset)
+    ]
 
 
 def preview_columns(dataset: dict[str, Any]) -> Rows:
@@ -112,7 +116,7 @@ def _column_row(column: dict[str, Any], rows: int) -> dict[str, Any]:
     counts = [level["count"] for level in column["levels"][:24]]
     return {
         "name": column["name"],
-        "used": column["used"],
+        "use": {"chosen": column["used"]},
         "kind": {"key": "kinds", "chosen": kind, "options": found | KINDS},
         "bars": {
             "counts": column["histogram"]["counts"] if numbers and column["histogram"] else counts,

@@ -2,6 +2,7 @@
 
 CHANGED = "data-changed"
 OPEN = "data-open"
+UPDATES = "data-updates"
 DATASET = "data-dataset"
 FACTS = "data-facts"
 SEARCH = "data-search"

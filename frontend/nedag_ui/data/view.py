@@ -45,6 +45,7 @@ def layout(project: dict[str, Any]) -> Component:
             dcc.Store(ids.READABLE, data=not dataset["problem"]),
             dcc.Store(ids.CHANGED),
             dcc.Store(ids.OPEN),
+            dcc.Store(ids.UPDATES),
         ],
         className="data",
         **attributes(
@@ -111,7 +112,7 @@ def _tables(dataset: dict[str, Any]) -> Component:
         grids.column_rows(dataset),
         getRowId={"function": "'column ' + params.data.name"},
         suppressCellFocus=True,
-        rowClassRules={"left-out": "!params.data.used"},
+        rowClassRules={"left-out": "!params.data.use.chosen"},
         tooltipShowDelay=400,
     )
     preview = grid(

@@ -6,12 +6,16 @@ const e = (...parts) => React.createElement(...parts);
 
 /** A control shows the user's choice at once, and the server's word when that comes. */
 function useChoice(known, name, read) {
-  const [shown, show] = React.useState(known);
-  React.useEffect(() => show(known), [known]);
+  const [shown, show] = React.useState(known?.chosen);
+  const unanswered = React.useRef(0);
+  React.useEffect(() => void (unanswered.current || show(known?.chosen)), [known]);
   async function choose(value, patch) {
     show(value);
+    unanswered.current += 1;
     const column = (await changeReading(patch))?.columns.find((each) => each.name === name);
-    show(column ? read(column) : known);
+    unanswered.current -= 1;
+    if (unanswered.current) return;
+    show(column ? read(column) : known.chosen);
     if (column && read(column) !== value && column.reason)
       nedag.toast(`${name} stays out: ${column.reason}`, "info");
   }
@@ -26,7 +30,7 @@ function UseCell({ value, data: { name } }) {
 
 function ChoiceCell({ value, data: { name }, colDef }) {
   const read = (column) => (value.key === "kinds" ? column.kind : (column.transform ?? "none"));
-  const [chosen, choose] = useChoice(value?.chosen, name, read);
+  const [chosen, choose] = useChoice(value, name, read);
   if (!value) return null;
   const unordered =
     value.key === "kinds" ? { levels: { [name]: null }, transforms: { [name]: null } } : {};
