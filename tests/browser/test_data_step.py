@@ -96,6 +96,7 @@ def test_a_slow_answer_never_leaves_an_old_choice_on_show(page, server):
         lambda route: route.continue_() if held else held.append((route, route.fetch())),
     )
     page.get_by_label("Use mouse").uncheck()
+    # Playwright runs the route's handler only during a call to the page.
     wait_for(lambda: page.evaluate("true") and held, "the answer to be held back")
     take_back_all.click()
     page.get_by_role("dialog").get_by_role("button", name="Take back all").click()
