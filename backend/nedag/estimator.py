@@ -32,6 +32,7 @@ class NedagGP:
         seed: int = 0,
         *,
         edges: int | None = None,
+        detail: str = "balanced",
         noise: str = "flexible",
         likelihood: str = "fast",
         log: str | Sequence[str] = (),
@@ -42,6 +43,7 @@ class NedagGP:
         self.method = method
         self.seed = seed
         self.edges = edges
+        self.detail = detail
         self.noise = noise
         self.likelihood = likelihood
         self.log = log

@@ -30,6 +30,9 @@ class Edge(BaseModel):
     direction_evidence: float | None = Field(
         None, description="Nats lost by the best graph found with the edge reversed."
     )
+    leaning: bool = Field(
+        False, description="True on an undetermined edge that the data favour as it is drawn."
+    )
     stability: float | None = Field(None, description="Share of draws with this edge, this way.")
     presence: float | None = Field(None, description="Share of draws with this edge, either way.")
     strength_low: float | None = Field(None, description="5th percentile over the draws.")

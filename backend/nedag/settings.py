@@ -10,6 +10,9 @@ class Settings(BaseModel):
 
     method: Literal["auto", "paper"] = "auto"
     edges: int | None = Field(None, ge=0, le=20_000, description="Edges that method=paper keeps.")
+    detail: Literal["main", "balanced", "all"] = Field(
+        "balanced", description="Main links only, the default, or every detectable link."
+    )
     noise: Literal["flexible", "gaussian"] = "flexible"
     likelihood: Literal["fast", "exact"] = "fast"
     log: list[str] = Field([], description='Columns to take the logarithm of, or "skewed".')
