@@ -47,6 +47,11 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     )
     add("--method", choices=["auto", "paper"], help="paper is the published one (default: auto)")
     add("--edges", metavar="E", type=int, help="how many edges the paper's method keeps")
+    add(
+        "--detail",
+        choices=["main", "balanced", "all"],
+        help="main links only, or every detectable link (default: balanced)",
+    )
     add("--noise", choices=["flexible", "gaussian"], help="the noise's shape (default: flexible)")
     add("--likelihood", choices=["fast", "exact"], help="exact is far slower (default: fast)")
     add(

@@ -38,6 +38,7 @@ def recipe(record: RunRecord) -> Recipe:
 
     words += ["--method", settings.method]
     words += [] if settings.edges is None else ["--edges", str(settings.edges)]
+    words += ["--detail", settings.detail]
     words += ["--noise", settings.noise, "--likelihood", settings.likelihood]
     words += [f"--log={column}" for column in settings.log]
     words += ["--stability", str(record.stability.draws)] if record.stability else []
