@@ -13,9 +13,10 @@ from benchmarks.simulate import Simulation
 from benchmarks.store import Record
 from nedag.dataset import Dataset
 from nedag.fitted import FittedModel
-from nedag.learn import Stages, learn, learn_draw
+from nedag.learn.problem import Stages
 from nedag.metrics import score
 from nedag.result import Result
+from nedag.run.conduct import learn, learn_draw
 from nedag.settings import Settings
 from nedag.tables import Reading, table_from_frame
 from nedag.trust.stability import with_stability

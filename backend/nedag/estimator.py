@@ -11,9 +11,9 @@ from pydantic import ValidationError
 from nedag.dataset import Dataset
 from nedag.errors import NedagError, invalid
 from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
-from nedag.learn import learn, learn_draw
 from nedag.learn.parallel import spread
 from nedag.progress import OnProgress, Progress
+from nedag.run.conduct import learn, learn_draw
 from nedag.settings import Settings
 from nedag.tables import Reading, Table, table_from_frame
 from nedag.trust.stability import with_stability

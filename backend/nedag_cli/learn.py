@@ -68,7 +68,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def run(args: argparse.Namespace) -> int:
-    from nedag.feasible import ensure_learnable
+    from nedag.run.feasible import ensure_learnable
     from nedag.tables import read_table
     from nedag_cli.outputs import check_outputs, write_outputs
 

@@ -113,7 +113,7 @@ class Site(ExitStack):
 
     def work(self):
         """Compute every waiting job with the real learner."""
-        from nedag.learn import learn, learn_draw
+        from nedag.run.conduct import learn, learn_draw
 
         leases = Leases(self.queue)
         while claim := leases.claim("tests"):

@@ -8,9 +8,9 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from nedag.errors import NedagError
-from nedag.feasible import ensure_learnable
-from nedag.learn import learn, learn_draw
 from nedag.progress import Progress
+from nedag.run.conduct import learn, learn_draw
+from nedag.run.feasible import ensure_learnable
 from nedag.tables import Reading, read_table
 from nedag_worker.messages import (
     Crashed,

@@ -10,7 +10,7 @@ import logging
 import numpy as np
 
 from nedag.knowledge import Knowledge
-from nedag.learn import learn
+from nedag.run.conduct import learn
 from nedag.settings import Settings
 from nedag.tables import read_table
 

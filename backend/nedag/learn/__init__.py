@@ -1,4 +1,1 @@
-from nedag.learn.problem import Stages
-from nedag.learn.run import Outcome, learn, learn_draw
-
-__all__ = ["Outcome", "Stages", "learn", "learn_draw"]
+"""From a dataset and knowledge to a graph with amplitudes and lengthscales."""

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from nedag.feasible import ensure_learnable
 from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
+from nedag.run.feasible import ensure_learnable
 from nedag.settings import Settings
 from nedag.tables import Reading
 from nedag_api.services import Body, Caller, Parts, Services, VisibleRun

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from nedag import Knowledge
 from nedag.dataset import Dataset, Variable
 from nedag.fitted import FittedModel
-from nedag.learn import learn, learn_draw
 from nedag.learn.discrete import ordered_gain
+from nedag.run.conduct import learn, learn_draw
 from nedag.settings import Settings
 
 COLUMNS = {

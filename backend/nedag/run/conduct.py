@@ -11,18 +11,18 @@ from threadpoolctl import threadpool_limits
 
 from nedag import __version__
 from nedag.dataset import Dataset
-from nedag.feasible import ensure_learnable
 from nedag.fitted import FittedModel
 from nedag.knowledge import Knowledge, check_knowledge
 from nedag.learn.auto import refine
-from nedag.learn.caveats import about_graph, about_rows
 from nedag.learn.constraints import Constraints, adjacency
-from nedag.learn.describe import edges_of, node_of, state_of
 from nedag.learn.graph import learn_graph
 from nedag.learn.prepare import prepare
 from nedag.learn.problem import Problem, Stages
 from nedag.progress import OnProgress
 from nedag.result import Result, RunRecord
+from nedag.run.caveats import about_graph, about_rows
+from nedag.run.describe import edges_of, node_of, state_of
+from nedag.run.feasible import ensure_learnable
 from nedag.settings import Settings
 from nedag.trust.absences import absences
 from nedag.trust.checks import model_checks
