@@ -1,5 +1,6 @@
 """Find where knowledge contradicts itself or does not fit the table."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
@@ -40,12 +41,14 @@ def check_knowledge(
         *_missing_names(knowledge, [variable.name for variable in variables], left_out or {}),
         *_bad_tiers(knowledge),
         *_impossible_edges(knowledge, variables),
+        *_double_confidence(knowledge),
     ]
     required = nx.DiGraph([(a, b) for a, b in knowledge.required if a != b])
     conflicts += _banned_requirements(knowledge, required)
     conflicts += _cycles(required)
     conflicts += _paths_against_tiers(knowledge, required)
-    return KnowledgeCheck(conflicts=conflicts, notices=list(_idle_guesses(knowledge)))
+    notices = [*_idle_guesses(knowledge), *_idle_confidence(knowledge)]
+    return KnowledgeCheck(conflicts=conflicts, notices=notices)
 
 
 def ensure_consistent(
@@ -119,6 +122,31 @@ def _impossible_edges(knowledge: Knowledge, variables: Sequence[Variable]) -> It
                     f"Remove the edge, or declare {target} numeric if its levels have an order."
                 )
                 yield _along("into_categorical", (source, target), message)
+    for first, second in knowledge.hidden:
+        if first == second:
+            message = f"{first} cannot share an unmeasured cause with itself. Remove that pair."
+            yield _along("self_loop", (first, second), message)
+
+
+def _double_confidence(knowledge: Knowledge) -> Iterator[Conflict]:
+    counts = Counter((source, target) for source, target, _ in dict.fromkeys(knowledge.confidence))
+    for edge, count in counts.items():
+        if count > 1:
+            message = f"The guess {' → '.join(edge)} has {count} values of confidence. Keep one."
+            yield _along("two_confidences", edge, message)
+
+
+def _idle_confidence(knowledge: Knowledge) -> Iterator[Notice]:
+    guessed = set(knowledge.initial)
+    for source, target, _ in knowledge.confidence:
+        if (source, target) not in guessed:
+            yield Notice(
+                code="confidence_without_guess",
+                message=f"{source} → {target} has a confidence but is not an initial edge, so "
+                "the confidence has no effect. Add the edge to the initial ones.",
+                level="warning",
+                columns=[source, target],
+            )
 
 
 def _bans(knowledge: Knowledge, edges: Sequence[Pair]) -> Iterator[tuple[Pair, str, str]]:

@@ -1,10 +1,16 @@
 """What an expert knows before learning."""
 
-from typing import Literal
+from operator import not_
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Pair = tuple[str, str]
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+USUAL_CONFIDENCE = 0.8
+# A guess stays a guess: enough evidence overrules even a confidence of 0 or 1.
+_LEAST_DOUBT = 0.001
 
 
 class Knowledge(BaseModel):
@@ -19,8 +25,24 @@ class Knowledge(BaseModel):
     tiers: list[list[str]] = []
     tier_names: list[str] = []
     no_edges_within_tiers: list[int] = []
+    # Written only when used, so that older releases can read all other knowledge.
+    confidence: list[tuple[str, str, Probability]] = Field(
+        [], exclude_if=not_, description="The expert's probability for an initial edge."
+    )
+    hidden: list[Pair] = Field(
+        [], exclude_if=not_, description="Pairs that share an unmeasured cause, in either order."
+    )
+
+    def guesses(self) -> dict[Pair, float]:
+        """Each initial edge with its probability, which lies strictly between 0 and 1."""
+        given = {(source, target): p for source, target, p in self.confidence}
+        return {
+            edge: min(max(given.get(edge, USUAL_CONFIDENCE), _LEAST_DOUBT), 1 - _LEAST_DOUBT)
+            for edge in self.initial
+        }
 
     def tier_of(self) -> dict[str, int]:
+        """The index of the tier of each variable that is in one."""
         return {name: index for index, tier in enumerate(self.tiers) for name in tier}
 
     def tier_label(self, index: int) -> str:
@@ -31,5 +53,5 @@ class Knowledge(BaseModel):
 
     def names(self) -> list[str]:
         """Every variable that it mentions, once."""
-        groups = [*self.required, *self.forbidden, *self.initial, *self.tiers]
+        groups = [*self.required, *self.forbidden, *self.initial, *self.hidden, *self.tiers]
         return list(dict.fromkeys(name for group in groups for name in group))

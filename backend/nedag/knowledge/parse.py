@@ -16,7 +16,8 @@ def parse_knowledge(knowledge: Knowledge | dict[str, Any] | None) -> Knowledge:
         raise invalid("knowledge", error) from None
     once: dict[str, list[Any]] = {
         key: list(dict.fromkeys(getattr(parsed, key)))
-        for key in ("required", "forbidden", "initial", "no_edges_within_tiers")
+        for key in ("required", "forbidden", "initial", "no_edges_within_tiers", "confidence")
     }
+    once["hidden"] = list({frozenset(pair): pair for pair in parsed.hidden}.values())
     once["tiers"] = [list(dict.fromkeys(tier)) for tier in parsed.tiers]
     return parsed.model_copy(update=once)

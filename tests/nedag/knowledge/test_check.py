@@ -54,6 +54,13 @@ def check(left_out=None, **knowledge):
         ({"initial": [["Raf", "Raf"]]}, "self_loop", ["Raf"]),
         ({"required": [["Raf", "tissue"]]}, "into_categorical", ["Raf", "tissue"]),
         ({"initial": [["Raf", "tissue"]]}, "into_categorical", ["Raf", "tissue"]),
+        ({"hidden": [["Raf", "Raf"]]}, "self_loop", ["Raf"]),
+        ({"hidden": [["Raf", "Mekk"]]}, "unknown_name", ["Mekk"]),
+        (
+            {"confidence": [["Raf", "Mek", 0.6], ["Raf", "Mek", 0.9]]},
+            "two_confidences",
+            ["Raf", "Mek"],
+        ),
         ({"forbidden": [["Raf", "Mekk"]]}, "unknown_name", ["Mekk"]),
         ({"tiers": [["Raf"]], "no_edges_within_tiers": [1]}, "unknown_tier", []),
         ({"tiers": [["Raf"]], "no_edges_within_tiers": [-1]}, "unknown_tier", []),
@@ -82,6 +89,23 @@ def test_a_guess_may_hold_a_cycle_and_a_banned_guess_is_a_notice():
     found = check(initial=[["Raf", "Mek"], ["Mek", "Raf"]], tiers=[["Raf"], ["Mek"]])
     assert found.conflicts == []
     assert [notice.columns for notice in found.notices] == [["Mek", "Raf"]]
+
+
+def test_a_guess_has_its_confidence_or_the_usual_one():
+    knowledge = {
+        "initial": [["Raf", "Mek"], ["Mek", "Erk"], ["PKC", "Raf"]],
+        "confidence": [["Raf", "Mek", 0.6], ["PKC", "Raf", 1], ["Erk", "Mek", 0.9]],
+    }
+    assert list(parse_knowledge(knowledge).guesses().values()) == [0.6, 0.8, 0.999]
+    assert [notice.columns for notice in check(**knowledge).notices] == [["Erk", "Mek"]]
+    with pytest.raises(NedagError, match="confidence"):
+        parse_knowledge({"confidence": [["Raf", "Mek", 80]]})
+
+
+def test_confidence_and_hidden_causes_are_written_only_when_used():
+    assert not {"confidence", "hidden"} & set(parse_knowledge({}).model_dump())
+    both_ways = parse_knowledge({"hidden": [["a", "b"], ["b", "a"]]})
+    assert both_ways.model_dump()["hidden"] == [("b", "a")]
 
 
 def test_the_error_carries_every_conflict():
