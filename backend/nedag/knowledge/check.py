@@ -122,9 +122,9 @@ def _impossible_edges(knowledge: Knowledge, variables: Sequence[Variable]) -> It
                     f"Remove the edge, or declare {target} numeric if its levels have an order."
                 )
                 yield _along("into_categorical", (source, target), message)
-    for first, second in knowledge.hidden:
+    for first, second in (*knowledge.hidden, *knowledge.undirected):
         if first == second:
-            message = f"{first} cannot share an unmeasured cause with itself. Remove that pair."
+            message = f"A hidden or undirected pair joins {first} to itself. Remove it."
             yield _along("self_loop", (first, second), message)
 
 
@@ -137,7 +137,7 @@ def _double_confidence(knowledge: Knowledge) -> Iterator[Conflict]:
 
 
 def _idle_confidence(knowledge: Knowledge) -> Iterator[Notice]:
-    guessed = set(knowledge.initial)
+    guessed = knowledge.guesses()
     for source, target, _ in knowledge.confidence:
         if (source, target) not in guessed:
             yield Notice(

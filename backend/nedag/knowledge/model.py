@@ -32,14 +32,26 @@ class Knowledge(BaseModel):
     hidden: list[Pair] = Field(
         [], exclude_if=not_, description="Pairs that share an unmeasured cause, in either order."
     )
+    undirected: list[Pair] = Field(
+        [], exclude_if=not_, description="Guesses of an edge that may run either way."
+    )
+    signs: list[tuple[str, str, Literal[1, -1]]] = Field(
+        [], exclude_if=not_, description="Whether an edge's effect is expected to rise or fall."
+    )
 
     def guesses(self) -> dict[Pair, float]:
-        """Each initial edge with its probability, which lies strictly between 0 and 1."""
+        """Each guessed edge with its probability, which lies strictly between 0 and 1.
+
+        An undirected guess is there both ways.
+        """
         given = {(source, target): p for source, target, p in self.confidence}
-        return {
-            edge: min(max(given.get(edge, USUAL_CONFIDENCE), _LEAST_DOUBT), 1 - _LEAST_DOUBT)
-            for edge in self.initial
+        either_way = {
+            edge: given.get(pair, given.get(pair[::-1], USUAL_CONFIDENCE))
+            for pair in self.undirected
+            for edge in (pair, pair[::-1])
         }
+        guesses = either_way | {edge: given.get(edge, USUAL_CONFIDENCE) for edge in self.initial}
+        return {edge: min(max(p, _LEAST_DOUBT), 1 - _LEAST_DOUBT) for edge, p in guesses.items()}
 
     def tier_of(self) -> dict[str, int]:
         """The index of the tier of each variable that is in one."""
@@ -53,5 +65,6 @@ class Knowledge(BaseModel):
 
     def names(self) -> list[str]:
         """Every variable that it mentions, once."""
-        groups = [*self.required, *self.forbidden, *self.initial, *self.hidden, *self.tiers]
+        pairs = [*self.required, *self.forbidden, *self.initial, *self.undirected, *self.hidden]
+        groups = [*pairs, *self.tiers]
         return list(dict.fromkeys(name for group in groups for name in group))

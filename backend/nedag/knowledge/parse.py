@@ -16,8 +16,16 @@ def parse_knowledge(knowledge: Knowledge | dict[str, Any] | None) -> Knowledge:
         raise invalid("knowledge", error) from None
     once: dict[str, list[Any]] = {
         key: list(dict.fromkeys(getattr(parsed, key)))
-        for key in ("required", "forbidden", "initial", "no_edges_within_tiers", "confidence")
+        for key in (
+            "required",
+            "forbidden",
+            "initial",
+            "no_edges_within_tiers",
+            "confidence",
+            "signs",
+        )
     }
-    once["hidden"] = list({frozenset(pair): pair for pair in parsed.hidden}.values())
+    for key in ("hidden", "undirected"):
+        once[key] = list({frozenset(pair): pair for pair in getattr(parsed, key)}.values())
     once["tiers"] = [list(dict.fromkeys(tier)) for tier in parsed.tiers]
     return parsed.model_copy(update=once)

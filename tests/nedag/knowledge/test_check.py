@@ -102,8 +102,15 @@ def test_a_guess_has_its_confidence_or_the_usual_one():
         parse_knowledge({"confidence": [["Raf", "Mek", 80]]})
 
 
-def test_confidence_and_hidden_causes_are_written_only_when_used():
-    assert not {"confidence", "hidden"} & set(parse_knowledge({}).model_dump())
+def test_an_undirected_guess_counts_both_ways():
+    knowledge = parse_knowledge({"undirected": [["a", "b"]], "confidence": [["b", "a", 0.6]]})
+    assert knowledge.guesses() == {("a", "b"): 0.6, ("b", "a"): 0.6}
+
+
+def test_keys_that_the_first_release_lacks_are_written_only_when_used():
+    assert not {"confidence", "hidden", "undirected", "signs"} & set(
+        parse_knowledge({}).model_dump()
+    )
     both_ways = parse_knowledge({"hidden": [["a", "b"], ["b", "a"]]})
     assert both_ways.model_dump()["hidden"] == [("b", "a")]
 
