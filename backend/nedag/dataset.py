@@ -14,12 +14,17 @@ Transform = Literal["log", "log1p"]
 
 @dataclass(frozen=True)
 class Variable:
-    """`levels[i]` labels the value i. It is empty where the values are the user's own numbers."""
+    """`levels[i]` labels the value i. It is empty where the values are the user's own numbers.
+
+    Every other variable is adjusted for a `context` variable, such as the condition or the batch.
+    It has no causes, and neither the graph nor the knowledge names it.
+    """
 
     name: str
     kind: VariableKind = "numeric"
     levels: tuple[str, ...] = ()
     transform: Transform | None = None
+    context: bool = False
 
     @property
     def level_count(self) -> int:
@@ -29,12 +34,14 @@ class Variable:
 
 @dataclass(frozen=True)
 class Dataset:
-    """n rows of d variables.
+    """n rows of d variables. The context variables come last.
 
     values       (n, d)  after any transform; NaN is missing; level numbers where there are levels
     row_numbers  (n,)    what a notice calls each row
     subjects     (n,)    equal for rows of one donor or animal
     intervened   (n, d)  True where an experiment set that variable in that row
+    acted_on     (n, d)  True where one inhibited or activated it, and did not set its level
+    wild         (n, d)  True for a cell so far from its column that it counts as missing
     """
 
     variables: tuple[Variable, ...]
@@ -46,19 +53,24 @@ class Dataset:
     checksum: str = ""
     file_name: str = ""
     reading: dict[str, Any] = field(default_factory=dict)
+    acted_on: NDArray[np.bool_] | None = None
+    wild: NDArray[np.bool_] | None = None
 
     @property
     def names(self) -> list[str]:
+        """The name of each column of `values`."""
         return [variable.name for variable in self.variables]
 
+    @property
+    def drawn(self) -> tuple[Variable, ...]:
+        """The variables of the graph: all but the context."""
+        return tuple(variable for variable in self.variables if not variable.context)
+
     def take(self, rows: NDArray[np.int64]) -> "Dataset":
-        return replace(
-            self,
-            values=self.values[rows],
-            row_numbers=self.row_numbers[rows],
-            subjects=None if self.subjects is None else self.subjects[rows],
-            intervened=None if self.intervened is None else self.intervened[rows],
-        )
+        """The same variables in some of the rows."""
+        by_row = ("values", "row_numbers", "subjects", "intervened", "acted_on", "wild")
+        arrays = {name: getattr(self, name) for name in by_row}
+        return replace(self, **{name: a[rows] for name, a in arrays.items() if a is not None})
 
 
 def varies(x: NDArray[np.float64]) -> bool:
