@@ -21,8 +21,10 @@ _INDEX = """<!DOCTYPE html>
     {%app_entry%}
     {%config%}
     {%scripts%}
-    <script type="module" src="/assets/main.mjs"></script>
-    {%renderer%}
+    <script id="_dash-renderer" type="module">
+      import "/assets/main.mjs";
+      new DashRenderer();
+    </script>
   </body>
 </html>"""
 

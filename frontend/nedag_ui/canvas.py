@@ -1,4 +1,4 @@
-"""What the knowledge and result canvases share. assets/canvas.js is their common script."""
+"""What the knowledge and result canvases share. assets/canvas/ has their common scripts."""
 
 import hashlib
 import textwrap

@@ -69,7 +69,7 @@ def menu_item(icon_name: str, label: str, **props: Any) -> Component:
 
 
 def action(name: str, **data: Any) -> dict[str, Any]:
-    """Attributes that send a click to the script that called `nedag.onAction(name, ...)`."""
+    """Attributes that send a click to the script that called `onAction(name, ...)`."""
     return attributes(data_action=name, **{f"data_{key}": value for key, value in data.items()})
 
 

@@ -1,9 +1,15 @@
-/* Loads the scripts of the shell, the home page and the Data and Knowledge steps. */
+/* Loads every script of the app, before Dash builds the first page. */
 
+import "./data/cells.mjs";
+import "./home/projects.mjs";
+import "./knowledge/editor.mjs";
+import * as results from "./results/page.mjs";
 import "./shell/account.mjs";
+import { saved, saveView } from "./shell/api.mjs";
 import "./shell/callbacks.mjs";
+import { toast } from "./shell/dom.mjs";
 import "./shell/menus.mjs";
 import "./shell/upload.mjs";
-import "./home/projects.mjs";
-import "./data/cells.mjs";
-import "./knowledge/editor.mjs";
+
+// Dash's callbacks in the browser are not modules, and reach the scripts through this.
+window.nedag = { results, saved, saveView, toast };

@@ -90,7 +90,7 @@ def register(app: Dash) -> None:
         return scene | {"run": run["id"], "layered": layered, "own": own}, key
 
     app.clientside_callback(
-        "async function (scene) { if (scene) (await nedag.results).show(scene); }",
+        "function (scene) { if (scene) nedag.results.show(scene); }",
         Input(_SCENE, "data"),
         prevent_initial_call=True,
     )

@@ -41,12 +41,12 @@ def register(app: Dash) -> None:
             set_props(_CELL, {"data": clicked_pair(click)})
 
     app.clientside_callback(
-        "async function (pair) { (await nedag.results).select(pair); }",
+        "function (pair) { nedag.results.select(pair); }",
         Input(_CELL, "data"),
         prevent_initial_call=True,
     )
     app.clientside_callback(
-        "async function (rows) { if (rows?.length) (await nedag.results).select(rows[0]); }",
+        "function (rows) { if (rows?.length) nedag.results.select(rows[0]); }",
         Input(TABLE, "selectedRows"),
         prevent_initial_call=True,
     )

@@ -98,7 +98,7 @@ def register(app: Dash) -> None:
         Input(ids.KNOWLEDGE_STATUS, "data"),
     )
     app.clientside_callback(
-        "async function ({project, run}) { (await nedag.results).visit(project, run); }",
+        "function ({project, run}) { nedag.results.visit(project, run); }",
         Input(STARTED, "data"),
         prevent_initial_call=True,
     )

@@ -1,8 +1,9 @@
 /* The cells of the list of columns, as React components for AG Grid. */
 
+import { toast } from "../shell/dom.mjs";
 import { changeReading, openDataDialog } from "./reading.mjs";
 
-const e = (...parts) => React.createElement(...parts);
+const e = (tag, props, ...children) => React.createElement(tag, props, ...children);
 
 /** A control shows the user's choice at once, and the server's word when that comes. */
 function useChoice(known, name, read) {
@@ -17,7 +18,7 @@ function useChoice(known, name, read) {
     if (unanswered.current) return;
     show(column ? read(column) : known.chosen);
     if (column && read(column) !== value && column.reason)
-      nedag.toast(`${name} stays out: ${column.reason}`, "info");
+      toast(`${name} stays out: ${column.reason}`, "info");
   }
   return [shown, choose];
 }

@@ -1,6 +1,9 @@
 /* Sends changes of the reading to the API, one after another, so that quick clicks lose none. */
 
+import { request, saving } from "../shell/api.mjs";
 import { openDialog } from "../shell/dialog.mjs";
+import { h, toast } from "../shell/dom.mjs";
+import { onAction } from "../shell/events.mjs";
 import { chooseFile, formData } from "../shell/page.mjs";
 
 let queue = Promise.resolve();
@@ -13,14 +16,14 @@ const onDataStep = (id, data) =>
 export function changeReading(body, method = "PATCH") {
   const path = `${datasetPath()}/reading`;
   const change = queue
-    .then(() => nedag.request(method, path, body))
+    .then(() => request(method, path, body))
     .catch((error) => {
-      nedag.toast(error.message);
+      toast(error.message);
       return null;
     })
     .finally(() => change === queue && onDataStep("data-changed", Date.now()));
   queue = change;
-  return nedag.saving(change);
+  return saving(change);
 }
 
 export async function openDataDialog(which) {
@@ -28,26 +31,26 @@ export async function openDataDialog(which) {
   onDataStep("data-open", { ...which, at: Date.now() });
 }
 
-nedag.onAction("data-dialog", ({ dialog }) => openDataDialog({ dialog }));
+onAction("data-dialog", ({ dialog }) => openDataDialog({ dialog }));
 
-nedag.onAction("patch-reading", async (button) => {
+onAction("patch-reading", async (button) => {
   const patch = JSON.parse(button.patch);
   // A condition is of no use until its targets are known.
   if ((await changeReading(patch)) && patch.condition)
     await openDataDialog({ dialog: "experiments" });
 });
 
-nedag.onAction("read-targets", async ({ condition }) => {
+onAction("read-targets", async ({ condition }) => {
   const file = await chooseFile();
   if (!file) return;
-  const { targets } = await nedag.request("POST", `${datasetPath()}/targets`, formData({ file }));
+  const { targets } = await request("POST", `${datasetPath()}/targets`, formData({ file }));
   await openDataDialog({ dialog: "experiments", condition, targets });
 });
 
-nedag.onAction("reset-reading", () =>
+onAction("reset-reading", () =>
   openDialog({
     title: "Take back all your changes?",
-    body: nedag.h("p", {}, "The table will be read as it was when you added it."),
+    body: h("p", {}, "The table will be read as it was when you added it."),
     confirm: "Take back all",
     submit: () => changeReading({}, "PUT"),
   }),

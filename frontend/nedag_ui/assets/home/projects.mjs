@@ -1,29 +1,30 @@
 /* What can be done to a project: open an example, rename, export, share, leave, delete. */
 
+import { request, saved } from "../shell/api.mjs";
 import { openDialog } from "../shell/dialog.mjs";
+import { h, iconButton } from "../shell/dom.mjs";
+import { go, onAction } from "../shell/events.mjs";
 import { counted, download, field, rebuild } from "../shell/page.mjs";
-
-const { h, request } = nedag;
 
 /** Handle an action with the project as it is now, and its path in the API. */
 function onProject(action, handler) {
-  nedag.onAction(action, async ({ project }) =>
+  onAction(action, async ({ project }) =>
     handler(await request("GET", `/projects/${project}`), `/projects/${project}`),
   );
 }
 
-nedag.onAction("open-example", async ({ example }, button) => {
+onAction("open-example", async ({ example }, button) => {
   button.disabled = true;
   try {
     const project = await request("POST", "/projects", { example });
-    nedag.go(`/projects/${project.id}/data`);
+    go(`/projects/${project.id}/data`);
   } catch (error) {
     button.disabled = false;
     throw error;
   }
 });
 
-nedag.onAction("export-project", ({ project }) => download(`/projects/${project}/archive`));
+onAction("export-project", ({ project }) => download(`/projects/${project}/archive`));
 
 onProject("rename", (project, path) => {
   const input = h("input", { class: "input", value: project.name, required: true });
@@ -33,7 +34,7 @@ onProject("rename", (project, path) => {
     confirm: "Rename",
     async submit() {
       await request("PATCH", path, { name: input.value });
-      await nedag.saved();
+      await saved();
       rebuild();
     },
   });
@@ -80,7 +81,7 @@ onProject("share", (project, path) => {
         "li",
         {},
         h("span", { class: "grow" }, user),
-        nedag.iconButton("x", `Stop sharing with ${user}`, () => attempt(() => remove(user))),
+        iconButton("x", `Stop sharing with ${user}`, () => attempt(() => remove(user))),
       );
     list.replaceChildren(...users.map(row));
   }

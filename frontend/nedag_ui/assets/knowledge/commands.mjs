@@ -1,11 +1,12 @@
 /* What the toolbar, the side panel and the keyboard can ask for. */
 
+import { fitView } from "../canvas/view.mjs";
 import * as edits from "./edits.mjs";
 import { same } from "./model.mjs";
 
 export function makeCommands(editor) {
   const { cy, graph, layout, root, store } = editor;
-  const fit = () => nedag.canvas.fit(cy);
+  const fit = () => fitView(cy);
 
   function press(action, key, value) {
     for (const button of root.querySelectorAll(`[data-action=${action}]`))

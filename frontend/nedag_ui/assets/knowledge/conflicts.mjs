@@ -1,10 +1,10 @@
 /* Conflicts in words, each with the edits that would settle it. */
 
+import { h, notice } from "../shell/dom.mjs";
 import { counted, textButton } from "../shell/page.mjs";
 import { moveToTier, removeEdges, rename, reverseEdges } from "./edits.mjs";
 import { shownEdges, tierLabel } from "./model.mjs";
 
-const { h, notice } = nedag;
 const MOST_SHOWN = 20;
 
 const isStranger = (conflict) => ["unknown_name", "column_left_out"].includes(conflict.code);

@@ -1,5 +1,8 @@
 /* Wires the knowledge editor together whenever the Knowledge step appears. */
 
+import { onReady } from "../canvas/view.mjs";
+import { h, toast } from "../shell/dom.mjs";
+import { onAction } from "../shell/events.mjs";
 import { makeCommands } from "./commands.mjs";
 import { exportKnowledge, openImport } from "./exchange.mjs";
 import { setUpGestures } from "./gestures.mjs";
@@ -11,10 +14,9 @@ import { drawPanel } from "./panel.mjs";
 import { Store } from "./store.mjs";
 import { Table } from "./table.mjs";
 
-const { h } = nedag;
 const POLL_MS = 5000;
 
-nedag.canvas.onReady("knowledge-canvas", async (cy, signal) => {
+onReady("knowledge-canvas", async (cy, signal) => {
   const root = cy.container().closest(".knowledge");
   const graph = new Graph(cy);
   const layout = new Layout(graph.sizes());
@@ -22,7 +24,7 @@ nedag.canvas.onReady("knowledge-canvas", async (cy, signal) => {
   try {
     await store.load();
   } catch (error) {
-    return nedag.toast(`${error.message} Then load this page again.`);
+    return toast(`${error.message} Then load this page again.`);
   }
   if (signal.aborted) return;
 
@@ -143,14 +145,14 @@ function setUpSearch(editor) {
 
 function setUpToolbar(editor) {
   const { commands, signal, store } = editor;
-  nedag.onAction("knowledge-view", ({ view }) => commands.setView(view));
-  nedag.onAction("edge-kind", ({ kind }) => commands.setKind(kind));
-  nedag.onAction("add-tier", commands.addTier);
-  nedag.onAction("tidy", commands.tidy);
-  nedag.onAction("undo", () => store.undo());
-  nedag.onAction("redo", () => store.redo());
-  nedag.onAction("import-knowledge", () => openImport(editor));
-  nedag.onAction("export-knowledge", ({ format }) => exportKnowledge(editor, format));
+  onAction("knowledge-view", ({ view }) => commands.setView(view));
+  onAction("edge-kind", ({ kind }) => commands.setKind(kind));
+  onAction("add-tier", commands.addTier);
+  onAction("tidy", commands.tidy);
+  onAction("undo", () => store.undo());
+  onAction("redo", () => store.redo());
+  onAction("import-knowledge", () => openImport(editor));
+  onAction("export-knowledge", ({ format }) => exportKnowledge(editor, format));
   addEventListener("nedag-file", ({ detail: file }) => openImport(editor, { file }), { signal });
 
   function onPaste(event) {

@@ -1,11 +1,11 @@
 /* Import from a file or pasted text, and export. */
 
+import { request, saved } from "../shell/api.mjs";
 import { openDialog, refusal } from "../shell/dialog.mjs";
+import { h, notice, toast } from "../shell/dom.mjs";
 import { counted, download, field, formData, select } from "../shell/page.mjs";
 import { clearTiers, include, rename } from "./edits.mjs";
 import { fromApi, shownEdges } from "./model.mjs";
-
-const { h, notice } = nedag;
 
 const EDGES_AS = [
   ["", "Initial guesses, unless it is a whitelist or blacklist"],
@@ -15,7 +15,7 @@ const EDGES_AS = [
 ];
 
 export async function exportKnowledge({ store }, format) {
-  await nedag.saved();
+  await saved();
   const notices = await download(`${store.path}/export?format=${format}`);
   if (notices.length)
     openDialog({ title: "About this export", body: notices.map((text) => notice(text)) });
@@ -67,7 +67,7 @@ export function openImport(editor, { text = "", file = null } = {}) {
         edges_as: edges.value || null,
         keep_unmatched: "true",
       });
-      const imported = await nedag.request(
+      const imported = await request(
         "POST",
         `/datasets/${editor.root.dataset.dataset}/knowledge/import`,
         body,
@@ -134,6 +134,6 @@ function apply({ commands, store }, incoming, replace) {
     [incoming.order.length, "tier"],
   ].filter(([number]) => number);
   if (found.length)
-    nedag.toast(`Imported ${found.map((pair) => counted(...pair)).join(" and ")}.`, "success");
-  else nedag.toast("The import held no edges or tiers.", "info");
+    toast(`Imported ${found.map((pair) => counted(...pair)).join(" and ")}.`, "success");
+  else toast("The import held no edges or tiers.", "info");
 }

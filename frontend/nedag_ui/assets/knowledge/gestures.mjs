@@ -3,10 +3,10 @@
  * edge. Dropped anywhere else it moves, and takes the tier of the lane.
  */
 
+import { h, icon } from "../shell/dom.mjs";
 import { drawEdge, moveToTier, place } from "./edits.mjs";
 import { tierOf } from "./model.mjs";
 
-const { h } = nedag;
 const HANDLE_REACH = 16;
 
 export function setUpGestures(editor) {
@@ -82,7 +82,7 @@ function setUpHandle(editor, band) {
   const handle = h(
     "div",
     { class: "edge-handle", title: "Drag to another variable to draw an edge", hidden: true },
-    nedag.icon("arrow-right"),
+    icon("arrow-right"),
   );
   overlay.append(handle);
   let source = null;

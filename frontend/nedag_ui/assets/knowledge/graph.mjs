@@ -1,5 +1,6 @@
 /* Draws the state on the Cytoscape canvas, and says what is selected there. */
 
+import { bend } from "../canvas/bend.mjs";
 import { pairKey, shownEdges } from "./model.mjs";
 
 const MOST_EDGES_TO_BEND = 1500;
@@ -37,7 +38,7 @@ export class Graph {
         .remove();
       cy.add([...wanted].map(([id, edge]) => this.#element(id, edge)));
     });
-    if (cy.edges().length <= MOST_EDGES_TO_BEND) nedag.canvas.bend(cy);
+    if (cy.edges().length <= MOST_EDGES_TO_BEND) bend(cy);
   }
 
   /** Make exactly these elements carry the class. */

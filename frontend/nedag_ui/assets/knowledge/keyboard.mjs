@@ -1,8 +1,9 @@
 /* Keyboard shortcuts, and the dialog that lists them. */
 
+import { zoomBy } from "../canvas/view.mjs";
 import { openDialog } from "../shell/dialog.mjs";
+import { h } from "../shell/dom.mjs";
 
-const { h } = nedag;
 const KIND_KEYS = { r: "required", i: "initial", f: "forbidden", n: "none" };
 
 const SHORTCUTS = [
@@ -64,9 +65,9 @@ export function setUpKeyboard({ commands, cy, graph, root, signal, store }) {
       z: commands.fit,
       escape: () => graph.select(cy.collection()),
       "/": () => root.querySelector("[type=search]").select(),
-      "+": () => nedag.canvas.zoomBy(cy, 1.3),
-      "=": () => nedag.canvas.zoomBy(cy, 1.3),
-      "-": () => nedag.canvas.zoomBy(cy, 1 / 1.3),
+      "+": () => zoomBy(cy, 1.3),
+      "=": () => zoomBy(cy, 1.3),
+      "-": () => zoomBy(cy, 1 / 1.3),
       "?": showShortcuts,
     }[key];
   }

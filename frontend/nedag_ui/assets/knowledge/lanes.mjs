@@ -1,10 +1,9 @@
 /* Tier lanes: bands behind the canvas, with their names and controls at the left. */
 
+import { h, iconButton } from "../shell/dom.mjs";
 import { changeTier, removeTier, shiftTier } from "./edits.mjs";
 import { same, tierLabel } from "./model.mjs";
 import { redraw } from "./redraw.mjs";
-
-const { h, iconButton } = nedag;
 
 export class Lanes {
   list = [];

@@ -1,13 +1,12 @@
 /* The side panel: conflicts, then what is selected, or else how to begin. */
 
+import { h, icon, notice, toast } from "../shell/dom.mjs";
 import { counted, field, select, textButton } from "../shell/page.mjs";
 import { conflictSection, edgeName } from "./conflicts.mjs";
 import { clearTiers } from "./edits.mjs";
 import { showShortcuts } from "./keyboard.mjs";
 import { KINDS, shownEdges, tierLabel, tierOf } from "./model.mjs";
 import { redraw } from "./redraw.mjs";
-
-const { h, icon } = nedag;
 
 const MEANINGS = {
   required: "Will be in the graph. The data decide how strong it is.",
@@ -80,9 +79,7 @@ function variableSection({ commands, graph, store: { state } }, names) {
   return section(
     names.length > 1 ? counted(names.length, "variable") : names[0],
     categorical &&
-      nedag.notice(
-        "This column holds categories. It can be a cause, but nothing can point into it.",
-      ),
+      notice("This column holds categories. It can be a cause, but nothing can point into it."),
     state.order.length
       ? field("Tier", select(options, homes.size > 1 ? "several" : [...homes][0], { onchange }))
       : h("p", { class: "muted small" }, "Add a tier to say what comes before what."),
@@ -137,7 +134,7 @@ function helpSection({ cy, store }) {
       draft.edges.clear();
       clearTiers(draft);
     });
-    nedag.toast("The knowledge is cleared. Undo brings it back.", "info");
+    toast("The knowledge is cleared. Undo brings it back.", "info");
   };
   const anything = store.state.edges.size + store.state.order.length > 0;
   const tip = (lead, rest) =>

@@ -1,5 +1,7 @@
 /* Holds the state, its undo history, and its way to the server. An edit shows before it is saved. */
 
+import { request, saving } from "../shell/api.mjs";
+import { toast } from "../shell/dom.mjs";
 import { copy, empty, equal, fromApi, replay, same, toKnowledge, toPlain } from "./model.mjs";
 
 const LONGEST_RETRY_MS = 4000;
@@ -24,7 +26,7 @@ export class Store extends EventTarget {
 
   /** Start from the server's state, with any edits that a closed tab did not get to save. */
   async load() {
-    const answer = await nedag.request("GET", this.path);
+    const answer = await request("GET", this.path);
     const left = this.#unsavedEdits();
     if (left) [this.#stored, this.#sent, this.state] = left.map((plain) => plain && copy(plain));
     this.#receive(answer);
@@ -34,7 +36,7 @@ export class Store extends EventTarget {
   /** Take in what another tab or user has changed. */
   async refresh() {
     if (this.#writing) return;
-    const answer = await nedag.request("GET", this.path).catch(() => null);
+    const answer = await request("GET", this.path).catch(() => null);
     if (!answer || this.#writing || answer.revision < this.#revision) return;
     if (answer.revision > this.#revision) this.#receive(answer);
     else this.#setCheck(answer);
@@ -92,7 +94,7 @@ export class Store extends EventTarget {
 
   #save() {
     this.#keepUnsavedEdits();
-    if (!this.#writing && !equal(this.state, this.#stored)) nedag.saving(this.#writeAll());
+    if (!this.#writing && !equal(this.state, this.#stored)) saving(this.#writeAll());
   }
 
   async #writeAll() {
@@ -117,7 +119,7 @@ export class Store extends EventTarget {
 
   async #write() {
     // After a failure, ask first: the write may have arrived although its answer did not.
-    if (this.#sent) return this.#receive(await nedag.request("GET", this.path));
+    if (this.#sent) return this.#receive(await request("GET", this.path));
     const sent = (this.#sent = this.state);
     this.#keepUnsavedEdits();
     const body = {
@@ -126,25 +128,25 @@ export class Store extends EventTarget {
       positions: Object.fromEntries(sent.positions),
     };
     try {
-      const answer = await nedag.request("PUT", this.path, body);
+      const answer = await request("PUT", this.path, body);
       [this.#stored, this.#sent, this.#revision] = [sent, null, answer.revision];
       this.#setCheck(answer);
     } catch (error) {
       if (error.status !== 409) throw error;
       this.#sent = null;
-      this.#receive(await nedag.request("GET", this.path));
+      this.#receive(await request("GET", this.path));
     }
   }
 
   #giveUp(error) {
-    nedag.toast(`Your last edit could not be saved, and is undone. ${error.message}`);
+    toast(`Your last edit could not be saved, and is undone. ${error.message}`);
     this.#sent = null;
     this.#show(this.#stored);
   }
 
   #waitOut(error, failures) {
     if (!failures)
-      nedag.toast(
+      toast(
         `${error.message} Your edits are kept in this browser and will be saved as soon as possible.`,
         "warning",
       );

@@ -1,5 +1,6 @@
 /* The Table view: the same knowledge, edited by keyboard. */
 
+import { h, icon, iconButton, notice } from "../shell/dom.mjs";
 import { counted, field, select, textButton } from "../shell/page.mjs";
 import { edgeName } from "./conflicts.mjs";
 import { drawEdge, moveToTier, removeEdges, retypeEdges, reverseEdges } from "./edits.mjs";
@@ -9,7 +10,6 @@ import { KINDS, pairKey, shownEdges, tierOf } from "./model.mjs";
 import { tierOptions } from "./panel.mjs";
 import { redraw } from "./redraw.mjs";
 
-const { h, icon, iconButton } = nedag;
 const MOST_ROWS = 300;
 
 const table = (headings, rows) =>
@@ -82,7 +82,7 @@ export class Table {
         const message = unknown
           ? `No single variable is called “${unknown.value}”. Pick one from the list.`
           : "A variable cannot be its own cause.";
-        problem.replaceChildren(nedag.notice(message, "error"));
+        problem.replaceChildren(notice(message, "error"));
         return (unknown || to).select();
       }
       store.edit(drawEdge, { source, target, kind: kind.value });

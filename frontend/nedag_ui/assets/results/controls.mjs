@@ -1,8 +1,7 @@
 /* The filter, the choice of arrangement, the search box and the legend's scale. */
 
+import { h, notice } from "../shell/dom.mjs";
 import { counted, select, textButton } from "../shell/page.mjs";
-
-const { h } = nedag;
 
 const ARRANGEMENTS = [
   ["layered", "Layered"],
@@ -37,7 +36,14 @@ export class Controls {
       onchange: () => onArrange(this.arrangement.value),
     });
     this.count = h("span");
-    const showAll = textButton("Show all", () => (this.reset(), onFilter()), "quiet");
+    const showAll = textButton(
+      "Show all",
+      () => {
+        this.reset();
+        onFilter();
+      },
+      "quiet",
+    );
     this.pill = h(
       "div",
       { class: "result-pill small", role: "status", hidden: true },
@@ -73,14 +79,14 @@ export class Controls {
   }
 
   reset() {
-    this.slider.value = 0;
+    this.slider.value = "0";
     this.top.value = "";
     this.wholeGraph.checked = false;
   }
 
   /** Suit the controls to a scene. `arrangements` are those that have positions. */
   offer(scene, arrangements, chosen) {
-    if (!scene.comparing) this.slider.max = Math.ceil(100 * scene.strongest) / 100;
+    if (!scene.comparing) this.slider.max = String(Math.ceil(100 * scene.strongest) / 100);
     this.names.replaceChildren(...scene.nodes.map(({ data }) => h("option", { value: data.name })));
     for (const option of this.arrangement.options)
       option.disabled = !arrangements.includes(option.value);
@@ -104,7 +110,7 @@ export class Controls {
     const note = this.root.querySelector(".result-download-note");
     if (shown === all)
       return note.replaceChildren(
-        nedag.notice(`Not filtered: the whole graph, ${counted(all, "edge")}.`),
+        notice(`Not filtered: the whole graph, ${counted(all, "edge")}.`),
       );
     const whole = h(
       "label",
@@ -115,9 +121,7 @@ export class Controls {
     const message = this.wholeGraph.checked
       ? `Not filtered: all ${counted(all, "edge")}.`
       : `Filtered: only the ${part} on show.`;
-    note.replaceChildren(
-      nedag.notice(message, this.wholeGraph.checked ? "info" : "warning", whole),
-    );
+    note.replaceChildren(notice(message, this.wholeGraph.checked ? "info" : "warning", whole));
   }
 }
 

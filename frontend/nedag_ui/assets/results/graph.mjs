@@ -1,5 +1,8 @@
 /* Draws a scene from results/scene.py on the canvas, and reports clicks and drags. */
 
+import { bend } from "../canvas/bend.mjs";
+import { fitView } from "../canvas/view.mjs";
+
 const MOST_EDGES_TO_BEND = 1500;
 const MOST_NODES_TO_ANIMATE = 40;
 const MOST_EDGES_WITHOUT_FADING = 30;
@@ -66,9 +69,9 @@ export class Graph {
       cy.nodes(".tier").remove();
       variables.stop(true).positions((node) => point(places.get(node.data("name"))));
     });
-    if (cy.edges().length <= MOST_EDGES_TO_BEND) nedag.canvas.bend(cy);
+    if (cy.edges().length <= MOST_EDGES_TO_BEND) bend(cy);
     cy.add(this.#lanes(tiers));
-    if (fit) nedag.canvas.fit(cy);
+    if (fit) fitView(cy);
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (!glide || calm || !this.placed || variables.length > MOST_NODES_TO_ANIMATE) return;
     variables.forEach((node, index) => {

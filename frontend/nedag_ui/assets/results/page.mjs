@@ -1,10 +1,12 @@
 /* Starts the Results step, and connects its buttons and Dash's callbacks to the workbench. */
 
+import { onReady } from "../canvas/view.mjs";
+import { request } from "../shell/api.mjs";
 import { openDialog } from "../shell/dialog.mjs";
+import { h, toast } from "../shell/dom.mjs";
+import { go, onAction, onMount } from "../shell/events.mjs";
 import { chooseFile, download, formData } from "../shell/page.mjs";
 import { openTab, store, Workbench } from "./workbench.mjs";
-
-const { h, onAction, request } = nedag;
 
 let bench = null;
 
@@ -13,23 +15,23 @@ export const select = (selection) => bench?.select(selection);
 
 /** Go to a run that has just been started. */
 export function visit(project, run) {
-  if (!bench) return nedag.go(`/projects/${project}/results?run=${run}`);
+  if (!bench) return go(`/projects/${project}/results?run=${run}`);
   openTab("details");
   bench.open(run).catch(tell);
 }
 
 function tell(error) {
   if (error.status === undefined) throw error;
-  nedag.toast(error.message);
+  toast(error.message);
 }
 
-nedag.canvas.onReady("result-canvas", (cy, signal) => {
+onReady("result-canvas", (cy, signal) => {
   const mine = (bench = new Workbench(cy.container().closest(".results"), cy, signal));
   signal.addEventListener("abort", () => bench === mine && (bench = null));
   bench.open(new URLSearchParams(location.search).get("run")).catch(tell);
 });
 
-nedag.onMount(".result-runs time", (time) => {
+onMount(".result-runs time", (time) => {
   time.textContent = new Date(time.dateTime).toLocaleString([], {
     day: "numeric",
     month: "short",
@@ -39,7 +41,7 @@ nedag.onMount(".result-runs time", (time) => {
 });
 
 // Dash cannot set the name that makes a group open one at a time.
-nedag.onMount(".result-topic", (topic) => {
+onMount(".result-topic", (topic) => {
   topic.setAttribute("name", "result-topic");
   topic.addEventListener("toggle", () => topic.open && topic.parentElement.scrollIntoView());
 });
@@ -62,7 +64,9 @@ onAction("result-trust", ({ topic }) => {
 
 onAction("result-stability", async () => {
   const { id } = bench.run;
-  const draws = Number(document.getElementById("result-draws").value);
+  const draws = Number(
+    /** @type {HTMLInputElement} */ (document.getElementById("result-draws")).value,
+  );
   await request("POST", `/runs/${id}/stability`, { draws: draws || 20 });
   await bench?.open(id);
 });
@@ -104,5 +108,5 @@ onAction("result-download", async ({ format }) => {
     positions: graph.positions(),
     ...filter,
   });
-  if (notices.length) nedag.toast(notices.join(" "), "warning");
+  if (notices.length) toast(notices.join(" "), "warning");
 });

@@ -1,6 +1,8 @@
 /* The state of the Results step: the run on show, its scene, the selection and the view. */
 
 import { follow, underWay } from "../running/progress.mjs";
+import { request, saveView } from "../shell/api.mjs";
+import { toast } from "../shell/dom.mjs";
 import { Controls, drawScale } from "./controls.mjs";
 import { formingScene } from "./forming.mjs";
 import { Graph } from "./graph.mjs";
@@ -28,14 +30,17 @@ export class Workbench {
     });
     this.controls = new Controls(root, {
       onFilter: () => this.#filter(),
-      onArrange: (arrangement) => (this.#save({ arrangement }), this.#arrange()),
+      onArrange: (arrangement) => {
+        this.#save({ arrangement });
+        this.#arrange();
+      },
       onFind: (text) => this.#find(text),
     });
     cy.on("zoom", () => this.#scale());
-    signal.addEventListener(
-      "abort",
-      () => (this.#following.abort(), clearTimeout(this.#sheetTimer)),
-    );
+    signal.addEventListener("abort", () => {
+      this.#following.abort();
+      clearTimeout(this.#sheetTimer);
+    });
     this.setView("graph");
   }
 
@@ -43,10 +48,10 @@ export class Workbench {
   async open(id) {
     this.#following.abort();
     const { signal } = (this.#following = new AbortController());
-    const runs = await nedag.request("GET", `/runs?project_id=${this.setup.project}`);
+    const runs = await request("GET", `/runs?project_id=${this.setup.project}`);
     if (signal.aborted) return;
     const run = runs.find((each) => each.id === id) ?? runs[0] ?? null;
-    if (id && run?.id !== id) nedag.toast("That run has been deleted.", "info");
+    if (id && run?.id !== id) toast("That run has been deleted.", "info");
     history.replaceState(history.state, "", run ? `?run=${run.id}` : location.pathname);
     if (run?.id !== this.run?.id || !run) this.#clear();
     if (!run) return this.#update(null, signal);
@@ -69,7 +74,7 @@ export class Workbench {
     this.graph.highlight(this.selection);
   }
 
-  /** Select {source, target} or {variable}, or nothing. */
+  /** Select {source, target} or {variable}, or nothing. @param {Record<string, string>} what */
   select({ source, target, variable } = {}) {
     if (!this.scene) return;
     const pair = source === target ? null : { source, target };
@@ -147,7 +152,7 @@ export class Workbench {
 
   #save(change) {
     Object.assign(this.view, change);
-    nedag.saveView(this.setup.project, change);
+    saveView(this.setup.project, change);
   }
 
   #filter() {
@@ -167,8 +172,7 @@ export class Workbench {
     const variable =
       names.find((name) => name === text) ??
       names.find((name) => name.toLowerCase().includes(text.toLowerCase()));
-    if (variable === undefined)
-      return nedag.toast(`No variable has “${text}” in its name.`, "info");
+    if (variable === undefined) return toast(`No variable has “${text}” in its name.`, "info");
     this.select({ variable });
     this.graph.reveal(variable);
   }

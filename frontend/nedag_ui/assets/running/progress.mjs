@@ -1,5 +1,8 @@
 /* Follows one run and keeps its progress card current. */
 
+import { request } from "../shell/api.mjs";
+import { onAction } from "../shell/events.mjs";
+
 const QUICK_POLL_MS = 200;
 const SLOW_POLL_MS = 1000;
 const QUICK_FOR_MS = 30000;
@@ -16,7 +19,7 @@ function timeLeft(seconds) {
   return `about ${Math.round(seconds / 3600)} hours left`;
 }
 
-/** The stage, the timing and the share done, which is null while nothing has begun. */
+/** The stage, the timing and the share done, which is null while nothing has begun. @returns {[string, string, number | null]} */
 function describe(run) {
   const { stage, fraction, seconds_left: seconds, queue_place: place } = run.progress;
   const draws = run.status === "succeeded" ? run.stability : null;
@@ -66,7 +69,7 @@ async function next(run, card, signal, wait) {
     await new Promise((resolve) => setTimeout(resolve, wait));
     if (signal.aborted) return run;
     try {
-      return await nedag.request("GET", `/runs/${run.id}`);
+      return await request("GET", `/runs/${run.id}`);
     } catch (error) {
       if (error.status > 0 && error.status < 500) throw error;
       if (!signal.aborted)
@@ -75,6 +78,6 @@ async function next(run, card, signal, wait) {
   }
 }
 
-nedag.onAction("run-cancel", (_, button) =>
-  nedag.request("POST", `/runs/${button.closest(".run-progress").dataset.run}/cancel`),
+onAction("run-cancel", (_, button) =>
+  request("POST", `/runs/${button.closest(".run-progress").dataset.run}/cancel`),
 );

@@ -1,17 +1,18 @@
 /* The account menu: API tokens, the password and signing out. */
 
+import { request, saved } from "./api.mjs";
 import { openDialog, refusal } from "./dialog.mjs";
+import { h, iconButton, notice, toast } from "./dom.mjs";
+import { onAction } from "./events.mjs";
 import { field } from "./page.mjs";
 
-const { h, request } = nedag;
-
-nedag.onAction("sign-out", async () => {
-  await nedag.saved();
+onAction("sign-out", async () => {
+  await saved();
   await request("DELETE", "/session");
   location.assign("/login");
 });
 
-nedag.onAction("change-password", () => {
+onAction("change-password", () => {
   const secret = (name, autocomplete) =>
     h("input", { class: "input", type: "password", required: true, name, autocomplete });
   openDialog({
@@ -26,12 +27,12 @@ nedag.onAction("change-password", () => {
       if (fresh.value !== again.value)
         throw refusal("The two new passwords differ. Type them again.");
       await request("PUT", "/session/password", { old: old.value, new: fresh.value });
-      nedag.toast("Your password is changed.", "success");
+      toast("Your password is changed.", "success");
     },
   });
 });
 
-nedag.onAction("tokens", async () => {
+onAction("tokens", async () => {
   const list = h("ul", { class: "plain-list" });
   const fresh = h("div", { role: "status" });
 
@@ -46,7 +47,7 @@ nedag.onAction("tokens", async () => {
           { class: "muted small" },
           `Made ${new Date(token.created_at).toLocaleDateString("en-GB", { dateStyle: "medium" })}`,
         ),
-        nedag.iconButton("trash-2", `Revoke ${token.name}`, () => attempt(() => revoke(token))),
+        iconButton("trash-2", `Revoke ${token.name}`, () => attempt(() => revoke(token))),
       ),
     );
     list.replaceChildren(...rows);
@@ -84,9 +85,7 @@ nedag.onAction("tokens", async () => {
         value: token,
         "aria-label": "Your new token",
       });
-      fresh.replaceChildren(
-        nedag.notice("Copy this token now. It is shown only once.", "success", copy),
-      );
+      fresh.replaceChildren(notice("Copy this token now. It is shown only once.", "success", copy));
       purpose.value = "";
       await showTokens();
       copy.select();

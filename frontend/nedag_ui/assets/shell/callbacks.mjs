@@ -1,7 +1,10 @@
 /* Dash says nothing when a callback fails, and has no hook for that. So watch its requests. */
 
+import { failure } from "./api.mjs";
+import { toast } from "./dom.mjs";
+
 const plainFetch = window.fetch;
-const report = (status, text) => nedag.toast(nedag.failure(status, text).message);
+const report = (status, text) => toast(failure(status, text).message);
 
 window.fetch = (address, options) => {
   const answer = plainFetch(address, options);

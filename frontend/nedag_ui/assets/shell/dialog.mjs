@@ -1,12 +1,13 @@
 /* Modal dialogs. */
 
+import { h, notice } from "./dom.mjs";
 import { textButton } from "./page.mjs";
-
-const { h } = nedag;
 
 /**
  * Show a dialog. `submit(elements)` runs on confirmation; the dialog then closes, unless `submit`
  * returns false or the API refuses, whose message is shown. `attempt` does the same for any task.
+ * @param {{title: string, body: any, confirm?: string, submit?: (elements: any) => unknown,
+ *   danger?: boolean, cancel?: string, width?: number}} options
  */
 export function openDialog({
   title,
@@ -39,7 +40,7 @@ export function openDialog({
       return await task();
     } catch (error) {
       if (error.status === undefined) throw error;
-      problem.replaceChildren(nedag.notice(error.message, "error"));
+      problem.replaceChildren(notice(error.message, "error"));
       problem.hidden = false;
       return false;
     }

@@ -1,23 +1,26 @@
 /* The sign-in form. */
 
+import { request } from "./api.mjs";
+import { h, notice } from "./dom.mjs";
+
 const form = document.querySelector("form");
 
 /** Where the user was going, if that is on this site. */
 function destination() {
-  const next = URL.parse(new URLSearchParams(location.search).get("next") ?? "/", location.origin);
-  return next?.origin === location.origin ? next.href : "/";
+  const link = h("a", { href: new URLSearchParams(location.search).get("next") ?? "/" });
+  return link.origin === location.origin ? link.href : "/";
 }
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   try {
-    await nedag.request("POST", "/session", Object.fromEntries(new FormData(form)));
+    await request("POST", "/session", Object.fromEntries(new FormData(form)));
     location.replace(destination());
   } catch (error) {
-    form.querySelector("[role=alert]").replaceChildren(nedag.notice(error.message, "error"));
-    form.elements.password.select();
+    form.querySelector("[role=alert]").replaceChildren(notice(error.message, "error"));
+    form.password.select();
   }
 });
 
-const session = await nedag.request("GET", "/session");
+const session = await request("GET", "/session");
 if (!session.accounts || session.user) location.replace(destination());

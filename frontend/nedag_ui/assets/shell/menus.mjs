@@ -1,10 +1,13 @@
 /* Drop-down menus close on a choice, a click elsewhere or Escape. Pages name the browser's tab. */
 
-const openMenus = () => document.querySelectorAll("details.menu[open]");
+import { onMount } from "./events.mjs";
+
+const openMenus = () =>
+  [...document.querySelectorAll("details")].filter((each) => each.matches(".menu[open]"));
 
 document.addEventListener("click", (event) => {
   for (const menu of openMenus()) {
-    if (!menu.firstElementChild.contains(event.target)) menu.open = false;
+    if (!event.composedPath().includes(menu.firstElementChild)) menu.open = false;
   }
 });
 
@@ -26,8 +29,8 @@ document.addEventListener("keydown", (event) => {
   if (event.key !== "Escape") return;
   for (const menu of openMenus()) {
     menu.open = false;
-    menu.firstElementChild.focus();
+    menu.querySelector("summary").focus();
   }
 });
 
-nedag.onMount(".page-title", (title) => (document.title = title.textContent));
+onMount(".page-title", (title) => (document.title = title.textContent));

@@ -1,7 +1,9 @@
 /* Small things that scripts ask of the page or the browser. */
 
-const { h } = nedag;
+import { send } from "./api.mjs";
+import { h } from "./dom.mjs";
 
+/** @param {number} number @param {string} noun */
 export const counted = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -11,7 +13,7 @@ export const textButton = (label, onclick, look = "") =>
 export const field = (label, control, help) =>
   h("label", { class: "field" }, label, control, help && h("span", { class: "muted small" }, help));
 
-/** A drop-down of [value, label] pairs. */
+/** A drop-down. @param {string[][]} options Pairs of value and label. @param {string} chosen */
 export function select(options, chosen, attributes = {}) {
   const items = options.map(([value, label]) =>
     h("option", { value, selected: value === chosen }, label),
@@ -30,18 +32,22 @@ export function rebuild() {
   dash_clientside.set_props("route", { data: { path: location.pathname, at: Date.now() } });
 }
 
-/** Let the user pick a file. Resolves with null if they cancel. */
+/** Let the user pick a file. @returns {Promise<File | null>} Null if they cancel. */
 export function chooseFile(accept = "") {
   return new Promise((resolve) => {
-    const finish = () => resolve(input.files[0] ?? null);
-    const input = h("input", { type: "file", accept, onchange: finish, oncancel: finish });
-    input.click();
+    const input = h("input", { type: "file", accept, hidden: true });
+    input.onchange = input.oncancel = () => {
+      resolve(input.files[0] ?? null);
+      input.remove();
+    };
+    // Safari reports no choice from an input outside the document.
+    document.body.appendChild(input).click();
   });
 }
 
-/** Save a file from the API, and give back what it says about that file. */
+/** Save a file from the API, and give back what it says about that file. @param {string} path @param {object} [body] */
 export async function download(path, body) {
-  const response = await nedag.send(body ? "POST" : "GET", path, body);
+  const response = await send(body ? "POST" : "GET", path, body);
   const disposition = response.headers.get("Content-Disposition") ?? "";
   const encoded = /filename\*=UTF-8''([^;]+)/i.exec(disposition)?.[1];
   const name = encoded ? decodeURIComponent(encoded) : /filename="([^"]+)"/.exec(disposition)?.[1];

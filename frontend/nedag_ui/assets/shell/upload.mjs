@@ -1,9 +1,11 @@
 /* Sends a dropped or chosen file from the browser straight to the API, with a progress bar. */
 
+import { API, failure, request } from "./api.mjs";
 import { openDialog, refusal } from "./dialog.mjs";
+import { h, toast } from "./dom.mjs";
+import { go, onAction } from "./events.mjs";
 import { chooseFile, formData, rebuild } from "./page.mjs";
 
-const { h, request } = nedag;
 const taker = () => document.querySelector("[data-takes-table]");
 
 /** POST a form. Resolves with the answer, or with null if the user cancels. */
@@ -21,13 +23,13 @@ function post(path, fields) {
     dialog.querySelector("button").disabled = true;
   };
   dialog.onclose = () => transfer.abort();
-  transfer.open("POST", nedag.API + path);
+  transfer.open("POST", API + path);
   transfer.send(formData(fields));
   return new Promise((resolve, reject) => {
     transfer.onabort = () => resolve(null);
     transfer.onload = transfer.onerror = () => {
       if (transfer.status === 201) resolve(JSON.parse(transfer.responseText));
-      else reject(nedag.failure(transfer.status, transfer.responseText));
+      else reject(failure(transfer.status, transfer.responseText));
       dialog.close();
     };
   });
@@ -55,14 +57,14 @@ async function uploadTable(file, projectId) {
   try {
     dataset = await send(project.id);
   } finally {
-    if (dataset) nedag.go(`/projects/${project.id}/data`);
+    if (dataset) go(`/projects/${project.id}/data`);
     else await request("DELETE", `/projects/${project.id}`);
   }
 }
 
 async function importProject(file) {
   const project = await post("/projects/import", { file });
-  if (project) nedag.go(`/projects/${project.id}`);
+  if (project) go(`/projects/${project.id}`);
 }
 
 function take(file) {
@@ -81,12 +83,12 @@ function take(file) {
   });
 }
 
-nedag.onAction("choose-table", async () => {
+onAction("choose-table", async () => {
   const file = await chooseFile();
   if (file) await take(file);
 });
 
-nedag.onAction("import-project", async () => {
+onAction("import-project", async () => {
   const file = await chooseFile(".zip");
   if (file) await importProject(file);
 });
@@ -109,11 +111,11 @@ addEventListener("drop", async (event) => {
   if (!holdsFiles(event)) return;
   event.preventDefault();
   const { files } = event.dataTransfer;
-  if (files.length !== 1) return nedag.toast("Drop one file at a time.", "info");
+  if (files.length !== 1) return toast("Drop one file at a time.", "info");
   if (!taker()) return dispatchEvent(new CustomEvent("nedag-file", { detail: files[0] }));
   try {
     await take(files[0]);
   } catch (error) {
-    nedag.toast(error.message);
+    toast(error.message);
   }
 });
