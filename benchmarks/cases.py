@@ -1,6 +1,6 @@
 """The data sets that several tables share."""
 
-from benchmarks.jobs import Case
+from benchmarks.jobs import Case, Variant
 
 SEEDS = 10
 FEW_SEEDS = 3
@@ -24,6 +24,30 @@ CONDITIONS = [SACHS] + [
     for name in ("icam2", "aktinhib", "g0076", "psitect", "u0126", "ly", "pma", "b2camp")
 ]
 
+SACHS_EXPERIMENTS = Case("sachs-all", variant="experiments")
+BREAST_CANCER = Case("breast-cancer")
+
+# The suite: tables sampled from published networks, and measured ones with a known graph or order.
+SAMPLED, MEASURED, ORDERED = (
+    [Case(f"suite-{name}") for name in names.split()]
+    for names in (
+        "asia child insurance sangiovese magic_niab ecoli70",
+        "assembly3 fmri danube",
+        "airfoil concrete wine_red nhefs",
+    )
+)
+KNOWN_GRAPHS = SAMPLED + MEASURED
+SUITE = KNOWN_GRAPHS + ORDERED
+PAIRS = [Case(f"tuebingen-{place}") for place in range(50)]
+
+CLEAN = {"Linear": Case("linear", 15, 20, n=2000), "Additive GP": Case("gp", 15, 20, n=2000)}
+FLAWS: dict[Variant, str] = {
+    "measurement-error": "measurement error",
+    "saturation": "saturation",
+    "hidden-driver": "a hidden driver",
+}
+COLLIDERS = [Case("linear", 5, 5, n=500), Case("gp", 5, 5, n=200)]
+
 # Default runs on these also answer what-if questions.
 WHAT_IF = [GP, GP_FEW_ROWS, SINE, LINEAR["uniform"], MLP]
 
@@ -37,6 +61,7 @@ LABELS = {
     LINEAR_GAUSSIAN: "Linear, gaussian noise, d = 10, 20 edges",
     **{case: f"Linear, {noise} noise, d = 10, 20 edges" for noise, case in LINEAR.items()},
     **{case: f"20 independent {noise} columns, n = 500" for noise, case in INDEPENDENT.items()},
+    **{case: f"`{case.source.removeprefix('suite-')}`" for case in SUITE},
     TUNNEL: "Light tunnel",
     SACHS: "Sachs",
     SACHS_SKEWED: "Sachs, `--log skewed`",

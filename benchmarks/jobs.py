@@ -1,7 +1,12 @@
 """What one benchmark run is. Its `key` names its stored record, so tables share runs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
+
+import pandas as pd
+
+from benchmarks.simulate import Adjacency, Array, Simulation
 
 Variant = Literal[
     "",
@@ -9,12 +14,19 @@ Variant = Literal[
     "logged",  # every column, before any learner sees it
     "log-skewed",  # NEDAG's own --log skewed
     "missing",
+    "missing-quarter",
+    "missing-dependent",
+    "missing-quarter-dependent",
     "complete-rows",
+    "measurement-error",
+    "saturation",
+    "hidden-driver",
+    "category",
     "hidden-cause",
     "experiments",
     "logged-experiments",
 ]
-Task = Literal["", "stability", "timing", "timing-all-cores"]
+Task = Literal["", "stability", "renamed", "preview", "timing", "timing-all-cores"]
 
 
 @dataclass(frozen=True)
@@ -39,12 +51,37 @@ class Case:
 
 
 @dataclass(frozen=True)
+class Problem:
+    """A case, loaded. `known` and `tiers` are what an expert could know.
+
+    With `order_only`, `truth` holds the arrows that the known order allows. `targets` says what
+    each condition set. NEDAG reads `file`, where there is one, as it would a user's.
+    """
+
+    frame: pd.DataFrame
+    truth: Adjacency
+    known: list[tuple[str, str]] = field(default_factory=list)
+    tiers: list[list[str]] = field(default_factory=list)
+    strengths: Array | None = None
+    simulation: Simulation | None = None
+    conditions: list[str] | None = None
+    targets: dict[str, list[str]] = field(default_factory=dict)
+    order_only: bool = False
+    file: Path | None = None
+
+
+@dataclass(frozen=True)
 class Hints:
-    """Knowledge drawn from the truth: the share of edges, or of variables for `tiers`."""
+    """Knowledge drawn from the truth: the share of edges, or of variables for `tiers`.
+
+    `initial` draws on the established edges, `guessed` on all. `wrong` counts false guesses.
+    """
 
     required: float = 0.0
     initial: float = 0.0
     tiers: float = 0.0
+    guessed: float = 0.0
+    wrong: int = 0
 
     @property
     def key(self) -> str:
@@ -56,7 +93,7 @@ NO_HINTS = Hints()
 
 @dataclass(frozen=True)
 class Job:
-    """`learner` is a peer's name, "nedag" for the default, or "nedag:VARIANT"."""
+    """`learner` is a peer's name, "nedag", "nedag:VARIANT", "paper" or "release"."""
 
     learner: str
     case: Case

@@ -1,87 +1,136 @@
 """Run NEDAG on one job, and keep all that any table needs from the run."""
 
 import os
+import time
+from dataclasses import replace
+from functools import cache
+from importlib.util import find_spec
 
 import networkx as nx
 import numpy as np
 
 from benchmarks import cases
-from benchmarks.jobs import NO_HINTS, Job
-from benchmarks.problems import Problem, knowledge
+from benchmarks.jobs import NO_HINTS, Case, Job, Problem
+from benchmarks.problems import knowledge, load
 from benchmarks.records import clocked, scored, short
 from benchmarks.simulate import Simulation
 from benchmarks.store import Record
-from nedag.dataset import Dataset
+from nedag import NedagGP
 from nedag.fitted import FittedModel
-from nedag.learn.problem import Stages
+from nedag.knowledge import Knowledge
 from nedag.metrics import score
+from nedag.progress import OnProgress
 from nedag.result import Result
-from nedag.run.conduct import learn, learn_draw
 from nedag.settings import Settings
-from nedag.tables import Reading, table_from_frame
-from nedag.trust.stability import with_stability
+from nedag.tables import Reading, Table, read_table, table_from_frame
 
 STABILITY_DRAWS = 20
 SACHS_EDGE_COUNTS = range(10, 21)
 _WHAT_IF_VARIABLES, _WHAT_IF_ROWS = 3, 20_000
+_RENAMINGS = 4
+_VARIANTS = {
+    "gaussian-noise": {"noise": "gaussian"},
+    "main": {"detail": "main"},
+    "all": {"detail": "all"},
+}
 
 
 def run_nedag(job: Job, problem: Problem) -> Record:
-    variant = job.learner.partition(":")[2]
-    settings, known = _settings(job, variant), knowledge(problem, job.hints, job.seed)
-    left_out = {variant.removeprefix("no-"): False} if variant.startswith("no-") else {}
-    threads = (os.cpu_count() or 1) if job.task == "timing-all-cores" else 1
+    if (job.family == "release") != (find_spec("nedag.run") is None):
+        raise RuntimeError("Put the release on PYTHONPATH for its own runs, and for no others")
+    _warm_up()
+    known, trace = knowledge(problem, job.hints, job.seed), []
     with clocked() as times:
-        dataset = _dataset(problem, settings)
-        outcome = learn(dataset, known, settings, threads=threads, stages=Stages(**left_out))
-    result = outcome.result
-    if job.task == "stability":
-        draws = [learn_draw(dataset, known, settings, index) for index in range(STABILITY_DRAWS)]
-        result = with_stability(result, draws)
+        started = time.perf_counter()
+        result, model = _learn(
+            job, problem, known, lambda p: trace.append((time.perf_counter() - started, p.fraction))
+        )
     record = times | _described(result, problem)
-    if variant == "paper" and job.case == cases.SACHS:
+    if job.family == "paper" and job.case == cases.SACHS:
         record["shd_by_edges"] = _shd_by_edge_count(result, problem)
     plain = job.learner == "nedag" and job.hints == NO_HINTS and not job.task
     if plain and job.case in cases.WHAT_IF and problem.simulation:
-        record["what_if"] = _what_if(outcome.model, problem.simulation, job.seed)
+        record["what_if"] = _what_if(model, problem.simulation, job.seed)
+    if job.task == "renamed":
+        record["same"] = [_same(result, job, problem, turn) for turn in range(_RENAMINGS)]
     return record
 
 
-def _settings(job: Job, variant: str) -> Settings:
-    paper = variant == "paper"
-    return Settings(
-        method="paper" if paper else "auto",
-        edges=(job.case.edges or max(SACHS_EDGE_COUNTS)) if paper else None,
-        noise="gaussian" if variant == "gaussian-noise" else "flexible",
-        log=["skewed"] if job.case.variant == "log-skewed" else [],
-        seed=job.seed,
-    )
+@cache
+def _warm_up() -> None:
+    """Late imports and the compiler stay off the clock."""
+    NedagGP().fit(load(Case("mlp", 4, 5, n=300, variant="missing"), 0).frame)
 
 
-def _dataset(problem: Problem, settings: Settings) -> Dataset:
+def _learn(
+    job: Job, problem: Problem, known: Knowledge, on_progress: OnProgress | None = None
+) -> tuple[Result, FittedModel]:
+    """Through the public estimator, which the release has too, unless a stage is switched off."""
+    variant = job.learner.partition(":")[2]
+    given = {"seed": job.seed, **_VARIANTS.get(variant, {})}
+    if job.family == "paper":
+        given |= {"method": "paper", "edges": job.case.edges or max(SACHS_EDGE_COUNTS)}
+    if job.task == "stability":
+        given["stability"] = STABILITY_DRAWS
+    table = _table(job, problem)
+    if variant.startswith("no-"):
+        from nedag.learn.problem import Stages
+        from nedag.run.conduct import learn
+
+        stages = Stages(**{variant.removeprefix("no-"): False})
+        outcome = learn(table.dataset(), known, Settings(**given), stages=stages)
+        return outcome.result, outcome.model
+    threads = (os.cpu_count() or 1) if job.task == "timing-all-cores" else 1
+    learner = NedagGP(**given, threads=threads, on_progress=on_progress).fit(table, known)
+    return learner.result_, learner.model_
+
+
+def _table(job: Job, problem: Problem) -> Table:
+    if problem.file:
+        return read_table(problem.file)
     frame, reading = problem.frame, Reading()
     if problem.conditions:
         frame = frame.assign(condition=problem.conditions)
         reading = Reading(condition="condition", targets=problem.targets)
-    return table_from_frame(frame, reading.with_log(settings.log)).dataset()
+    return table_from_frame(
+        frame, reading.with_log(["skewed"] * (job.case.variant == "log-skewed"))
+    )
 
 
 def _described(result: Result, problem: Problem) -> Record:
-    """`verdicts` has a letter an edge: correct, reversed or extra. So has `directions`."""
+    """`directions` has a letter an edge: data, knowledge, leaning or undetermined."""
     place = problem.frame.columns.get_loc
     edges = dict(sorted(((place(e.source), place(e.target)), e) for e in result.edges))
     found = np.zeros(problem.truth.shape)
     for pair in edges:
         found[pair] = 1
     record = scored(found, problem)
-    record["verdicts"] = "".join(
-        "c" if problem.truth[k, j] else "r" if problem.truth[j, k] else "e" for k, j in edges
+    record["directions"] = "".join(
+        "l" if getattr(edge, "leaning", False) else edge.direction[0] for edge in edges.values()
     )
-    record["directions"] = "".join(edge.direction[0] for edge in edges.values())
-    for field in ("strength_raw", "slope_rms", *["stability"] * bool(result.graph.stability)):
+    fields = ["strength_raw", "slope_rms", *["stability"] * bool(result.graph.stability)]
+    for field in fields + ["strength", "evidence"] * bool(problem.file):
         record[field] = [short(getattr(edge, field)) for edge in edges.values()]
     record["warned"] = sum(bool(node.warnings) for node in result.nodes)
     return record
+
+
+def _same(result: Result, job: Job, problem: Problem, turn: int) -> bool:
+    """Whether other names and another order of columns give the same links and fixed directions."""
+    rng, columns = np.random.default_rng([9, job.seed, turn]), problem.frame.columns
+    new = dict(zip(columns, (f"v{place}" for place in rng.permutation(len(columns))), strict=True))
+    frame = problem.frame[rng.permutation(columns)].rename(columns=new)
+    again, _ = _learn(job, replace(problem, frame=frame, file=None), Knowledge())
+
+    def links(graph: Result, names: dict[str, str]) -> set[object]:
+        return {
+            (frozenset if edge.direction == "undetermined" else tuple)(
+                names.get(end, end) for end in (edge.source, edge.target)
+            )
+            for edge in graph.edges
+        }
+
+    return links(result, new) == links(again, {})
 
 
 def _shd_by_edge_count(result: Result, problem: Problem) -> dict[str, int]:

@@ -35,6 +35,17 @@ def _boss() -> Peer:
     return run
 
 
+def _flop() -> Peer:
+    from flopsearch import flop
+
+    def run(values: Array, seed: int) -> Array:
+        """As in its authors' example. It takes no seed."""
+        standard = (values - values.mean(axis=0)) / values.std(axis=0)
+        return (flop(standard, 2.0, restarts=50) != 0).astype(float)
+
+    return run
+
+
 def _pc() -> Peer:
     from causallearn.search.ConstraintBased.PC import pc
 
@@ -89,8 +100,11 @@ def _dagma_mlp() -> Peer:
 PEERS: dict[str, Callable[[], Peer]] = {
     "empty": _empty,
     "boss": _boss,
+    "flop": _flop,
     "pc": _pc,
     "direct-lingam": _direct_lingam,
     "notears-mlp": _notears_mlp,
     "dagma-mlp": _dagma_mlp,
 }
+# CPU seconds after which a run is ended.
+CAPS = dict.fromkeys(PEERS, 60) | {"notears-mlp": 1200, "dagma-mlp": 1200}

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from benchmarks.problems import Problem
+from benchmarks.jobs import Problem
 from benchmarks.simulate import Array
 from benchmarks.store import Record
 from nedag.metrics import score
@@ -23,12 +23,17 @@ def clocked() -> Iterator[Record]:
 
 
 def scored(weights: Array, problem: Problem) -> Record:
-    """Scores, and the edges as [k, j] in row order, which every per-edge list follows."""
-    scores = asdict(score(weights, problem.truth))
-    record: Record = {name: round(value, 4) for name, value in scores.items()}
-    record["shd_lenient"] = score(weights, problem.truth, undirected="correct").shd
-    record["edges"] = np.argwhere(weights).tolist()
-    return record
+    """Scores, and the edges as [k, j] in row order, which every per-edge list follows.
+
+    `verdicts` has a letter an edge: correct, reversed, or else extra (or within one tier).
+    """
+    truth, edges = problem.truth, np.argwhere(weights).tolist()
+    verdicts = "".join("c" if truth[k, j] else "r" if truth[j, k] else "e" for k, j in edges)
+    record: Record = {"edges": edges, "verdicts": verdicts}
+    if problem.order_only:
+        return record
+    scores = {name: round(value, 4) for name, value in asdict(score(weights, truth)).items()}
+    return scores | {"shd_lenient": score(weights, truth, undirected="correct").shd} | record
 
 
 def short(value: float) -> float:

@@ -24,7 +24,7 @@ def run(jobs: list[Job], store: Store, data: Path, processes: int) -> list[Job]:
             continue
         record = future.result()
         store.add(job, record)
-        outcome = f"SHD {record['shd']} in {record['seconds']:.1f} s"
+        outcome = {key: record[key] for key in ("shd", "cpu_seconds", "capped") if key in record}
         print(f"[{done}/{len(waiting)}] {job.key}: {outcome}", flush=True)
     return failed
 
