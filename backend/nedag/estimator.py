@@ -1,7 +1,6 @@
 """The learner, in scikit-learn's manner."""
 
 from collections.abc import Sequence
-from functools import partial
 from inspect import signature
 from typing import Any, Self
 
@@ -10,13 +9,12 @@ from pydantic import ValidationError
 
 from nedag.dataset import Dataset
 from nedag.errors import NedagError, invalid
-from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
-from nedag.learn.parallel import spread
-from nedag.progress import OnProgress, Progress
-from nedag.run.conduct import learn, learn_draw
+from nedag.knowledge import Knowledge
+from nedag.progress import OnProgress
+from nedag.run.perform import perform
+from nedag.run.plan import plan_run
 from nedag.settings import Settings
-from nedag.tables import Reading, Table, table_from_frame
-from nedag.trust.stability import with_stability
+from nedag.tables import Table
 
 
 class NedagGP:
@@ -66,23 +64,9 @@ class NedagGP:
         frame: pd.DataFrame | Table | Dataset,
         knowledge: Knowledge | dict[str, Any] | None = None,
     ) -> Self:
-        settings, known = self._settings(), parse_knowledge(knowledge)
-        dataset = frame if isinstance(frame, Dataset) else _dataset(frame, known, settings)
-        steps = 1 + settings.stability
-
-        def report(progress: Progress, step: int = 0) -> None:
-            if self.on_progress is not None:
-                fraction = (step + progress.fraction) / steps
-                self.on_progress(progress.model_copy(update={"fraction": fraction}))
-
-        outcome = learn(dataset, known, settings, report, self.threads)
-        draws = spread(
-            partial(learn_draw, dataset, known, settings),
-            settings.stability,
-            self.threads,
-            lambda done: report(Progress(stage="Learning on subsamples", fraction=1.0), done),
-        )
-        self.result_ = with_stability(outcome.result, draws) if draws else outcome.result
+        plan = plan_run(frame, knowledge, self._settings())
+        outcome = perform(plan, self.on_progress, self.threads)
+        self.result_ = outcome.result
         self.graph_ = self.result_.to_networkx()
         self.model_ = outcome.model
         return self
@@ -96,13 +80,3 @@ class NedagGP:
             return Settings.model_validate(given)
         except ValidationError as error:
             raise invalid("settings", error) from None
-
-
-def _dataset(frame: pd.DataFrame | Table, knowledge: Knowledge, settings: Settings) -> Dataset:
-    if not isinstance(frame, Table):
-        table = table_from_frame(frame, Reading().with_log(settings.log))
-    else:
-        table = frame.reread(frame.reading.with_log(settings.log)) if settings.log else frame
-    dataset = table.dataset()
-    ensure_consistent(knowledge, dataset.variables, table.left_out())
-    return dataset

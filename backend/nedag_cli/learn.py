@@ -14,9 +14,9 @@ from nedag.settings import Settings
 from nedag_cli.inputs import add_table_arguments, given_reading, read_small_file, tell
 
 if TYPE_CHECKING:
-    from nedag.dataset import Dataset
-    from nedag.estimator import NedagGP
     from nedag.knowledge import Knowledge
+    from nedag.run.conduct import Outcome
+    from nedag.run.plan import Plan
     from nedag.tables import Reading, Table
 
 
@@ -68,27 +68,25 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def run(args: argparse.Namespace) -> int:
-    from nedag.run.feasible import ensure_learnable
-    from nedag.tables import read_table
+    from nedag.run.plan import plan_run, table_for
     from nedag_cli.outputs import check_outputs, write_outputs
 
     settings = _settings(args)
     outputs = check_outputs(args.out, [args.data, args.reading, args.knowledge, args.targets])
-    table = read_table(args.data, _reading(args).with_log(settings.log), args.data.name)
-    dataset = table.dataset()
-    knowledge = _knowledge(args, table)
-    ensure_learnable(dataset, knowledge, settings)
+    table = table_for(args.data, settings, _reading(args))
+    table.ensure_usable()
+    plan = plan_run(table, _knowledge(args, table), settings)
 
-    tell(dataset.notices)
-    learner = _learn(dataset, knowledge, settings)
-    result = learner.result_
-    tell(notice for notice in result.graph.notices if notice not in dataset.notices)
+    tell(plan.dataset.notices)
+    outcome = _learn(plan)
+    result = outcome.result
+    tell(notice for notice in result.graph.notices if notice not in plan.dataset.notices)
     print(
         f"Edges: {len(result.edges)}. Variables: {len(result.nodes)}. "
         f"Rows: {result.graph.rows_used:,}. Time: {result.graph.seconds:.1f} s.",
         file=sys.stderr,
     )
-    write_outputs(result, learner.model_, outputs)
+    write_outputs(result, outcome.model, outputs)
     return 0
 
 
@@ -140,7 +138,7 @@ def _knowledge(args: argparse.Namespace, table: "Table") -> "Knowledge":
     return imported.knowledge
 
 
-def _learn(dataset: "Dataset", knowledge: "Knowledge", settings: Settings) -> "NedagGP":
+def _learn(plan: "Plan") -> "Outcome":
     from tqdm import tqdm
 
     with tqdm(
@@ -150,16 +148,15 @@ def _learn(dataset: "Dataset", knowledge: "Knowledge", settings: Settings) -> "N
         miniters=0,
         mininterval=0.1 if sys.stderr.isatty() else 5,  # a log file needs fewer
     ) as bar:
-        from nedag.estimator import NedagGP
+        from nedag.run.perform import perform
 
         def show(progress: Progress) -> None:
             bar.set_description_str(progress.stage, refresh=False)
             bar.update(max(0, int(1000 * progress.fraction) - bar.n))
 
-        learner = NedagGP(**settings.model_dump(), threads=_cores(), on_progress=show)
-        learner.fit(dataset, knowledge)
+        outcome = perform(plan, show, _cores())
         show(Progress(stage="Done", fraction=1))
-    return learner
+    return outcome
 
 
 def _cores() -> int:

@@ -23,6 +23,7 @@ from nedag_worker.messages import (
     Failed,
     Learned,
     Order,
+    Read,
     our_fault,
     out_of_memory,
     out_of_time,
@@ -51,6 +52,7 @@ class Attendant:
             queue.config.max_run_memory_mb or 0.75 * psutil.virtual_memory().total / 1e6
         )
         self._busy = 0
+        self._read: dict[str, bytes] = {}  # The dataset of the latest run that has draws.
         self._changed = threading.Condition()
 
     def take_next(self) -> None:
@@ -61,6 +63,8 @@ class Attendant:
             for claim in filter(None, claims):
                 with suppress(LeaseLost):
                     self._store(claim, self._attend(claim, give_way_to=claims.append))
+            if self._read and not self.leases.waiting():
+                self._read = {}
         except SQLAlchemyError as error:
             log.warning("the database failed (%s); the job will be retried", type(error).__name__)
         finally:
@@ -93,18 +97,22 @@ class Attendant:
             return partial(self.leases.fail, claim, our_fault(claim.run_id))
 
     def _order(self, claim: Claim) -> tuple[Order, bytes]:
-        inputs = self._queue.inputs(claim.run_id)
+        inputs, read = self._queue.inputs(claim.run_id), self._read.get(claim.run_id)
         with self._queue.database.read() as session:
-            content = datasets.content(session, inputs.dataset_id)
+            content = read or datasets.content(session, inputs.dataset_id)
             file_name = session.get_one(Upload, inputs.dataset_id).name
+        settings = inputs.settings
+        if claim.is_draw:  # It may have been asked for after the run.
+            settings = settings.model_copy(update={"stability": claim.draw + 1})
         alone = not claim.is_draw and self._busy == 1 and self.leases.waiting() == 0
         order = Order(
             file_name=file_name,
             reading=inputs.reading,
             knowledge=inputs.knowledge,
-            settings=inputs.settings,
+            settings=settings,
             draw=claim.draw if claim.is_draw else None,
             threads=self._cores if alone else 1,
+            already_read=read is not None,
         )
         log.info("%s: computing on %d of %d cores", claim, order.threads, self._cores)
         return order, content
@@ -118,8 +126,10 @@ class Attendant:
                     if news.edges is None and progress is not None:
                         news.edges = progress.edges
                     progress = news
+                case Read():
+                    self._read = {claim.run_id: child.attachment}
                 case Learned():
-                    return partial(self.leases.finish_run, claim, news.result, child.model)
+                    return partial(self.leases.finish_run, claim, news.result, child.attachment)
                 case Drawn():
                     return partial(self.leases.finish_draw, claim, news.draw)
                 case Failed():

@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 
 from nedag.errors import NedagError
-from nedag_worker.messages import Learned, News, Order, Report
+from nedag_worker.messages import Learned, News, Order, Read, Report
 
 _COMPUTATION = "nedag_worker.computation"
 
@@ -28,7 +28,7 @@ class Child:
     def __init__(self, pipe: Connection, pid: int) -> None:
         self._pipe = pipe
         self._process = psutil.Process(pid)
-        self.model = b""
+        self.attachment = b""
 
     def send(self, order: Order, content: bytes) -> None:
         try:
@@ -42,8 +42,8 @@ class Child:
             if not self._pipe.poll(seconds):
                 return None
             news = Report.model_validate_json(self._pipe.recv_bytes()).news
-            if isinstance(news, Learned):
-                self.model = self._pipe.recv_bytes()
+            if isinstance(news, Learned | Read):
+                self.attachment = self._pipe.recv_bytes()
         except (EOFError, OSError):
             raise ChildDied from None
         return news

@@ -1,6 +1,7 @@
 """The child process: it reads the table, learns, and reports. It never sees the database."""
 
 import os
+import pickle
 import signal
 import threading
 import traceback
@@ -10,8 +11,8 @@ from multiprocessing.connection import Connection
 from nedag.errors import NedagError
 from nedag.progress import Progress
 from nedag.run.conduct import learn, learn_draw
-from nedag.run.feasible import ensure_learnable
-from nedag.tables import Reading, read_table
+from nedag.run.plan import plan_run
+from nedag.tables import Reading
 from nedag_worker.messages import (
     Crashed,
     Drawn,
@@ -19,6 +20,7 @@ from nedag_worker.messages import (
     Learned,
     News,
     Order,
+    Read,
     Report,
     out_of_memory,
 )
@@ -49,17 +51,19 @@ def _answer(pipe: Connection, order: Order, content: bytes) -> None:
 
     try:
         report(Progress(stage="Reading the table", fraction=0))
-        reading = Reading.model_validate(order.reading).with_log(order.settings.log)
-        dataset = read_table(content, reading, order.file_name).dataset()
+        # The bytes that are unpickled come from an earlier child of this worker, never from a user.
+        data = pickle.loads(content) if order.already_read else content
+        plan = plan_run(
+            data, order.knowledge, order.settings, Reading.parse(order.reading), order.file_name
+        )
+        if plan.settings.stability and not order.already_read:
+            report(Read(read=True), pickle.dumps(plan.dataset))
+        inputs = plan.dataset, plan.knowledge, plan.settings
         if order.draw is None:
-            outcome = learn(dataset, order.knowledge, order.settings, report, order.threads)
+            outcome = learn(*inputs, report, order.threads)
             report(Learned(result=outcome.result), outcome.model.to_bytes())
         else:
-            # Draws that are asked for later have not been through the checks of a submission.
-            settings = order.settings.model_copy(update={"stability": order.draw + 1})
-            ensure_learnable(dataset, order.knowledge, settings)
-            draw = learn_draw(dataset, order.knowledge, settings, order.draw)
-            report(Drawn(draw=draw.model_dump(mode="json")))
+            report(Drawn(draw=learn_draw(*inputs, order.draw).model_dump(mode="json")))
     except NedagError as error:
         report(Failed.of(error))
     except Exception as error:

@@ -12,7 +12,7 @@ from nedag.settings import Settings
 
 
 class Order(BaseModel):
-    """The data file's bytes follow it."""
+    """The data file's bytes follow it, or those of a `Read` if it is `already_read`."""
 
     file_name: str
     reading: dict[str, Any]
@@ -20,6 +20,13 @@ class Order(BaseModel):
     settings: Settings
     draw: int | None
     threads: int
+    already_read: bool
+
+
+class Read(BaseModel):
+    """The pickled dataset follows it, so that the run's draws need not read the file again."""
+
+    read: bool
 
 
 class Learned(BaseModel):
@@ -46,7 +53,7 @@ class Crashed(BaseModel):
     trace: str
 
 
-News = Progress | Learned | Drawn | Failed | Crashed
+News = Progress | Read | Learned | Drawn | Failed | Crashed
 
 
 class Report(BaseModel):

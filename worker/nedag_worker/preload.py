@@ -9,17 +9,16 @@ import logging
 
 import numpy as np
 
-from nedag.knowledge import Knowledge
-from nedag.run.conduct import learn
+from nedag.run.perform import perform
+from nedag.run.plan import plan_run
 from nedag.settings import Settings
-from nedag.tables import read_table
 
 
 def _rehearse() -> None:
     cause, noise = np.random.default_rng(0).normal(size=(2, 60))
     rows = [f"{x:.4f},{x * x + 0.3 * e:.4f}" for x, e in zip(cause, noise, strict=True)]
-    table = read_table("\n".join(["cause,effect", *rows]).encode(), name="rehearsal.csv")
-    learn(table.dataset(), Knowledge(), Settings(), threads=1).model.to_bytes()
+    content = "\n".join(["cause,effect", *rows]).encode()
+    perform(plan_run(content, None, Settings())).model.to_bytes()
 
 
 try:

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
-from nedag.run.feasible import ensure_learnable
+from nedag.knowledge import Knowledge, parse_knowledge
+from nedag.run.plan import plan_run
 from nedag.settings import Settings
 from nedag.tables import Reading
 from nedag_api.services import Body, Caller, Parts, Services, VisibleRun
@@ -84,6 +84,4 @@ def _ensure_runnable(
     parts: Services, upload: Upload, reading: Reading, knowledge: Knowledge, settings: Settings
 ) -> None:
     table = parts.tables.table(parts.tables.source(upload), reading.with_log(settings.log))
-    dataset = table.dataset()
-    ensure_consistent(knowledge, dataset.variables, table.left_out())
-    ensure_learnable(dataset, knowledge, settings)
+    plan_run(table, knowledge, settings)

@@ -1,6 +1,6 @@
 """Many users at once, on a lab's set-up: accounts, PostgreSQL, Redis and two workers.
 
-    python -m benchmarks.load [--users 20] [--runs 200] [--out FILE]
+    python -m tests.measure.load [--users 20] [--runs 200] [--out FILE]
 
 It starts everything itself, on loopback, and exits 1 if a target is missed.
 """
@@ -30,6 +30,7 @@ from tests.support.processes import free_port
 from tests.support.server import ENDED, Server, Worker
 from tests.support.services import Postgres, Redis
 
+OUT = Path(__file__).resolve().parents[2] / "benchmarks/results/load.json"
 VARIABLES, ROWS = 10, 500
 POLL_SECONDS = 0.5
 MOST_SECONDS = 3600
@@ -125,7 +126,7 @@ def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--users", type=int, default=20)
     parser.add_argument("--runs", type=int, default=200, help="in all")
-    parser.add_argument("--out", type=Path, default=Path(__file__).parent / "results/load.json")
+    parser.add_argument("--out", type=Path, default=OUT)
     args = parser.parse_args(argv)
     with tempfile.TemporaryDirectory(prefix="nedag-load-") as folder:
         found = figures(observe(Path(folder), args.users, args.runs), args.runs)
@@ -135,7 +136,7 @@ def main(argv: list[str] | None = None) -> int:
         f"for a status every {POLL_SECONDS} s. All on one machine. Memory is the resident "
         "size of the web process, the workers and the processes that they fork from."
     )
-    record = {"command": "python -m benchmarks.load", "method": method, "figures": found}
+    record = {"command": "python -m tests.measure.load", "method": method, "figures": found}
     args.out.parent.mkdir(parents=True, exist_ok=True)
     args.out.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
     for figure in found:

@@ -1,6 +1,6 @@
 """Times the page in Chromium against a real server: a run, an edit, and rapid edits.
 
-python -m benchmarks.browser
+python -m tests.measure.browser
 """
 
 import argparse
@@ -15,7 +15,7 @@ from playwright.sync_api import Page, sync_playwright
 from tests.support.browser import Watch, launch, noise_table, open_knowledge, saved_knowledge
 from tests.support.server import Server
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 SACHS = ROOT.parent / "shared" / "data" / "sachs" / "observational.csv"
 NAMES = [f"gene {number}" for number in range(100)]
 
@@ -128,7 +128,7 @@ def main() -> None:
         _figure(name, statistics.median(overheads), "s", at_most=2),
         _figure("The slowest of those runs", max(overheads), "s", at_most=2),
     ]
-    report = {"command": "python -m benchmarks.browser", "method": METHOD, "figures": figures}
+    report = {"command": "python -m tests.measure.browser", "method": METHOD, "figures": figures}
     options.out.parent.mkdir(parents=True, exist_ok=True)
     options.out.write_text(
         json.dumps(report, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"

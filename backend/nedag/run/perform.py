@@ -1,0 +1,25 @@
+"""Carry out a plan in this process. The service does the same, with each draw as its own job."""
+
+from dataclasses import replace
+from functools import partial
+
+from nedag.learn.parallel import spread
+from nedag.progress import OnProgress, Progress
+from nedag.run.conduct import Outcome, learn, learn_draw
+from nedag.run.plan import Plan
+from nedag.trust.stability import with_stability
+
+
+def perform(plan: Plan, on_progress: OnProgress | None = None, threads: int = 1) -> Outcome:
+    """Learn from the whole table, and then from the subsamples that the settings ask for."""
+    inputs, count = (plan.dataset, plan.knowledge, plan.settings), plan.settings.stability
+
+    def report(progress: Progress, step: int = 0) -> None:
+        if on_progress is not None:
+            fraction = (step + progress.fraction) / (1 + count)
+            on_progress(progress.model_copy(update={"fraction": fraction}))
+
+    outcome = learn(*inputs, report, threads)
+    drawn = partial(report, Progress(stage="Learning on subsamples", fraction=1.0))
+    draws = spread(partial(learn_draw, *inputs), count, threads, drawn)
+    return replace(outcome, result=with_stability(outcome.result, draws)) if draws else outcome
