@@ -8,6 +8,8 @@ from nedag.knowledge.model import Pair
 
 
 class Comparison(BaseModel):
+    """The edges on which a graph and a reference agree and differ."""
+
     same: list[Pair]
     added: list[Pair] = Field(description="In the graph, not in the reference.")
     lost: list[Pair] = Field(description="In the reference, not in the graph.")

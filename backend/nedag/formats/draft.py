@@ -21,6 +21,8 @@ _MOST_TIERS = 1000
 
 
 class Unmatched(BaseModel):
+    """A name that no variable has, and the nearest real names."""
+
     name: str
     suggestions: list[str]
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class Format(NamedTuple):
+    """A kind of file that can be downloaded."""
+
     title: str
     extension: str
     media_type: str
@@ -63,7 +65,10 @@ def export_result(
     model: "FittedModel | None" = None,
     positions: Positions | None = None,
 ) -> Download:
-    """`positions` are node centres in pixels, y downwards. A report's curves need `model`."""
+    """The result as a file in one of `RESULT_FORMATS`.
+
+    `positions` are node centres in pixels, y downwards. A report's curves need `model`.
+    """
     chosen = _chosen(format, RESULT_FORMATS)
     content: str | bytes
     notices: list[Notice] = []
@@ -94,7 +99,7 @@ def export_result(
 
 
 def export_knowledge(knowledge: Knowledge, format: str, names: Sequence[str] = ()) -> Download:
-    """`names` are the table's variables, which a renamed one must not collide with."""
+    """A file in one of `KNOWLEDGE_FORMATS`. No renamed variable collides with one of `names`."""
     chosen = _chosen(format, KNOWLEDGE_FORMATS)
     if format == "json":
         return _download(json_files.write_knowledge(knowledge), chosen, [])

@@ -1,6 +1,5 @@
 """Tell which format a file has, and read it as knowledge."""
 
-import codecs
 import re
 from collections.abc import Callable, Sequence
 
@@ -12,6 +11,7 @@ from nedag.formats.draft import EDGE_KINDS, Draft, EdgeKind, Imported, unreadabl
 from nedag.formats.graphml import read_graphml
 from nedag.formats.json_files import read_json
 from nedag.formats.lists import read_list
+from nedag.text import decode
 
 MAX_KNOWLEDGE_BYTES = 10_000_000
 
@@ -67,14 +67,7 @@ def _decoded(content: bytes) -> str:
         raise unreadable(f"It is over {MAX_KNOWLEDGE_BYTES // 10**6} MB. Is it the data table?")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise unreadable("It is a workbook or an archive. Save the list as CSV.")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = content.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise unreadable("It is not text. Save it as UTF-8.")
-    text = re.sub(r"\r+\n?", "\n", text)
+    text = re.sub(r"\r+\n?", "\n", decode(content).text)
     text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # pasted from a chat, with its code fence
     if not text.strip():
         raise unreadable("It is empty.")

@@ -16,7 +16,7 @@ _TOP_ROWS = 30
 def read_list(text: str, draft: Draft) -> None:
     draft.expect(for_spreadsheet)
     text = re.sub(r"\Asep=.\n", "\n", text)
-    rows = split_rows(text, guess_separator(text, draft), draft)
+    rows = split_rows(text, guess_separator(text), draft)
     if not rows:
         raise unreadable("It holds no edges and no tiers.")
     top = rows[:_TOP_ROWS]

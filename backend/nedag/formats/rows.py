@@ -5,6 +5,8 @@ import io
 import re
 from typing import NamedTuple
 
+from clevercsv import Sniffer
+
 from nedag.formats.draft import Draft, EdgeKind, unreadable
 
 NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,20})?([eE][-+]?[0-9]{1,2})?")
@@ -72,15 +74,8 @@ def _is_comment(row: Row, separator: str, draft: Draft) -> bool:
     return separator == " " or not row.headings()
 
 
-def guess_separator(text: str, draft: Draft) -> str:
-    """The one under which the top of the file has the most real names, or else a header."""
-    top = "\n".join(text.lstrip("\n").split("\n", 200)[:200])[:50_000]
-
-    def merit(separator: str) -> tuple[int, bool, bool]:
-        rows = [row for row in split_rows(top, separator, draft) if len(row.cells) > 1]
-        # Spaces would also cut a title into headings, and a mistyped name into real ones.
-        doubtful = separator == " " and 2 * len(re.findall(r"(?m)^.*[\t,;](?!\])", top)) > len(rows)
-        known = sum(draft.knows(cell) for row in rows for cell in row.cells)
-        return 0 if doubtful else known, not doubtful and any(map(Row.headings, rows)), bool(rows)
-
-    return max("\t,;| ", key=merit)
+def guess_separator(text: str) -> str:
+    """The separator of the top of the file, or a tab where there seems to be none."""
+    top = "\n".join(text.lstrip("\n")[:20_000].split("\n")[:50])
+    dialect = Sniffer().sniff(top, delimiters=list("\t,;| "))
+    return (dialect and dialect.delimiter) or "\t"
