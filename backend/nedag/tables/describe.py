@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from nedag.tables.column import Column, Floats
-from nedag.tables.field import USABLE, Field
+from nedag.arrays import Floats
+from nedag.tables.cells.column import Column
 from nedag.tables.limits import MAX_LEVELS
-from nedag.tables.prepare import Prepared
-from nedag.tables.selection import variance
-from nedag.tables.skew import remedy_for_skew
 from nedag.tables.summary import ColumnSummary, Histogram, Level, Preview
+from nedag.tables.variables import Study
+from nedag.tables.variables.field import USABLE, Field
+from nedag.tables.variables.selection import variance
+from nedag.tables.variables.transforms import remedy_for_skew
 
 _BINS = 20
 _PREVIEW_ROWS = 50
@@ -22,6 +23,7 @@ def _finite(value: float) -> float | None:
 
 
 def describe_column(field: Field) -> ColumnSummary:
+    """One row of the list of columns."""
     present = field.present
     summary = ColumnSummary(
         name=field.name,
@@ -71,7 +73,8 @@ def _levels(field: Field) -> list[Level]:
     return [Level(label=label, count=n) for label, n in zip(labels, counts.tolist(), strict=True)]
 
 
-def preview(table: Prepared) -> Preview:
+def preview(table: Study) -> Preview:
+    """The first rows, as they were understood."""
     count = min(_PREVIEW_ROWS, max(5, _PREVIEW_CELLS // len(table.fields)))
     numbers = table.row_numbers[:count].tolist()
     labels = [[field.column.label(row) for field in table.fields] for row in range(len(numbers))]

@@ -1,7 +1,7 @@
 """How much NEDAG reads, and what it says past that."""
 
 from nedag.errors import NedagError
-from nedag.notices import Fix
+from nedag.tables.remarks import refusal
 
 MAX_BYTES = 200 * 2**20
 MAX_ROWS = 1_000_000
@@ -10,12 +10,8 @@ MAX_VARIABLES = 200
 MAX_LEVELS = 100
 
 
-def refusal(code: str, message: str, *fixes: Fix) -> NedagError:
-    """An error, with the overrides that may get round it."""
-    return NedagError(code, message, {"fixes": [fix.model_dump() for fix in fixes]})
-
-
 def too_large(what: str = "The file is") -> NedagError:
+    """The refusal of more than MAX_BYTES."""
     return refusal(
         "file_too_large",
         f"{what} larger than the limit of {MAX_BYTES // 2**20} MB. "
@@ -24,6 +20,7 @@ def too_large(what: str = "The file is") -> NedagError:
 
 
 def too_many_rows() -> NedagError:
+    """The refusal of more than MAX_ROWS."""
     return refusal(
         "too_many_rows",
         f"The table has more than {MAX_ROWS:,} rows, which is the limit. "
@@ -32,16 +29,17 @@ def too_many_rows() -> NedagError:
 
 
 def too_many_columns(transposed: bool = False) -> NedagError:
+    """The refusal of more than MAX_COLUMNS."""
     if transposed:
         return refusal(
             "too_many_columns",
             f"With variables in rows, the table has more than {MAX_COLUMNS:,} variables, which "
             "is the limit. Save only the rows that you need.",
-            Fix(label="Variables are in columns", reading={"transpose": None}),
+            {"Variables are in columns": {"transpose": None}},
         )
     return refusal(
         "too_many_columns",
         f"The table has more than {MAX_COLUMNS:,} columns, which is the limit. Save only the "
         "columns that you need. If each column is a sample, say that variables are in rows.",
-        Fix(label="Variables are in rows", reading={"transpose": True}),
+        {"Variables are in rows": {"transpose": True}},
     )

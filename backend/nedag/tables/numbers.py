@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
-Mark = Literal[".", ","]
+DecimalMark = Literal[".", ","]
 
 _UNIT_WORD = (
     r"(?:[kdcmμunpf]?(?:g|l|m|mol|s)|[kdmμunp]L|[mμunp]M|[kmμ][VAW]|[kMG]?(?:Hz|Pa|Da|bp)|k?cal"
@@ -38,13 +38,16 @@ class Spelled(NamedTuple):
 
     @property
     def ambiguous(self) -> bool:
+        """Whether the decimal mark decides the value."""
         return len(set(self.values.values())) > 1
 
-    def value(self, mark: Mark, forced: bool) -> float:
+    def value(self, mark: DecimalMark, forced: bool) -> float:
+        """The value under `mark`. If it allows only the other mark, `forced` makes it NaN."""
         return self.values.get(mark, math.nan if forced else next(iter(self.values.values())))
 
 
 def spelled_number(word: str) -> Spelled | None:
+    """The number that a word spells, if it is one."""
     if len(word) > 64 or word[:1].isalpha() or ":" in word:
         return None
     if not word.isascii():
@@ -71,6 +74,7 @@ def spelled_number(word: str) -> Spelled | None:
 
 
 def number_text(value: float) -> str:
+    """A number as notices and readings write it."""
     return f"{value + 0.0:.15g}"
 
 

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from nedag.errors import NedagError, invalid
+from nedag.text import decode
 
 Kind = Literal[
     "numeric", "binary", "categorical", "identifier", "date", "constant", "empty", "text"
@@ -103,6 +104,7 @@ class Reading(BaseModel):
 
     @classmethod
     def parse(cls, given: "Reading | Mapping[str, Any] | None") -> "Reading":
+        """Check a reading that is given as a dictionary. None is the empty one."""
         try:
             return cls.model_validate({} if given is None else given)
         except ValidationError as error:
@@ -128,6 +130,7 @@ class Reading(BaseModel):
         return self.model_dump(include=_LAYOUT)
 
     def named_columns(self) -> list[str]:
+        """Every column that an override mentions."""
         names = [name for key in _BY_COLUMN for name in getattr(self, key)]
         names += self.columns or []
         names += [name for name in (self.subject, self.condition) if name is not None]
@@ -167,8 +170,9 @@ def _merged(target: Any, patch: Any) -> Any:
 
 
 def parse_json(content: bytes, what: str) -> Any:
+    """The value in a JSON file, which an error calls the `what` file."""
     try:
-        return json.loads(content)
+        return json.loads(decode(content).text)
     except (ValueError, RecursionError) as error:
         message = f"The {what} file is not valid JSON ({error}). Correct it."
         raise NedagError(f"invalid_{what}", message) from None

@@ -17,11 +17,15 @@ class Histogram(BaseModel):
 
 
 class Level(BaseModel):
+    """A value of a column, and how many rows hold it."""
+
     label: str
     count: int
 
 
 class ColumnSummary(BaseModel):
+    """One column, used or not."""
+
     name: str
     kind: Kind
     used: bool
@@ -62,6 +66,8 @@ class Preview(BaseModel):
 
 
 class TableSummary(BaseModel):
+    """How a table was read, what its columns hold, and what the checks found."""
+
     rows: int = Field(description="After filters and averaging.")
     columns: list[ColumnSummary]
     notices: list[Notice]

@@ -2,8 +2,8 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +12,17 @@ import numpy as np
 from nedag.dataset import Dataset, Variable
 from nedag.errors import NedagError
 from nedag.notices import Notice
-from nedag.tables import limits
-from nedag.tables.conditions import intervened
-from nedag.tables.delimited import read_delimited
+from nedag.tables.cells import Columns, frame_columns, read_columns
+from nedag.tables.cells.frame import checksum
+from nedag.tables.checks import check
 from nedag.tables.describe import describe_column, preview
-from nedag.tables.frame import frame_grid, grid_checksum
-from nedag.tables.grid import Grid
-from nedag.tables.prepare import prepare
+from nedag.tables.files import load, read_grid
 from nedag.tables.reading import Reading
-from nedag.tables.records import unwrapped
-from nedag.tables.selection import settle_names
-from nedag.tables.size import complete_rows
-from nedag.tables.source import load, to_utf8, unpacked
-from nedag.tables.subjects import subject_numbers
-from nedag.tables.summary import Guesses, TableSummary
-from nedag.tables.workbook import is_workbook, read_workbook
+from nedag.tables.summary import TableSummary
+from nedag.tables.variables import prepare
+from nedag.tables.variables.conditions import intervened
+from nedag.tables.variables.selection import settle_names
+from nedag.tables.variables.subjects import subject_numbers
 
 GivenReading = Reading | Mapping[str, Any] | None
 
@@ -34,112 +30,107 @@ GivenReading = Reading | Mapping[str, Any] | None
 _BLOCKING = ("too_many_variables", "too_few_variables", "no_condition_found")
 
 
+@dataclass(frozen=True)
+class _Origin:
+    """A file or a frame. `cut` reads it under a reading's layout, and `size` is in bytes."""
+
+    cut: Callable[[Reading], Columns]
+    name: str
+    checksum: str
+    size: int = 0
+
+
 class Table:
     """Made by `read_table` or `table_from_frame`, and never changed."""
 
     def __init__(
-        self,
-        cut: Callable[[Reading], Grid],
-        grid: Grid,
-        reading: Reading,
-        name: str,
-        checksum: str,
-        forget_unknown: bool = False,
+        self, origin: _Origin, source: Columns, reading: Reading, forget_unknown: bool = False
     ) -> None:
-        self._cut, self._grid = cut, grid
-        self.name, self.checksum = name, checksum
-        names = [column.name for column in grid.columns]
+        self._origin, self._source = origin, source
+        self.name, self.checksum = origin.name, origin.checksum
+        names = [column.name for column in source.columns]
         self.reading, forgotten = settle_names(reading, names, forget_unknown)
+        source = replace(source, notices=[*forgotten, *source.notices])
         with np.errstate(all="ignore"):  # Values near 1e308 overflow, and give no figure.
-            self._prepared = prepare(grid, self.reading)
-        notices = [*forgotten, *grid.notices, *self._prepared.notices]
-        self.notices: list[Notice] = sorted(notices, key=lambda notice: notice.level != "warning")
+            self._study = prepare(source, self.reading)
 
     def reread(self, reading: GivenReading, forget_unknown: bool = False) -> "Table":
         """The same data under another reading. The file is parsed again only if it must be."""
         reading = Reading.parse(reading)
-        grid = self._grid if reading.layout() == self.reading.layout() else self._cut(reading)
-        return Table(self._cut, grid, reading, self.name, self.checksum, forget_unknown)
+        same = reading.layout() == self.reading.layout()
+        source = self._source if same else self._origin.cut(reading)
+        return Table(self._origin, source, reading, forget_unknown)
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        """What was done to the data and what the checks find, warnings first."""
+        with np.errstate(all="ignore"):
+            notices = [*self._study.notices, *check(self._study)]
+        return sorted(notices, key=lambda notice: notice.level != "warning")
 
     @property
     def nbytes(self) -> int:
         """Roughly the memory that it holds."""
-        columns = [*self._grid.columns, *(field.column for field in self._prepared.fields)]
+        columns = [*self._source.columns, *(field.column for field in self._study.fields)]
         arrays = [array for column in columns for array in (column.numbers, column.codes)]
-        arrays += [field.values for field in self._prepared.fields]
+        arrays += [field.values for field in self._study.fields]
         sizes = {id(array): array.nbytes for array in arrays if array is not None}
-        words = sum(len(column.words) for column in self._grid.columns)
-        return self._grid.file_bytes + sum(sizes.values()) + 120 * words
+        words = sum(len(column.words) for column in self._source.columns)
+        return self._origin.size + sum(sizes.values()) + 120 * words
 
     def variables(self) -> tuple[Variable, ...]:
-        return tuple(field.variable() for field in self._prepared.used)
+        """The variables of the graph, which knowledge can name."""
+        return tuple(field.variable() for field in self._study.used)
 
     def left_out(self) -> dict[str, str]:
         """Why each column that is not a variable is not."""
-        return {field.name: field.reason for field in self._prepared.fields if field.reason}
+        return {field.name: field.reason for field in self._study.fields if field.reason}
 
     def summary(self) -> TableSummary:
-        table, grid = self._prepared, self._grid
-        rows = len(table.row_numbers)
+        """What the Data step and `nedag inspect` show."""
+        study, source = self._study, self._source
         with np.errstate(all="ignore"):
-            columns = [describe_column(field) for field in table.fields]
+            columns = [describe_column(field) for field in study.fields]
         return TableSummary(
-            rows=rows,
+            rows=len(study.row_numbers),
             columns=columns,
             notices=self.notices,
-            rows_read=len(grid.row_numbers),
-            complete_rows=int(complete_rows(table.used, rows).sum()),
-            variables=len(table.used),
+            rows_read=len(source.row_numbers),
+            complete_rows=int(study.complete_rows().sum()),
+            variables=len(study.used),
             file_name=self.name,
-            sheets=grid.sheets,
-            guesses=grid.guesses,
-            preview=preview(table),
-            top_lines=grid.top_lines,
+            sheets=source.sheets,
+            guesses=source.guesses,
+            preview=preview(study),
+            top_lines=source.top_lines,
         )
 
     def ensure_usable(self) -> None:
         """Raise the error that `dataset` would, without building the dataset."""
-        for notice in self.notices:
+        for notice in self._study.notices:
             if notice.code in _BLOCKING:
-                raise limits.refusal(notice.code, notice.message, *notice.fixes)
+                fixes = [fix.model_dump() for fix in notice.fixes]
+                raise NedagError(notice.code, notice.message, {"fixes": fixes})
 
-    def dataset(self) -> Dataset:
+    def dataset(self, checks: bool = True) -> Dataset:
+        """What the learner takes. Without `checks`, its notices say only what was done."""
         self.ensure_usable()
-        table = self._prepared
-        used, subject, condition = table.used, table.role("subject"), table.role("condition")
+        study, subject = self._study, self._study.role("subject")
         return Dataset(
             variables=self.variables(),
-            values=np.column_stack([field.transformed() for field in used]),
-            row_numbers=table.row_numbers,
+            values=np.column_stack([field.transformed() for field in study.used]),
+            row_numbers=study.row_numbers,
             subjects=subject_numbers(subject) if subject else None,
-            intervened=intervened(condition, [f.name for f in used], self.reading)
-            if condition
-            else None,
-            notices=tuple(self.notices),
+            intervened=intervened(study),
+            notices=tuple(self.notices) if checks else study.notices,
             checksum=self.checksum,
             file_name=self.name,
             reading=self.reading.to_dict(),
         )
 
 
-def _file_grid(content: bytes, reading: Reading) -> Grid:
-    size = len(content)
-    content = unpacked(content)
-    if is_workbook(content):
-        grid = read_workbook(content, reading)
-    elif reading.sheet is not None:
-        message = f'This is a text file, so it has no sheet "{reading.sheet}". Leave the sheet out.'
-        raise NedagError("unknown_sheet", message)
-    else:
-        text, encoding = to_utf8(content, reading.encoding)
-        grid = read_delimited(unwrapped(text), reading, Guesses(format="text", encoding=encoding))
-        if encoding == "cp1252" and reading.encoding is None:
-            message = (
-                "The file is not UTF-8, so it was read as Western European text (cp1252). "
-                "If letters look wrong, set the encoding."
-            )
-            grid = replace(grid, notices=[*grid.notices, Notice(code="encoding", message=message)])
-    return replace(grid, file_bytes=size)
+def _file_columns(content: bytes, reading: Reading) -> Columns:
+    return read_columns(read_grid(content, reading), reading)
 
 
 def read_table(
@@ -155,12 +146,14 @@ def read_table(
     reading = Reading.parse(reading)
     content = load(source)
     name = name or (Path(source).name if isinstance(source, Path | str) else "")
-    cut, checksum = partial(_file_grid, content), hashlib.sha256(content).hexdigest()
-    return Table(cut, cut(reading), reading, name, checksum, forget_unknown)
+    cut = partial(_file_columns, content)
+    origin = _Origin(cut, name, hashlib.sha256(content).hexdigest(), len(content))
+    return Table(origin, cut(reading), reading, forget_unknown)
 
 
 def table_from_frame(frame: Any, reading: GivenReading = None) -> Table:
     """Check a DataFrame or a 2-D array as a file is checked. An array's columns are x0, x1..."""
     reading = Reading.parse(reading)
-    grid = frame_grid(frame, reading)
-    return Table(partial(frame_grid, frame), grid, reading, "", grid_checksum(grid))
+    cut = partial(frame_columns, frame)
+    source = cut(reading)
+    return Table(_Origin(cut, "", checksum(source.columns)), source, reading)

@@ -191,3 +191,13 @@ def test_logarithm_of_zero_is_refused(read):
 @pytest.mark.parametrize(("rows", "warned"), [(40, True), (100, False)])
 def test_too_few_rows(rng, notice, rows, warned):
     assert bool(notice(table_from_frame(rng.normal(size=(rows, 20))), "few_rows")) == warned
+
+
+def test_checks_run_only_when_their_notices_are_wanted(read, rng, monkeypatch):
+    calls = []
+    monkeypatch.setattr("nedag.tables.table.check", lambda study: calls.append(study) or [])
+    table = read({"x": rng.normal(size=N)}, filters={"x": {"min": 0}})
+    assert [notice.code for notice in table.dataset(checks=False).notices] == ["filtered"]
+    assert not calls
+    table.summary(), table.dataset()
+    assert len(calls) == 1

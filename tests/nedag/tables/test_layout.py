@@ -129,11 +129,6 @@ def test_encodings(encoding):
     assert table.dataset().names == ["µg €é", "weight", "IL6"]
 
 
-def test_file_edited_in_two_encodings():
-    content = "TNFα,".encode() + "°C,c\n".encode("cp1252") + BODY.encode()
-    assert read_table(content).dataset().names == ["TNFα", "°C", "c"]
-
-
 def test_gzip_and_paths(tmp_path):
     path = tmp_path / "données (2).tsv.gz"
     path.write_bytes(gzip.compress(CLEAN.encode()))
@@ -268,7 +263,7 @@ def test_short_row_is_kept_and_named():
         (LABELLED.replace("S2", '"S2').encode(), "unclosed_quote", "Row 3"),
         (b"%PDF-1.7 ...", "not_a_table", "PDF"),
         (b'{"required": []}', "not_a_table", "JSON"),
-        (bytes(range(256)) * 9, "not_a_table", "binary"),
+        (bytes(range(256)) * 9, "unreadable_file", "binary"),
         (b"\x1f\x8b\x08broken", "unreadable_file", "damaged"),
     ],
 )

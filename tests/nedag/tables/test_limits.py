@@ -27,7 +27,7 @@ def test_missing_file(tmp_path):
 
 
 def test_one_row_too_many_is_refused_before_the_rows_are_read(monkeypatch):
-    monkeypatch.delattr("nedag.tables.body.Body.read")
+    monkeypatch.delattr("nedag.tables.cells.body.Body.read")
     assert refusal(b"a,b\n" + b"1,2\n" * (MAX_ROWS + 1)) == "too_many_rows"
 
 
@@ -55,8 +55,8 @@ def test_memory_grows_in_step_with_the_file(rng, monkeypatch):
     """Holding every cell as a Python string would take over 60 bytes for each."""
     block = "".join(",".join(map(str, row)) + "\n" for row in rng.integers(10, 9999, (1000, 20)))
     header = ",".join(f"c{n}" for n in range(20)) + "\n"
-    monkeypatch.setattr("nedag.tables.body._CHUNK_CELLS", 2000)
-    monkeypatch.setattr("nedag.tables.rows._HEAD_CELLS", 2000)
+    monkeypatch.setattr("nedag.tables.cells.body._CHUNK_CELLS", 2000)
+    monkeypatch.setattr("nedag.tables.cells.rows._HEAD_CELLS", 2000)
     peaks = []
     for blocks in (1, 4):
         content = (header + block * blocks).encode()

@@ -1,0 +1,94 @@
+"""A pandas DataFrame or a NumPy array as columns."""
+
+import hashlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from nedag.errors import NedagError
+from nedag.tables import limits
+from nedag.tables.cells.column import Column, Columns
+from nedag.tables.cells.header import distinct_names, is_unnamed
+from nedag.tables.cells.typed import typed_columns
+from nedag.tables.reading import Reading
+from nedag.tables.shapes import clean
+from nedag.tables.summary import Guesses
+
+
+def frame_columns(data: Any, reading: Reading) -> Columns:
+    """Rows are numbered from 1, by position."""
+    frame = _as_frame(data)
+    if reading.transpose:
+        frame = frame.T.infer_objects()
+    rows, width = frame.shape
+    if rows > limits.MAX_ROWS:
+        raise limits.too_many_rows()
+    if width > limits.MAX_COLUMNS:
+        raise limits.too_many_columns(reading.transpose)
+    if not rows or not width:
+        raise NedagError("no_rows", f"The frame has {rows} rows and {width} columns. Give it data.")
+    given = [_name(label) for label in frame.columns]
+    names, notices = distinct_names(given, list(range(width)))
+    series = dict(zip(names, (frame.iloc[:, place] for place in range(width)), strict=True))
+    mixed = [name for name in names if series[name].dtype.kind not in "fiu"]
+    cells = [_cells(name, series[name]) for name in mixed]
+    parsed, _, doubts = typed_columns(mixed, cells, reading.decimal)
+    found = {c.name: replace(c, factor=series[c.name].dtype.name == "category") for c in parsed}
+    columns = [found.get(name) or _numeric(name, series[name]) for name in names]
+    columns[0] = replace(columns[0], row_names=is_unnamed(given[0]))
+    guesses = Guesses(format="frame", last_row=rows, transpose=reading.transpose)
+    return Columns(columns, np.arange(1, rows + 1), guesses, notices + doubts)
+
+
+def checksum(columns: list[Column]) -> str:
+    """What stands for a frame where a file has the hash of its bytes."""
+    digest = hashlib.sha256()
+    for column in columns:
+        digest.update("\x1f".join([column.name, *column.words, ""]).encode())
+        digest.update(column.numbers.tobytes())
+        digest.update(b"" if column.codes is None else column.codes.tobytes())
+    return digest.hexdigest()
+
+
+def _as_frame(data: Any) -> Any:
+    import pandas as pd  # Half a second, which reading a file need not pay.
+
+    if isinstance(data, pd.DataFrame):
+        return data
+    try:
+        if isinstance(data, dict) or getattr(getattr(data, "dtype", None), "names", None):
+            return pd.DataFrame(data)
+        if np.ndim(data) == 2:
+            frame = pd.DataFrame(data)
+            names = getattr(data, "columns", None)
+            frame.columns = [f"x{place}" for place in frame.columns] if names is None else names
+            return frame
+    except (ValueError, TypeError):
+        pass
+    raise NedagError(
+        "not_a_table",
+        "The data must be a DataFrame, or a two-dimensional array with a column for each variable.",
+    )
+
+
+def _name(label: Any) -> str:
+    parts = label if isinstance(label, tuple) else (label,)
+    return clean(" ".join(str(part) for part in parts if part is not None))
+
+
+def _numeric(name: str, series: Any) -> Column:
+    numbers = np.array(series.to_numpy(dtype=np.float64, na_value=np.nan), order="C")
+    column = Column(name, numbers)
+    return column.with_cell(np.isposinf(numbers), "inf").with_cell(np.isneginf(numbers), "-inf")
+
+
+def _cells(name: str, series: Any) -> list[Any]:
+    if series.dtype.kind == "c":
+        raise NedagError(
+            "not_a_table", f"{name} holds complex numbers. Give its real part or its modulus."
+        )
+    if series.dtype.kind == "m":
+        series = series.dt.total_seconds().map("{!r} s".format, na_action="ignore")
+    cells = zip(series.tolist(), series.isna().tolist(), strict=True)
+    return ["" if gap else cell for cell, gap in cells]

@@ -1,0 +1,35 @@
+"""What may be wrong with a study. A check takes a `Study`, yields notices and changes nothing."""
+
+from nedag.notices import Notice
+from nedag.tables.checks import codes, designs, kinds, replicates, series, size, skew, strays
+from nedag.tables.checks.shape import variables_in_rows
+from nedag.tables.checks.sums import sums
+from nedag.tables.checks.totals import total_rows
+from nedag.tables.variables import Study
+
+# These look at the cells as they were written, before rows are dropped or averaged.
+_OF_CELLS = (
+    variables_in_rows,
+    strays.stray_text,
+    codes.missing_codes,
+    strays.spelling,
+    total_rows,
+    designs.likely_roles,
+    sums,
+)
+_OF_VARIABLES = (
+    size.few_rows,
+    size.gaps,
+    skew.skew,
+    series.series,
+    kinds.left_out,
+    kinds.levels,
+    designs.repeated_subjects,
+    replicates.replicates,
+)
+
+
+def check(study: Study) -> list[Notice]:
+    """The notices of every check."""
+    notices = [notice for find in _OF_CELLS for notice in find(study.unmerged or study)]
+    return notices + [notice for find in _OF_VARIABLES for notice in find(study)]

@@ -1,0 +1,82 @@
+"""Cells of a numeric column that are not measurements: text, units and infinities."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from nedag.arrays import Ints
+from nedag.notices import Notice, listed
+from nedag.tables.numbers import number_text, spelled_number
+from nedag.tables.remarks import Fixes, info, rows_text, warning
+from nedag.tables.variables import Study
+from nedag.tables.variables.field import Field
+
+_INFINITY = re.compile(r"(?i)[-+−]?(?:inf|infinity|∞|1\.#inf0*)")
+_MOST_NOTICES = 10
+
+
+def stray_text(study: Study) -> Iterator[Notice]:
+    """One notice for each column, until there are so many that the rest share one."""
+    for field in study.used:
+        if field.ordered and (lost := field.column.present & ~field.present).any():
+            words = dict.fromkeys(f'"{field.column.label(r)}"' for r in np.flatnonzero(lost)[:1000])
+            rows = study.row_numbers[lost].tolist()
+            message = (
+                f"The ordered levels of {field.name} lack {listed(list(words))} "
+                f"({rows_text(rows)}). Those cells count as missing."
+            )
+            yield warning("unlisted_levels", message, [field.name], rows=rows)
+    mixed = [field for field in study.used if field.measured and field.column.text_counts]
+    for field in mixed[:_MOST_NOTICES]:
+        yield from _text_notices(field, study.row_numbers)
+    if others := [field.name for field in mixed[_MOST_NOTICES:]]:
+        message = f"Text among the numbers of {listed(others)} was read as missing too."
+        yield warning("stray_text", message, others)
+
+
+def spelling(study: Study) -> Iterator[Notice]:
+    """Units that were dropped, and decimal marks that were mixed."""
+    measured = [field.column for field in study.used if field.measured]
+    if units := {column.name: column.unit for column in measured if column.unit}:
+        shown = listed([f"{name} ({unit})" for name, unit in units.items()])
+        yield info("units_in_cells", f"The numbers were read without their unit in {shown}.", units)
+    if mixed := {column.name: column.other_mark for column in measured if column.other_mark}:
+        shown = listed([f'{name} (as in "{cell}")' for name, cell in mixed.items()], 4)
+        message = f"Both points and commas serve as the decimal mark in {shown}."
+        yield warning(
+            "mixed_decimal_marks", f"{message} Both were read as such. Check those cells.", mixed
+        )
+
+
+def _text_notices(field: Field, row_numbers: Ints) -> Iterator[Notice]:
+    infinite = [word for word in field.column.text_counts if _INFINITY.fullmatch(word)]
+    text = [word for word in field.column.text_counts if word not in infinite]
+    for code, words, what in (("infinite", infinite, "infinite"), ("stray_text", text, "text")):
+        if not words:
+            continue
+        rows = row_numbers[field.column.has_word(words)].tolist()
+        examples = listed([f'"{word[:40]}"' for word in words], 4)
+        fixes = _limit_fixes(field.name, words)
+        message = (
+            f"{field.name} holds numbers, but is {what} in {rows_text(rows)}: {examples}. "
+            "Those cells count as missing."
+        )
+        bias = " Leaving out values beyond a limit can weaken edges." if fixes else ""
+        yield warning(code, message + bias, [field.name], fixes, rows)
+
+
+def _limit_fixes(name: str, words: list[str]) -> Fixes:
+    """Offer the two usual stand-ins for a reading such as "<0.01"."""
+    at_limit, halved = {}, {}
+    for word in words[:200]:
+        if word[0] in "<>≤≥" and (number := spelled_number(word.lstrip("<>≤≥= "))):
+            if number.ambiguous or number.unit:
+                continue
+            limit = number.value(".", forced=False)
+            at_limit[word] = number_text(limit)
+            halved[word] = number_text(limit / 2 if word[0] in "<≤" and limit > 0 else limit)
+    choices = {"Use the limit": at_limit} if at_limit else {}
+    if halved != at_limit:
+        choices["Use half the lower limit"] = halved
+    return {label: {"replace": {name: changes}} for label, changes in choices.items()}

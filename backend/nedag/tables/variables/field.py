@@ -1,0 +1,94 @@
+"""A column together with what it means to the learner."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, cast
+
+import numpy as np
+
+from nedag.arrays import Bools, Floats, Ints
+from nedag.dataset import Transform, Variable, VariableKind
+from nedag.tables.cells.column import Column, count_distinct
+from nedag.tables.reading import Kind
+
+USABLE = ("numeric", "binary", "categorical")
+
+
+@dataclass(frozen=True)
+class Field:
+    """`values` holds the column's numbers, or its level numbers where `levels` names them.
+
+    `averaged` stands in for the transformed values once each subject's rows are merged.
+    """
+
+    column: Column
+    kind: Kind
+    values: Floats
+    levels: tuple[str, ...] = ()
+    ordered: bool = False
+    reason: str | None = None
+    transform: Transform | None = None
+    role: Literal["subject", "condition"] | None = None
+    averaged: Floats | None = field(default=None, repr=False)
+
+    @property
+    def name(self) -> str:
+        """Its column's name."""
+        return self.column.name
+
+    @property
+    def used(self) -> bool:
+        """Whether it is a variable. If not, `reason` says why."""
+        return self.reason is None
+
+    @property
+    def measured(self) -> bool:
+        """Whether its values are the user's own numbers."""
+        return self.kind in ("numeric", "binary") and not self.levels
+
+    @property
+    def present(self) -> Bools:
+        """The rows in which it has a value."""
+        return ~np.isnan(self.values) if self.kind in USABLE else self.column.present
+
+    @cached_property
+    def distinct(self) -> int:
+        """How many different values it has."""
+        if self.kind not in USABLE:
+            return self.column.distinct_numbers + len(self.column.text_counts)
+        own = self.values is self.column.numbers
+        return self.column.distinct_numbers if own else count_distinct(self.values)
+
+    def transformed(self) -> Floats:
+        """The values that the learner sees."""
+        if self.averaged is not None:
+            return self.averaged
+        if self.transform is None:
+            return self.values
+        return np.log(self.values) if self.transform == "log" else np.log1p(self.values)
+
+    def take(self, rows: Bools | Ints) -> "Field":
+        """Some of its rows. A category forgets the levels that they lack."""
+        taken = replace(self, column=self.column.take(rows), values=self.values[rows])
+        if self.kind != "categorical":
+            return taken
+        keys, first_rows = Column("", taken.values).levels()
+        levels = tuple(self.levels[int(value)] for value in taken.values[first_rows])
+        return replace(taken, values=np.where(keys < 0, np.nan, keys), levels=levels)
+
+    def rechecked(self) -> "Field":
+        """With fewer rows, a column may be left with one value or two."""
+        if self.used and self.distinct < 2:
+            reason = "It has one value in the rows that are used."
+            return Field(self.column, "constant", self.column.numbers, reason=reason)
+        two = self.kind == "numeric" and self.distinct == 2
+        return replace(self, kind="binary") if two else self
+
+    def variable(self) -> Variable:
+        """How a dataset describes it."""
+        return Variable(self.name, cast(VariableKind, self.kind), self.levels, self.transform)
+
+
+def is_whole(values: Floats) -> bool:
+    """Whether every value that is there is a whole number."""
+    return not (np.abs(values - np.rint(values)) > 0).any()

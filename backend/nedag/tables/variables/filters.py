@@ -1,0 +1,73 @@
+"""The rows that the user chose."""
+
+import numpy as np
+
+from nedag.arrays import Bools
+from nedag.notices import Notice, listed
+from nedag.tables import limits
+from nedag.tables.cells import Column
+from nedag.tables.reading import Filter, Reading
+from nedag.tables.remarks import info, refusal, warning
+from nedag.tables.variables.study import Study
+
+
+def _matches(column: Column, cells: list[str]) -> Bools:
+    return column.equals(cells) | (~column.present if "" in cells else False)
+
+
+def _passes(column: Column, test: Filter) -> Bools:
+    rows = ~_matches(column, test.drop)
+    if test.keep is not None:
+        rows &= _matches(column, test.keep)
+    if test.min is not None:
+        rows &= column.numbers >= test.min
+    if test.max is not None:
+        rows &= column.numbers <= test.max
+    return rows
+
+
+def _described(name: str, test: Filter) -> str:
+    parts = [f"is {listed(test.keep).replace(' and ', ' or ')}"] if test.keep else []
+    if test.drop:
+        parts.append(f"is not {listed([cell or 'missing' for cell in test.drop])}")
+    parts += [f"is at least {test.min:g}"] if test.min is not None else []
+    parts += [f"is at most {test.max:g}"] if test.max is not None else []
+    return f"{name} {' and '.join(parts) or 'passes its filter'}"
+
+
+def filter_rows(columns: list[Column], reading: Reading) -> tuple[Bools, list[Notice]]:
+    """The rows that pass every filter."""
+    rows = np.ones(len(columns[0].numbers), dtype=bool)
+    tests, notices = [], []
+    for column in columns:
+        if (test := reading.filters.get(column.name)) is None:
+            continue
+        rows &= _passes(column, test)
+        tests.append(_described(column.name, test))
+        named = [*(test.keep or []), *test.drop][: limits.MAX_LEVELS]
+        if absent := [f'"{cell}"' for cell in named if not _matches(column, [cell]).any()]:
+            message = f"The filter on {column.name} names {listed(absent)}, which no row holds."
+            notices.append(warning("filter_unmatched", message, [column.name]))
+    undo = {"Use all rows": {"filters": None}}
+    if not rows.any():
+        raise refusal("no_rows", f"There is no row where {listed(tests)}. Change the filter.", undo)
+    if tests:
+        message = f"Using the {rows.sum():,} of {len(rows):,} rows where {listed(tests)}."
+        notices.append(info("filtered", message, reading.filters, undo))
+    return rows, notices
+
+
+def keep_complete_rows(study: Study) -> Study:
+    """The step for `complete_rows`."""
+    if not study.reading.complete_rows or (rows := study.complete_rows()).all():
+        return study
+    undo = {"Keep rows with gaps": {"complete_rows": None}}
+    if not rows.any():
+        message = "No row is complete. Keep the rows with gaps, or leave out the gappiest columns."
+        raise refusal("no_rows", message, undo)
+    message = f"Using only the {rows.sum():,} complete rows of {len(rows):,}."
+    return study.changed(
+        info("complete_rows", message, fixes=undo, rows=study.row_numbers[~rows]),
+        fields=[field.take(rows).rechecked() for field in study.fields],
+        row_numbers=study.row_numbers[rows],
+    )

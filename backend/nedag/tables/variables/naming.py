@@ -1,0 +1,64 @@
+"""What a column's name hints at. A hint never decides alone: the values must agree."""
+
+import re
+
+_SUBJECT = r"(?:subject|subj|patient|pat|participant|donor|mouse|rat|animal|individual|person)"
+_THING = rf"(?:{_SUBJECT}|sample|specimen|record|row|case|serial|respondent|obs|observation)"
+_IDENTIFIER = re.compile(
+    rf"(?:.* )?(?:id|uid|uuid|barcode|mrn|accession|identifier)|id .*|[ps]id|seqn"
+    rf"|(?:.* )?{_THING} ?(?:id|number|num|no|nr|#|code|index|name)|{_THING}"
+    r"|index|idx|no|nr|#|rownames?|unnamed 0"
+)
+_QUANTITY = re.compile(
+    r"(?:.* )?(?:time\w*|t|x|y|z|days?|weeks?|months?|years?|hours?|min|minutes?|sec|seconds?|age"
+    r"|dose|cycles?|wavelength|nm|temp\w*|depth|distance|position|conc\w*|step|passage|generation"
+    r"|rank|count|score|size|length|doy)(?: .*)?|[a-z] ?\d*"
+)
+_DATE = re.compile(r"(?:.* )?(?:date|datum|fecha|dob|datetime|timestamp|birthday)(?: .*)?")
+_NOTES = re.compile(r"(?:.* )?(?:comments?|notes?|remarks?|description|free text)")
+_CODES = re.compile(
+    r"(?:.* )?(?:group|grp|batch|site|cent(?:er|re)|type|class|category|cluster|tissue|genotype"
+    r"|strain|treatment|arm|cohort|plate|origin|region|race|ethnicity|species|code|id|condition"
+    r"|diagnosis|operator|cage|litter|country|hospital|clinic)"
+)
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name[:100])
+    return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
+
+
+def names_an_identifier(name: str) -> bool:
+    """In capitals, NO is nitric oxide."""
+    return name != "NO" and bool(_IDENTIFIER.fullmatch(_words(name)))
+
+
+def names_a_quantity(name: str) -> bool:
+    """As "dose" and "time (h)" do."""
+    has_unit = name.endswith((")", "]"))
+    return name != "X" and (has_unit or bool(_QUANTITY.fullmatch(_words(name))))
+
+
+def names_a_date(name: str) -> bool:
+    """As "visit date" does."""
+    return bool(_DATE.fullmatch(_words(name)))
+
+
+def names_notes(name: str) -> bool:
+    """As "comments" does."""
+    return bool(_NOTES.fullmatch(_words(name)))
+
+
+def names_a_subject(name: str) -> bool:
+    """As "patient id" does."""
+    return bool(re.fullmatch(rf"{_SUBJECT} ?(?:id|number|no|nr|#|code|name)?", _words(name)))
+
+
+def names_a_condition(name: str) -> bool:
+    """As "intervention" does."""
+    return _words(name) in ("condition", "intervention", "perturbation", "experiment")
+
+
+def names_codes(name: str) -> bool:
+    """As "batch" does, whose numbers stand for groups."""
+    return names_a_subject(name) or bool(_CODES.fullmatch(_words(name)))

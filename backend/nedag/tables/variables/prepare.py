@@ -1,0 +1,38 @@
+"""The steps from columns to a study, in the order in which a reading's keys apply."""
+
+from dataclasses import replace
+
+from nedag.tables.cells import Columns
+from nedag.tables.reading import Reading
+from nedag.tables.variables import conditions, copies, filters, selection, subjects, transforms
+from nedag.tables.variables.cleaning import cleaned
+from nedag.tables.variables.encode import encode
+from nedag.tables.variables.study import Study
+
+_COLUMN_STEPS = (
+    selection.choose_columns,
+    transforms.transform,
+    selection.keep_top_variance,
+    copies.drop_copies,
+)
+_ROW_STEPS = (
+    filters.keep_complete_rows,
+    subjects.average_subjects,
+    conditions.note_experiments,
+    selection.note_obstacles,
+)
+
+
+def prepare(source: Columns, reading: Reading) -> Study:
+    """Apply a reading whose names the columns have."""
+    source = cleaned(source, reading)
+    rows, notices = filters.filter_rows(source.columns, reading)
+    columns = source.columns if rows.all() else [column.take(rows) for column in source.columns]
+    fields = [encode(column, reading) for column in columns]
+    study = Study(source, reading, fields, source.row_numbers[rows], (*source.notices, *notices))
+    for step in _COLUMN_STEPS:
+        study = step(study)
+    study = replace(study, unmerged=study)
+    for step in _ROW_STEPS:
+        study = step(study)
+    return study

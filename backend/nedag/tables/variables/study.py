@@ -1,0 +1,55 @@
+"""A table with the meaning that a reading gives it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from nedag.arrays import Bools, Ints
+from nedag.notices import Notice
+from nedag.tables import limits
+from nedag.tables.cells import Column, Columns
+from nedag.tables.reading import Reading
+from nedag.tables.variables.field import Field
+
+
+@dataclass(frozen=True)
+class Study:
+    """The rows in use, and a field for every column, used or not.
+
+    source    the columns after replacements and missing codes, with every row
+    notices   what was done to the data on the way here
+    unmerged  the same study before rows with gaps were dropped, or rows averaged
+    """
+
+    source: Columns
+    reading: Reading
+    fields: list[Field]
+    row_numbers: Ints
+    notices: tuple[Notice, ...] = ()
+    unmerged: "Study | None" = None
+
+    @property
+    def used(self) -> list[Field]:
+        """The fields that are variables."""
+        return [field for field in self.fields if field.used]
+
+    @property
+    def comparable(self) -> bool:
+        """Comparing all pairs of a wider table would be slow, and it cannot be learned from."""
+        return len(self.used) <= 2 * limits.MAX_VARIABLES
+
+    def role(self, role: str) -> Column | None:
+        """The column that has this role, such as "subject"."""
+        return next((field.column for field in self.fields if field.role == role), None)
+
+    def complete_rows(self) -> Bools:
+        """The rows with a value for every variable."""
+        complete = np.ones(len(self.row_numbers), dtype=bool)
+        for field in self.used:
+            complete &= field.present
+        return complete
+
+    def changed(self, *notices: Notice, **changes: Any) -> "Study":
+        """The study after a step, with the notices that say what the step did."""
+        return replace(self, notices=(*self.notices, *notices), **changes)
