@@ -19,23 +19,25 @@ _HERE = Path(__file__).resolve().parent
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     store = Store(options.results)
-    names = [name for name in TABLES if {name, "all"} & set(options.tables)]
+    names = [name for name in TABLES if name in options.tables]
+    if "all" in options.tables:
+        names = [name for name in TABLES if name != "speed" or name in names]
     jobs = []
     for name in names:
         TABLES[name](runs := Runs(store))
         # Seed by seed, so that a table cut short has all its rows.
         jobs += sorted(runs.asked, key=lambda job: job.seed)
-    jobs = [job for job in jobs if job.family in options.only]
+    jobs = [job for learner in options.only for job in jobs if job.family == learner]
     if options.redo:
         store.forget(jobs)
     jobs = [job for job in jobs if job.seed < options.seeds and not store.get(job)]
     if jobs:
-        report.note_machine(options.results)
+        report.note_packages(options.results)
     failed = run(jobs, store, options.data, options.jobs)
     for name in names:
         print(f"\n## {name}", *TABLES[name](Runs(store)).blocks, sep="\n\n")
     if "report" in options.tables:
-        report.write(store, options.page)
+        report.write(store, options.docs / "docs/benchmarks.md", options.docs / "README.md")
     if failed:
         print(f"\n{len(failed)} jobs failed. The same command tries them again.")
     return 1 if failed else 0
@@ -49,21 +51,22 @@ def _positive(text: str) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    add, learners = parser.add_argument, ["nedag", *PEERS]
+    add, learners = parser.add_argument, ["nedag", "paper", "release", *PEERS]
     add(
         "tables",
         nargs="+",
         choices=[*TABLES, "all", "report"],
         metavar="TABLE",
-        help=f"{', '.join(TABLES)}, all; or report, which rewrites the page and runs nothing",
+        help=f"{', '.join(TABLES)}; all, for all but speed; "
+        "report, which rewrites the page and runs nothing",
     )
-    add("--only", nargs="+", choices=learners, default=learners, help="run only these learners")
+    add("--only", nargs="+", choices=learners, default=["nedag"], help="whose runs (nedag)")
     add("--redo", action="store_true", help="first forget those learners' runs in these tables")
     add("--seeds", type=_positive, default=10, help="run only the first SEEDS seeds")
     add("--jobs", type=_positive, default=1, help="runs at a time; timings always run alone")
-    add("--data", type=Path, default=DATA, help="the folder with sachs/ and light_tunnel/")
+    add("--data", type=Path, default=DATA, help="the folder of outside data")
     add("--results", type=Path, default=_HERE / "results", help="the folder of raw results")
-    add("--page", type=Path, default=_HERE.parent / "docs/benchmarks.md", help="page to rewrite")
+    add("--docs", type=Path, default=_HERE.parent, help="where README.md and docs/ are")
     return parser
 
 

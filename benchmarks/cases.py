@@ -46,6 +46,9 @@ FLAWS: dict[Variant, str] = {
     "saturation": "saturation",
     "hidden-driver": "a hidden driver",
 }
+GAPPED = [Case(kind, 15, 25, n=n) for kind in ("linear", "gp") for n in (500, 5000)]
+MANY_LEVELS = Case("gp", 49, 98, n=2000, variant="category")
+GP_500 = Case("gp", 500, 1000)
 COLLIDERS = [Case("linear", 5, 5, n=500), Case("gp", 5, 5, n=200)]
 
 # Default runs on these also answer what-if questions.

@@ -39,6 +39,8 @@ def run_nedag(job: Job, problem: Problem) -> Record:
     if (job.family == "release") != (find_spec("nedag.run") is None):
         raise RuntimeError("Put the release on PYTHONPATH for its own runs, and for no others")
     _warm_up()
+    if job.task == "preview":
+        return _preview(job, problem)
     known, trace = knowledge(problem, job.hints, job.seed), []
     with clocked() as times:
         started = time.perf_counter()
@@ -113,6 +115,24 @@ def _described(result: Result, problem: Problem) -> Record:
         record[field] = [short(getattr(edge, field)) for edge in edges.values()]
     record["warned"] = sum(bool(node.warnings) for node in result.nodes)
     return record
+
+
+def _preview(job: Job, problem: Problem) -> Record:
+    """The first preview, and the median time of the next ones, as its edges are reversed."""
+    from nedag.learn.preview import Previewer
+
+    dataset, found = _table(job, problem).dataset(), np.zeros(problem.truth.shape)
+    with clocked() as times:
+        previewer = Previewer(dataset)
+        edges = previewer.edges(Knowledge())
+    seconds, place = [], problem.frame.columns.get_loc
+    for source, target, _ in edges:
+        found[place(source), place(target)] = 1
+    for source, target, _ in edges[:5]:
+        with clocked() as edit:
+            previewer.edges(Knowledge(tiers=[[target], [source]]))
+        seconds.append(edit["cpu_seconds"])
+    return times | scored(found, problem) | {"edit_seconds": float(np.median(seconds or [0]))}
 
 
 def _same(result: Result, job: Job, problem: Problem, turn: int) -> bool:

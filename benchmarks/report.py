@@ -1,45 +1,54 @@
 """Rewrite the generated parts of docs/benchmarks.md from the stored results."""
 
-import json
-import os
 import platform
-import re
+from collections import Counter
 from importlib.metadata import distributions
 from pathlib import Path
 
 import matplotlib
-import psutil
 from matplotlib.figure import Figure
 
+from benchmarks.figures import shown
 from benchmarks.runs import Runs
 from benchmarks.section import Section
 from benchmarks.store import Store
 from benchmarks.tables import TABLES
-from benchmarks.tables.outside import outside
 
-_PACKAGES = {"nedag", "numpy", "scipy", "torch", "gcastle", "dagma", "causal-learn", "lingam"}
+_PACKAGES = {
+    "nedag",
+    "numpy",
+    "scipy",
+    "numba",
+    "flopsearch",
+    "torch",
+    "gcastle",
+    "dagma",
+    "causal-learn",
+    "lingam",
+}
 
 
-def note_machine(results: Path) -> None:
-    """Describe the machine that is about to measure; the report may be written elsewhere."""
-    cpuinfo = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
+def note_packages(results: Path) -> None:
+    """Keep the versions that are about to measure; the report may be written elsewhere."""
     versions = {p.name: p.version for p in distributions() if p.name in _PACKAGES}
-    machine = {
-        "Processor": f"{model[1] if model else platform.processor()}, {os.cpu_count()} cores",
-        "Memory": f"{psutil.virtual_memory().total / 2**30:.0f} GiB",
-        "System": f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
-        "Packages": ", ".join(f"{name} {version}" for name, version in sorted(versions.items())),
-    }
+    listed = ", ".join(f"{name} {version}" for name, version in sorted(versions.items()))
     results.mkdir(parents=True, exist_ok=True)
-    (results / "machine.json").write_text(json.dumps(machine, indent=2) + "\n", encoding="utf-8")
+    text = f"Python {platform.python_version()}, {listed}\n"
+    (results / "packages.txt").write_text(text, encoding="utf-8")
 
 
-def write(store: Store, page: Path) -> None:
+def write(store: Store, page: Path, readme: Path) -> None:
     """Replace what lies between `<!-- NAME -->` and `<!-- /NAME -->`, for every section."""
     sections = {name: table(Runs(store)) for name, table in TABLES.items()}
-    sections |= {name: outside(store.folder / f"{name}.json") for name in ("load", "browser")}
-    sections |= {"summary": _summary(sections), "machine": _machine(store.folder / "machine.json")}
+    sections["measured"] = shown(sorted(store.folder.glob("*.json")))
+    sections |= {"summary": _summary(sections), "machines": _machines(store)}
+    _fill(readme, {"headline": sections.pop("headline")})
+    _fill(page, sections)
+    for section in sections.values():
+        _save_plots(section, page.parent / "plots")
+
+
+def _fill(page: Path, sections: dict[str, Section]) -> None:
     text = page.read_text(encoding="utf-8")
     for name, section in sections.items():
         before, start, rest = text.partition(f"<!-- {name} -->")
@@ -47,8 +56,6 @@ def write(store: Store, page: Path) -> None:
         if not end:
             raise SystemExit(f"{page} lacks <!-- {name} --> and <!-- /{name} -->. Add both.")
         text = before + "\n\n".join([start, *section.blocks, end]) + after
-    for section in sections.values():
-        _save_plots(section, page.parent / "plots")
     page.write_text(text, encoding="utf-8")
 
 
@@ -62,9 +69,12 @@ def _summary(sections: dict[str, Section]) -> Section:
     return Section(blocks)
 
 
-def _machine(path: Path) -> Section:
-    machine = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-    return Section(["\n".join(f"- {part}: {text}" for part, text in machine.items())])
+def _machines(store: Store) -> Section:
+    counts = Counter(record.get("machine", "No machine recorded") for record in store)
+    lines = [f"- {name}: {count:,} stored runs" for name, count in sorted(counts.items())]
+    if (packages := store.folder / "packages.txt").exists():
+        lines.append(f"- {packages.read_text(encoding='utf-8').strip()}")
+    return Section(["\n".join(lines)])
 
 
 def _save_plots(section: Section, folder: Path) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from math import nan
 from statistics import fmean
+from typing import Any
 
 from benchmarks.cases import SEEDS
 from benchmarks.jobs import NO_HINTS, Case, Hints, Job, Task
@@ -11,13 +12,16 @@ from benchmarks.store import Record, Store
 
 @dataclass(frozen=True)
 class Sample:
-    """The records found, by job, out of the `wanted` jobs of one cell."""
+    """The records found, by job, out of the `wanted` jobs of one cell. `capped` ones have none."""
 
     found: dict[Job, Record]
     wanted: int
+    capped: int = 0
 
     def __add__(self, other: "Sample") -> "Sample":
-        return Sample(self.found | other.found, self.wanted + other.wanted)
+        return Sample(
+            self.found | other.found, self.wanted + other.wanted, self.capped + other.capped
+        )
 
     @property
     def complete(self) -> bool:
@@ -31,8 +35,8 @@ class Sample:
     def by_seed(self) -> dict[int, Record]:
         return {job.seed: record for job, record in self.found.items()}
 
-    def values(self, field: str) -> list[float]:
-        return [record[field] for record in self.records]
+    def values(self, field: str) -> list[Any]:
+        return [record[field] for record in self.records if field in record]
 
     def mean(self, field: str = "shd") -> float:
         return mean(self.values(field))
@@ -60,7 +64,9 @@ class Runs:
     ) -> Sample:
         jobs = [Job(learner, case, seed, hints, task) for case in cases for seed in range(seeds)]
         self.asked += jobs
-        return Sample({job: record for job in jobs if (record := self.store.get(job))}, len(jobs))
+        stored = {job: record for job in jobs if (record := self.store.get(job))}
+        found = {job: record for job, record in stored.items() if "capped" not in record}
+        return Sample(found, len(jobs), len(stored) - len(found))
 
 
 def mean(values: list[float]) -> float:

@@ -70,8 +70,16 @@ def cell(sample: Sample, field: str = "shd", digits: int = 1) -> str:
     return counted(spread(sample.values(field), digits), sample)
 
 
+def shd_range(sample: Sample, digits: int = 1) -> str:
+    """With every undirected edge on a true adjacency counted as right, and as reversed."""
+    ends = dict.fromkeys(number(sample.mean(field), digits) for field in ("shd_lenient", "shd"))
+    return counted(" to ".join(ends), sample)
+
+
 def counted(text: str, sample: Sample) -> str:
     """Say so where a figure rests on fewer runs than its table asks for."""
+    if sample.capped:
+        return f"{text} ({sample.capped} of {sample.wanted} capped)" if sample.found else "capped"
     if sample.complete or not sample.found:
         return text
     return f"{text} ({len(sample.found)} of {sample.wanted} runs)"

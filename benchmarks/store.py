@@ -1,7 +1,7 @@
 """Raw results: one JSON line per finished job, one file per learner."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,9 @@ class Store:
         self._records = {
             record["job"]: record for path in folder.glob("*.jsonl") for record in _read(path)
         }
+
+    def __iter__(self) -> Iterator[Record]:
+        return iter(self._records.values())
 
     def get(self, job: Job) -> Record | None:
         return self._records.get(job.key)

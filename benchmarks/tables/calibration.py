@@ -1,10 +1,11 @@
 """Whether the marks of trust on a result mean what they say."""
 
 from itertools import pairwise
+from math import nan
 
 from benchmarks import cases
 from benchmarks.runs import Runs, Sample
-from benchmarks.section import Section, counted, percent, share
+from benchmarks.section import Section, counted, number, percent, share
 
 # The simulations in which the additive model holds.
 _ADDITIVE = [
@@ -20,27 +21,68 @@ _OTHERS = [cases.MLP, cases.TUNNEL, cases.SACHS_SKEWED]
 _ALL_ABOVE = "All of the above"
 
 
+def marks(runs: Runs) -> Section:
+    """The `data` mark on outside tables, and how many of the release's marks remain."""
+    measured = [*cases.MEASURED, *cases.ORDERED, cases.SACHS_SKEWED, cases.TUNNEL]
+    section, rows = Section(), []
+    for name, group, least_right, least_kept in [
+        ("Measured tables, Sachs and the light tunnel", measured, 90, 40),
+        ("Tübingen pairs", cases.PAIRS, 80, None),
+        ("Sampled networks", cases.SAMPLED, 95, 75),
+    ]:
+        before, ours = (runs.get(learner, *group, seeds=1) for learner in ("release", "nedag"))
+        old, new = point_the_right_way(before, "d"), point_the_right_way(ours, "d")
+        title, kept = f"`data` marks, {name}", 100 * sum(new) / (sum(old) or nan)
+        aim = section.target(f"{title}: right", percent(new), ours.complete, least_right, unit="%")
+        row = [name, share(old), counted(share(new), ours), aim, number(kept, 0, "%"), ""]
+        if least_kept:
+            both = ours.complete and before.complete
+            row[-1] = section.target(f"{title}: kept", kept, both, least_kept, unit="%")
+        rows.append([*row, *(share(point_the_right_way(ours, mark)) for mark in "lu")])
+    section.table(
+        [
+            "Data",
+            "Right, 0.1.0",
+            "Right now",
+            "Target",
+            "Right marks kept",
+            "Target",
+            "Right, `leaning`",
+            "Right, neither",
+        ],
+        rows,
+    )
+    sample = runs.get("nedag", cases.GP)
+    true = sum(r["correct"] + r["reversed"] + r["missing"] for r in sample.records)
+    value = 100 * sum(point_the_right_way(sample, "d")) / (true or nan)
+    name = "True arrows marked `data`, additive GP"
+    aim = section.target(name, value, sample.complete, low=90, unit="%")
+    section.blocks.append(f"{name}: {number(value, unit='%')}. Target {aim}.")
+    return section
+
+
 def direction(runs: Runs) -> Section:
     section, rows = Section(), []
     groups = {cases.LABELS[case]: [case] for case in _ADDITIVE} | {_ALL_ABOVE: _ADDITIVE}
     for name, group in (groups | {cases.LABELS[case]: [case] for case in _OTHERS}).items():
         sample = runs.get("nedag", *group)
-        marked, aim = _point_the_right_way(sample, "d"), ""
+        marked, aim = point_the_right_way(sample, "d"), ""
         if name == _ALL_ABOVE:
             title = "Directions marked `data`"
             aim = section.target(title, percent(marked), sample.complete, low=95, unit="%")
-        undetermined = share(_point_the_right_way(sample, "u"))
+        undetermined = share(point_the_right_way(sample, "ul"))
         rows.append([name, counted(share(marked), sample), aim, undetermined])
     section.table(["Data", "Right, marked `data`", "Target", "Right, marked `undetermined`"], rows)
     return section
 
 
-def _point_the_right_way(sample: Sample, mark: str) -> list[bool]:
+def point_the_right_way(sample: Sample, letters: str) -> list[bool]:
+    """For each edge with one of these marks whose true direction is known, whether it has it."""
     return [
         verdict == "c"
         for record in sample.records
         for verdict, direction in zip(record["verdicts"], record["directions"], strict=True)
-        if direction == mark and verdict != "e"
+        if direction in letters and verdict != "e"
     ]
 
 

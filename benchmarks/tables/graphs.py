@@ -14,7 +14,7 @@ from benchmarks.section import Section, cell, deviation
 _MECHANISMS = {"gp": "Additive GP", "mlp": "MLP"}
 _FAMILIES: tuple[Literal["er", "sf"], ...] = ("er", "sf")
 _SIZES, _ROWS = (5, 10, 20), (200, 1000)
-_METHODS = {"nedag:paper": "Paper's method", "nedag": "Default", "notears-mlp": "NOTEARS-MLP"}
+_METHODS = {"paper": "Paper's method", "nedag": "Default", "notears-mlp": "NOTEARS-MLP"}
 Samples = dict[tuple[str, Case], Sample]
 
 
@@ -36,13 +36,13 @@ def graphs(runs: Runs) -> Section:
     section.table(["Data", "Graph", "d", *columns], rows)
     for mechanism, case in [("gp", cases.GP), ("mlp", cases.MLP)]:
         section.blocks += _against_the_paper(mechanism, samples, case)
-    if any(sample.found for (learner, _), sample in samples.items() if learner == "nedag:paper"):
+    if any(sample.found for (learner, _), sample in samples.items() if learner == "paper"):
         section.plot("graphs", "SHD by graph family, size and mechanism", partial(_draw, samples))
     return section
 
 
 def _against_the_paper(mechanism: str, samples: Samples, case: Case) -> list[str]:
-    ours, theirs = samples["nedag:paper", case], samples["notears-mlp", case]
+    ours, theirs = samples["paper", case], samples["notears-mlp", case]
     ours, theirs = ours.on_seeds_of(theirs), theirs.on_seeds_of(ours)
     if not ours.found:
         return []

@@ -25,6 +25,8 @@ def experiments(runs: Runs) -> Section:
         aim = ""
         if case == set_only:
             aim = section.target("Experiments, SHD", sample.mean(), sample.complete, high=2)
+        if case == cases.SACHS_EXPERIMENTS:
+            aim = section.target(name, sample.mean(), sample.complete, high=15)
         parts = [number(sample.mean(part)) for part in ("correct", "reversed", "extra", "missing")]
         rows.append([name, cell(sample), aim, *parts])
     section.table(["Data", "SHD", "Target", "Correct", "Reversed", "Extra", "Missing"], rows)

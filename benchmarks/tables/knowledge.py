@@ -16,7 +16,7 @@ _RATES = {
     "initial": (0, 0.2, 0.5, 1),
     "tiers": (0, 0.25, 0.5, 0.75, 1),
 }
-_METHODS = {"nedag:paper": "Paper's method", "nedag": "Default"}
+_METHODS = {"paper": "Paper's method", "nedag": "Default"}
 _PAPER_BEST = {200: "required and initial", 1000: "tiers"}
 Curves = dict[str, dict[float, Sample]]
 
@@ -36,11 +36,11 @@ def knowledge(runs: Runs) -> Section:
     ]
     rows += [
         ["Kinds whose BSF rises at every step", *(_rising(curves) for curves in panels.values())],
-        ["… in the paper", *("all" if ":" in learner else ABSENT for learner, _ in panels)],
+        ["… in the paper", *("all" if learner == "paper" else ABSENT for learner, _ in panels)],
         ["Best kind at 50%", *(_best(curves) for curves in panels.values())],
         [
             "Most useful in the paper",
-            *(_PAPER_BEST[n] if ":" in learner else ABSENT for learner, n in panels),
+            *(_PAPER_BEST[n] if learner == "paper" else ABSENT for learner, n in panels),
         ],
     ]
     section = Section()

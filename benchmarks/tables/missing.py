@@ -1,9 +1,50 @@
 """Scattered missing cells."""
 
 from benchmarks import cases
+from benchmarks.jobs import Variant
 from benchmarks.runs import Runs, Sample, mean
 from benchmarks.section import Section, cell, counted, number, share
 from benchmarks.store import Record
+from benchmarks.tables.calibration import point_the_right_way
+
+# Each kind of gap, with the most errors that it may add to the skeleton.
+_GAPS: dict[Variant, tuple[str, int]] = {
+    "missing": ("10% at random", 2),
+    "missing-dependent": ("10% by other columns", 2),
+    "missing-quarter": ("25% at random", 5),
+    "missing-quarter-dependent": ("25% by other columns", 5),
+}
+
+
+def gaps(runs: Runs) -> Section:
+    whole = [runs.get("nedag", case, seeds=cases.FEW_SEEDS) for case in cases.GAPPED]
+    section, wrong = Section(), _wrong_marks(whole)
+    rows = [["None", *(number(_skeleton(sample)) for sample in whole), "", str(wrong), ""]]
+    for variant, (name, most) in _GAPS.items():
+        holed = [runs.get("nedag", c.varied(variant), seeds=cases.FEW_SEEDS) for c in cases.GAPPED]
+        complete = all(sample.complete for sample in whole + holed)
+        added = max(_skeleton(a) - _skeleton(b) for a, b in zip(holed, whole, strict=True))
+        marks, title = _wrong_marks(holed), f"Missing cells, {name}"
+        rows.append(
+            [
+                name,
+                *(counted(number(_skeleton(sample)), sample) for sample in holed),
+                section.target(f"{title}: skeleton", added, complete, high=most, unit=" more"),
+                str(marks),
+                section.target(f"{title}: wrong `data` marks", marks, complete, high=wrong),
+            ]
+        )
+    names = [f"{'Curves' if c.source == 'gp' else 'Lines'}, n = {c.n:,}" for c in cases.GAPPED]
+    section.table(["Missing", *names, "Target", "Wrong `data` marks", "Target"], rows)
+    return section
+
+
+def _skeleton(sample: Sample) -> float:
+    return sample.mean("extra") + sample.mean("missing")
+
+
+def _wrong_marks(samples: list[Sample]) -> int:
+    return sum(point_the_right_way(sample, "d").count(False) for sample in samples)
 
 
 def missing(runs: Runs) -> Section:

@@ -3,12 +3,17 @@
 from benchmarks import cases
 from benchmarks.jobs import Case, Variant
 from benchmarks.runs import Runs, Sample
-from benchmarks.section import ABSENT, Section, cell, counted, number
+from benchmarks.section import ABSENT, Section, cell, number, shd_range
 from benchmarks.tables.accuracy import MOST_SHD
 
-_CLASSICAL = {"boss": "BOSS", "pc": "PC", "direct-lingam": "DirectLiNGAM", "empty": "Empty graph"}
+_CLASSICAL = {
+    "boss": "BOSS",
+    "flop": "FLOP",
+    "pc": "PC",
+    "direct-lingam": "DirectLiNGAM",
+    "empty": "Empty graph",
+}
 _NEURAL = {"notears-mlp": "NOTEARS-MLP", "dagma-mlp": "DAGMA-MLP"}
-# With every undirected edge on a true adjacency counted as right, and as reversed.
 _ENDS = ("shd_lenient", "shd")
 _SCALES: tuple[Variant, ...] = ("", "standardised")
 
@@ -30,10 +35,13 @@ def _classical_row(runs: Runs, label: str, group: list[Case], logged: bool = Fal
     own = [case.varied("log-skewed") for case in group] if logged else group
     scales: tuple[Variant, ...] = ("logged",) if logged else _SCALES
     columns = {"NEDAG": [runs.get("nedag", *own, seeds=seeds)]} | {
-        name: [runs.get(peer, *(case.varied(s) for case in group), seeds=seeds) for s in scales]
+        name: [
+            runs.get(peer, *(case.varied(scale) for case in group), seeds=seeds)
+            for scale in (scales[:1] if peer == "flop" else scales)  # It standardises.
+        ]
         for peer, name in _CLASSICAL.items()
     }
-    cells = [" / ".join(dict.fromkeys(map(_range, samples))) for samples in columns.values()]
+    cells = [" / ".join(dict.fromkeys(map(shd_range, samples))) for samples in columns.values()]
     return [label, str(seeds), *cells, _lowest(columns)]
 
 
@@ -46,11 +54,6 @@ def _lowest(columns: dict[str, list[Sample]]) -> str:
         best = {name: min(s.mean(field) for s in samples) for name, samples in columns.items()}
         winners.append(", ".join(n for n, shd in best.items() if shd <= min(best.values()) + 1e-9))
     return " or ".join(dict.fromkeys(winners))
-
-
-def _range(sample: Sample) -> str:
-    ends = dict.fromkeys(number(sample.mean(field)) for field in _ENDS)
-    return counted(" to ".join(ends), sample)
 
 
 def neural(runs: Runs) -> Section:
@@ -66,7 +69,7 @@ def neural(runs: Runs) -> Section:
                     [
                         f"{cases.LABELS[case]}, {scale or 'raw'}",
                         name,
-                        cell(theirs) if theirs.found else "not run",
+                        cell(theirs) if theirs.found or theirs.capped else "not run",
                         number(theirs.mean("cpu_seconds"), 0),
                         number(paired.mean()),
                         number(paired.mean("cpu_seconds")),

@@ -19,7 +19,7 @@ _ROWS = {
 def sachs(runs: Runs) -> Section:
     rows = []
     for name, (hints, printed) in _ROWS.items():
-        paper = runs.get("nedag:paper", cases.SACHS, seeds=cases.FEW_SEEDS, hints=hints)
+        paper = runs.get("paper", cases.SACHS, seeds=cases.FEW_SEEDS, hints=hints)
         by_count = [record["shd_by_edges"] for record in paper.records]
         best = [min((shd, int(count)) for count, shd in shds.items()) for shds in by_count]
         fixed = [(shds[str(_FIXED_EDGES)], _FIXED_EDGES) for shds in by_count]

@@ -1,63 +1,80 @@
 """Time, scaling and memory. Every run here has a fresh process and the machine to itself."""
 
-from math import inf
+from math import inf, nan
 
 from benchmarks import cases
 from benchmarks.jobs import Case, Task
 from benchmarks.runs import Runs, Sample
 from benchmarks.section import Section, cell, number
 
+# What the README of 0.1.0 reports. That run was not stored.
+_BREAST_CANCER_SECONDS = 480
+
 
 def speed(runs: Runs) -> Section:
     def timed(learner: str, case: Case, seeds: int = 1, task: Task = "timing") -> Sample:
         return runs.get(learner, case, seeds=seeds, task=task)
 
-    base = timed("nedag", cases.GP, cases.FEW_SEEDS)
-    long = timed("nedag", Case("gp", 20, 40, n=100_000), cases.FEW_SEEDS)
-    wide = timed("nedag", cases.GP_WIDE, cases.FEW_SEEDS)
-    large = timed("nedag", Case("gp", 50, 100, n=100_000))
-    all_cores = timed("nedag", cases.GP, cases.FEW_SEEDS, "timing-all-cores")
-    wide_all_cores = timed("nedag", cases.GP_WIDE, 1, "timing-all-cores")
-    paper = timed("nedag:paper", cases.GP)
-    notears = timed("notears-mlp", cases.GP)
+    few = cases.FEW_SEEDS
     work = {
-        "Default, d = 20": base,
-        "Default, d = 20, every core": all_cores,
-        "Default, d = 20, n = 100,000": long,
-        "Default, d = 100": wide,
-        "Default, d = 100, every core": wide_all_cores,
-        "Default, d = 50, n = 100,000": large,
-        "Paper's method, d = 20": paper,
-        "NOTEARS-MLP, d = 20, raw data": notears,
+        "d = 20": (base := timed("nedag", cases.GP, few)),
+        "d = 20, n = 100,000": (long := timed("nedag", Case("gp", 20, 40, n=100_000), few)),
+        "d = 100": (wide := timed("nedag", cases.GP_WIDE, few)),
+        "d = 100, every core": (both := timed("nedag", cases.GP_WIDE, few, "timing-all-cores")),
+        "Breast cancer, 569 × 31": (cancer := timed("nedag", cases.BREAST_CANCER)),
+        "d = 100, n = 200": timed("nedag", Case("gp", 100, 200, n=200)),
+        "d = 50, one a category of 100 levels, n = 2,000": timed("nedag", cases.MANY_LEVELS),
+        "d = 50, n = 100,000": (large := timed("nedag", Case("gp", 50, 100, n=100_000))),
+        "d = 500, every core": (widest := timed("nedag", cases.GP_500, 1, "timing-all-cores")),
+        "0.1.0, d = 20": timed("release", cases.GP, few),
+        "0.1.0, d = 100": (before := timed("release", cases.GP_WIDE, few)),
+        "Paper's method, d = 20": timed("paper", cases.GP),
+        "NOTEARS-MLP, d = 20, raw data": (notears := timed("notears-mlp", cases.GP)),
     }
+    rows = [
+        [name, str(s.wanted), cell(s, "seconds", 2), *_figures(s), number(s.mean("peak_mb"), 0)]
+        for name, s in work.items()
+    ]
+    for name, case in {"FLOP, d = 20": cases.GP, "FLOP, d = 100": cases.GP_WIDE}.items():
+        flop = runs.get("flop", case, seeds=1)
+        rows.append([name, "1", number(nan), *_figures(flop), number(nan)])
     section = Section()
-    section.table(
-        ["Run", "Seeds", "Seconds", "CPU seconds", "Peak memory, MB", "SHD"],
-        [
-            [
-                name,
-                str(sample.wanted),
-                cell(sample, "seconds"),
-                number(sample.mean("cpu_seconds")),
-                number(sample.mean("peak_mb"), 0),
-                number(sample.mean()),
-            ]
-            for name, sample in work.items()
-        ],
-    )
+    section.table(["Run", "Seeds", "Seconds", "SHD", "CPU seconds", "Peak memory, MB"], rows)
+
+    gain = _BREAST_CANCER_SECONDS / cancer.mean("cpu_seconds")
     rows = []
-    for name, slow, low, high in [
-        ("NOTEARS-MLP's time over the default's", notears, 30, inf),
-        ("Time for 100 times the rows", long, -inf, 6),
-        ("Time for 5 times the variables", wide, -inf, 25),
+    for name, value, ours, low, high, unit in [
+        ("NOTEARS-MLP's time over ours, d = 20", _over(notears, base), base, 150, inf, "×"),
+        ("0.1.0's time over ours, d = 100", _over(before, wide), wide, 7, inf, "×"),
+        ("0.1.0's eight CPU-minutes over ours, breast cancer", gain, cancer, 30, inf, "×"),
+        ("Time for 100 times the rows", _over(long, base), long + base, -inf, 4, "×"),
+        ("Time for 5 times the variables", _over(wide, base), wide + base, -inf, 25, "×"),
+        ("One core's time over two cores', d = 100", _over(wide, both), wide + both, 1.6, inf, "×"),
+        ("Memory for 100,000 rows by 50 variables", _gigabytes(large), large, -inf, 2, " GB"),
+        ("d = 500: SHD", widest.mean(), widest, -inf, 25, ""),
+        (
+            "d = 500: time over NOTEARS-MLP's at d = 20",
+            _over(widest, notears),
+            widest,
+            -inf,
+            2,
+            "×",
+        ),
+        ("d = 500: memory", _gigabytes(widest), widest, -inf, 3, " GB"),
     ]:
-        quick = base.on_seeds_of(slow)
-        ratio = slow.on_seeds_of(quick).mean("seconds") / quick.mean("seconds")
-        aim = section.target(name, ratio, slow.complete and quick.complete, low, high, "×")
-        rows.append([name, number(ratio, unit="×"), aim])
-    name, memory = "Memory for 100,000 rows by 50 variables", large.mean("peak_mb") / 1000
-    aim = section.target(name, memory, large.complete, high=2, unit=" GB")
-    section.table(
-        ["On the same seeds", "Figure", "Target"], [*rows, [name, number(memory, 2, " GB"), aim]]
-    )
+        aim = section.target(name, value, ours.complete, low, high, unit)
+        rows.append([name, number(value, 2, unit), aim])
+    section.table(["On the same seeds", "Figure", "Target"], rows)
     return section
+
+
+def _figures(sample: Sample) -> list[str]:
+    return [number(sample.mean()), number(sample.mean("cpu_seconds"), 2)]
+
+
+def _over(first: Sample, second: Sample) -> float:
+    return first.on_seeds_of(second).mean("seconds") / second.on_seeds_of(first).mean("seconds")
+
+
+def _gigabytes(sample: Sample) -> float:
+    return sample.mean("peak_mb") / 1000

@@ -10,11 +10,11 @@ from benchmarks import cases
 from benchmarks.jobs import Case, Hints
 from benchmarks.problems import CURVES, load
 from benchmarks.runs import Runs, Sample, mean
-from benchmarks.section import ABSENT, Section, counted, number, spread
+from benchmarks.section import ABSENT, Section, counted, number, percent, share, spread
 from benchmarks.simulate import Array
 
 _PRINTED = {
-    "nedag:paper": ["7.531 ± 1.665", "0.827 ± 0.093"],
+    "paper": ["7.531 ± 1.665", "0.827 ± 0.093"],
     "notears-mlp": ["16.558 ± 2.441", "0.740 ± 0.260"],
 }
 
@@ -22,7 +22,7 @@ _PRINTED = {
 def sine(runs: Runs) -> Section:
     samples = {
         "nedag": ("NEDAG, default", runs.get("nedag", cases.SINE)),
-        "nedag:paper": ("NEDAG, paper's method", runs.get("nedag:paper", cases.SINE)),
+        "paper": ("NEDAG, paper's method", runs.get("paper", cases.SINE)),
         "notears-mlp": ("NOTEARS-MLP", runs.get("notears-mlp", cases.SINE, seeds=cases.FEW_SEEDS)),
     }
     section, rows, first = Section(), [], {}
@@ -66,6 +66,29 @@ def slopes(runs: Runs) -> Section:
         rows,
     )
     return section
+
+
+def thickness(runs: Runs) -> Section:
+    before, ours = (runs.get(learner, *cases.SUITE, seeds=1) for learner in ("release", "nedag"))
+    section, most = Section(), [max(_joined(s, "strength"), default=np.nan) for s in (before, ours)]
+    name = "Suite: the largest standardised strength"
+    rows = [[name, *map(number, most), section.target(name, most[1], ours.complete, high=10)]]
+    name = "Suite: clear edges within a factor of 3 of their `slope_rms`"
+    aim = section.target(name, percent(_near(ours)), ours.complete, low=95, unit="%")
+    rows.append([name, share(_near(before)), share(_near(ours)), aim])
+    section.table(["", "0.1.0", "NEDAG", "Target"], rows)
+    return section
+
+
+def _joined(sample: Sample, field: str) -> list[float]:
+    return [value for values in sample.values(field) for value in values]
+
+
+def _near(sample: Sample) -> list[bool]:
+    edges = zip(
+        *(_joined(sample, f) for f in ("strength_raw", "slope_rms", "evidence")), strict=True
+    )
+    return [slope / 3 <= raw <= 3 * slope for raw, slope, evidence in edges if evidence > 3]
 
 
 def _learned_and_true(sample: Sample, field: str) -> list[tuple[Array, Array]]:

@@ -8,7 +8,7 @@ import pytest
 from benchmarks import cases, report
 from benchmarks.__main__ import main
 from benchmarks.jobs import Case, Job
-from benchmarks.measure import measure
+from benchmarks.measure import capped, measure
 from benchmarks.peers import PEERS
 from benchmarks.problems import DATA, load
 from benchmarks.runs import Runs
@@ -18,11 +18,12 @@ from benchmarks.tables import TABLES
 from nedag.metrics import score
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGES = ["docs/benchmarks.md", "README.md"]
 
 
 @pytest.fixture
-def page(tmp_path):
-    return Path(shutil.copy(ROOT / "docs/benchmarks.md", tmp_path))
+def pages(tmp_path):
+    return [Path(shutil.copy(ROOT / name, tmp_path)) for name in PAGES]
 
 
 def fill(store, case, shds):
@@ -76,23 +77,31 @@ def test_the_command_resumes_and_reports_what_it_could_not_run(tmp_path, capsys)
     assert store.get(Job("empty", cases.GP_DENSE, 1)) is None
 
 
-def test_the_report_replaces_only_what_lies_between_markers(tmp_path, page):
+def test_the_report_replaces_only_what_lies_between_markers(tmp_path, pages):
+    page = pages[0]
     figures = [{"name": "Slow request", "value": 120, "unit": "ms", "at_most": 100}]
     stored = {"command": "a command", "method": "A method.", "figures": figures}
     (tmp_path / "load.json").write_text(json.dumps(stored))
-    report.write(Store(tmp_path), page)
+    report.write(Store(tmp_path), *pages)
     once = page.read_text()
-    report.write(Store(tmp_path), page)
+    report.write(Store(tmp_path), *pages)
     assert page.read_text() == once
     assert "| Slow request | 120 ms | ≤ 100 ms: **missed** |" in once
     assert "Missed:\n\n- Slow request" in once
     assert "## Running them" in once
 
 
-def test_the_page_shows_the_stored_results(page):
-    report.write(Store(ROOT / "benchmarks/results"), page)
-    current = (ROOT / "docs/benchmarks.md").read_text()
-    assert page.read_text() == current, "run `python -m benchmarks report`"
+def test_the_pages_show_the_stored_results(pages):
+    report.write(Store(ROOT / "benchmarks/results"), *pages)
+    for page, name in zip(pages, PAGES, strict=True):
+        assert page.read_text() == (ROOT / name).read_text(), "run `python -m benchmarks report`"
+
+
+def test_a_peer_that_passes_its_cap_is_ended_and_shown_so(tmp_path):
+    assert capped(lambda: {"shd": 1}, 60) == {"shd": 1}
+    store = Store(tmp_path)
+    store.add(Job("boss", cases.SAMPLED[0]), capped(lambda: {"shd": sum(range(10**12))}, 0.05))
+    assert "| `asia` | – | – | capped | – |" in TABLES["suite"](Runs(store)).blocks[0]
 
 
 def test_stored_results_belong_to_the_present_simulators():
@@ -106,7 +115,12 @@ def test_stored_results_belong_to_the_present_simulators():
 
 @pytest.mark.parametrize(
     ("peer", "library"),
-    [("boss", "causallearn"), ("pc", "causallearn"), ("direct-lingam", "lingam")],
+    [
+        ("boss", "causallearn"),
+        ("flop", "flopsearch"),
+        ("pc", "causallearn"),
+        ("direct-lingam", "lingam"),
+    ],
 )
 def test_a_peer_reports_edges_from_row_to_column(peer, library):
     pytest.importorskip(library)

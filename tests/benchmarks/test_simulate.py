@@ -97,3 +97,25 @@ def test_the_real_data_sets_load_with_their_graphs(shared_data):
         "Mek"
     ]
     assert load(Case("light-tunnel"), 0, shared_data).truth.sum() == 39
+
+
+@pytest.mark.parametrize(
+    ("variant", "share"), [("missing-dependent", 0.1), ("missing-quarter-dependent", 0.25)]
+)
+def test_dependent_gaps_have_their_share_and_follow_a_whole_column(variant, share):
+    frame = load(Case("linear", 15, 25, n=4000, variant=variant), 0).frame
+    assert frame.isna().to_numpy().mean() == pytest.approx(share, abs=0.01)
+    assert frame.iloc[:, :3].corrwith(frame["x9"].isna()).max() > 0.2
+
+
+def test_a_hidden_driver_ties_columns_that_have_no_edge():
+    frame = load(Case("linear", 4, 0, n=4000, variant="hidden-driver"), 0).frame
+    assert frame.shape == (4000, 4)
+    assert frame.corr().min().min() > 0.05
+
+
+def test_wrong_guesses_are_all_wrong_and_half_are_reversed_edges():
+    problem = load(Case("gp", 20, 40), 0)
+    guesses = knowledge(problem, Hints(wrong=10), 0).initial
+    assert len(set(guesses) - set(problem.known)) == 10
+    assert sum((target, source) in problem.known for source, target in guesses) == 5

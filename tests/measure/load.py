@@ -6,7 +6,6 @@ It starts everything itself, on loopback, and exits 1 if a target is missed.
 """
 
 import argparse
-import json
 import sys
 import tempfile
 import time
@@ -21,6 +20,7 @@ import httpx
 import numpy as np
 import psutil
 
+from benchmarks.figures import RESULTS, Figure, figure, save
 from nedag_store import credentials
 from nedag_store.config import Config
 from nedag_store.database import open_database
@@ -30,14 +30,11 @@ from tests.support.processes import free_port
 from tests.support.server import ENDED, Server, Worker
 from tests.support.services import Postgres, Redis
 
-OUT = Path(__file__).resolve().parents[2] / "benchmarks/results/load.json"
 VARIABLES, ROWS = 10, 500
 POLL_SECONDS = 0.5
 MOST_SECONDS = 3600
 # Caches and pools fill during the first runs; memory should be level from there on.
 WARM_SHARE = 0.2
-
-Figure = dict[str, Any]
 
 
 @dataclass
@@ -107,18 +104,18 @@ def figures(seen: Observed, runs: int) -> list[Figure]:
     busy = [1000 * took for at, took in seen.calls if ((starts <= at) & (at < ends)).sum() >= 2]
     warm = [megabytes for ended, megabytes in seen.memory if ended >= WARM_SHARE * runs]
     return [
-        _figure("Runs that succeeded", len(succeeded), "", at_least=runs),
-        _figure("Runs that finished twice", sum(count > 1 for count in finishes), "", at_most=0),
-        _figure("Runs whose id the logs lack", finishes.count(0), "", at_most=0),
-        _figure("Users' names for things in the logs", seen.log.count(PRIVATE), "", at_most=0),
-        _figure("Status calls while both workers were busy", len(busy), ""),
-        _figure("Their median", np.median(busy), "ms"),
-        _figure("Their 95th percentile", np.percentile(busy, 95), "ms", at_most=250),
-        _figure(f"Memory after {WARM_SHARE:.0%} of the runs", warm[0], "MB"),
-        _figure(
+        figure("Runs that succeeded", len(succeeded), "", at_least=runs),
+        figure("Runs that finished twice", sum(count > 1 for count in finishes), "", at_most=0),
+        figure("Runs whose id the logs lack", finishes.count(0), "", at_most=0),
+        figure("Users' names for things in the logs", seen.log.count(PRIVATE), "", at_most=0),
+        figure("Status calls while both workers were busy", len(busy), ""),
+        figure("Their median", np.median(busy), "ms"),
+        figure("Their 95th percentile", np.percentile(busy, 95), "ms", at_most=250),
+        figure(f"Memory after {WARM_SHARE:.0%} of the runs", warm[0], "MB"),
+        figure(
             "Its growth from there to its peak", 100 * (max(warm) / warm[0] - 1), "%", at_most=5
         ),
-        _figure("From the first start to the last end", ends.max() - starts.min(), "s"),
+        figure("From the first start to the last end", ends.max() - starts.min(), "s"),
     ]
 
 
@@ -126,7 +123,7 @@ def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--users", type=int, default=20)
     parser.add_argument("--runs", type=int, default=200, help="in all")
-    parser.add_argument("--out", type=Path, default=OUT)
+    parser.add_argument("--out", type=Path, default=RESULTS / "load.json")
     args = parser.parse_args(argv)
     with tempfile.TemporaryDirectory(prefix="nedag-load-") as folder:
         found = figures(observe(Path(folder), args.users, args.runs), args.runs)
@@ -136,12 +133,8 @@ def main(argv: list[str] | None = None) -> int:
         f"for a status every {POLL_SECONDS} s. All on one machine. Memory is the resident "
         "size of the web process, the workers and the processes that they fork from."
     )
-    record = {"command": "python -m tests.measure.load", "method": method, "figures": found}
-    args.out.parent.mkdir(parents=True, exist_ok=True)
-    args.out.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
-    for figure in found:
-        print(f"{figure['name']}: {figure['value']} {figure['unit']}", "MISSED" * _missed(figure))
-    return int(any(map(_missed, found)))
+    title, command = "The server under load", "python -m tests.measure.load"
+    return 0 if save(args.out, title, command, method, found) else 1
 
 
 def _make_users(config: Config, count: int) -> list[str]:
@@ -156,14 +149,6 @@ def _make_users(config: Config, count: int) -> list[str]:
 def _client(server: Server, token: str) -> httpx.Client:
     headers = {"Authorization": f"Bearer {token}"}
     return httpx.Client(base_url=server.api.base_url, headers=headers, timeout=60, trust_env=False)
-
-
-def _figure(name: str, value: float, unit: str, **target: float) -> Figure:
-    return {"name": name, "value": round(value, 1), "unit": unit, **target}
-
-
-def _missed(figure: Figure) -> bool:
-    return not figure.get("at_least", -np.inf) <= figure["value"] <= figure.get("at_most", np.inf)
 
 
 if __name__ == "__main__":
