@@ -1,6 +1,5 @@
 """What a route is given: the installation's parts, the caller, and what the caller may see."""
 
-import threading
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -26,8 +25,6 @@ class Services:
         self.accounts = Accounts(database)
         self.cache = Cache(config.cache_mb * MB)
         self.tables = Tables(database, self.cache)
-        # Matplotlib's settings and fonts are shared between threads.
-        self.drawing = threading.Lock()
 
 
 class Body(BaseModel):

@@ -1,6 +1,5 @@
-"""Pictures of a graph."""
+"""Pictures of a graph: layout and routing by Graphviz, a `Scene`, and Matplotlib to draw it."""
 
-from nedag.figures.layout import Positions, layered_positions
-from nedag.figures.placing import placed
+from nedag.figures.layout import Positions, layered_positions, placed
 
 __all__ = ["Positions", "layered_positions", "placed"]

@@ -1,148 +1,155 @@
-"""Place a graph in layers, causes above effects, in Sugiyama's manner.
+"""Where nodes go: the user's own positions, or rows with causes above effects.
 
-An edge that spans several layers gets a waypoint in each, which keeps a corridor open for it.
+We choose each node's row, since Graphviz knows nothing of tiers. Its `dot` orders and spaces them.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import pairwise
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, groupby
 
 import networkx as nx
-import numpy as np
-from scipy.optimize import isotonic_regression
 
-from nedag.figures.labels import node_size
+from nedag.errors import NedagError
+from nedag.figures.graphviz import graphviz
 from nedag.knowledge.model import Pair
+from nedag.look import box_size, wrapped
+from nedag.result import Result
 
 Positions = Mapping[str, Sequence[float]]
-_Rows = list[list[Hashable]]
+_Pairs = dict[str, tuple[float, float]]
 
-_NODE_GAP = 44.0
-_ROW_GAP = 60.0
-_MOST_WAYPOINTS = 3000
-_SWEEPS = 12
+SCREEN = (1500.0, 900.0)
+_ROW_GAP, _SHELF_GAP, _SIDE_GAP = 64.0, 34.0, 30.0
+_MOST_SPANNED = 1500
+_FARTHEST = 1e6
+
+
+def placed(
+    result: Result, positions: Positions | None = None, room: tuple[float, float] = SCREEN
+) -> _Pairs:
+    """A position for every node. Those that `positions` lacks are laid out below the others."""
+    names = [node.id for node in result.nodes]
+    given = {name: _checked(name, positions) for name in names if positions and name in positions}
+    rest = [name for name in names if name not in given]
+    edges = [(edge.source, edge.target) for edge in result.edges]
+    layered = layered_positions(rest, edges, result.graph.knowledge.tiers, room)
+    left = min((x for x, _ in given.values()), default=0.0)
+    top = max((y + box_size(wrapped(name))[1] + 60 for name, (_, y) in given.items()), default=0.0)
+    return given | {name: (left + x, top + y) for name, (x, y) in layered.items()}
 
 
 def layered_positions(
-    names: Sequence[str], edges: Iterable[Pair], tiers: Sequence[Sequence[str]] = ()
-) -> dict[str, tuple[float, float]]:
+    names: Sequence[str],
+    edges: Iterable[Pair],
+    tiers: Sequence[Sequence[str]] = (),
+    room: tuple[float, float] = SCREEN,
+) -> _Pairs:
     """Node centres in pixels, y downwards, with each tier wholly above the next.
 
-    Edges may form cycles or run against the tiers: those point upwards.
+    Edges may form cycles or run against the tiers: those point upwards. Rows that are too wide
+    for the `room`, a width and a height, are folded.
     """
-    known = set(names)
-    links = [(a, b) for a, b in edges if a != b and a in known and b in known]
-    tier = {name: index for index, group in enumerate(tiers) for name in group if name in known}
-    placed = {name for link in links for name in link} | tier.keys()
-    layer = _layers([name for name in names if name in placed], links, tier)
-    rows, graph = _with_waypoints(layer, links)
-    rows = _untangled(rows, graph)
-
-    spare: list[Hashable] = [name for name in names if name not in placed]
-    across = max(4, round(1.3 * len(names) ** 0.5))
-    rows += [spare[start : start + across] for start in range(0, len(spare), across)]
-    graph.add_nodes_from(spare)
-
-    size = {name: node_size(name) for name in names}
-    x = _spread(rows, graph, {name: width + _NODE_GAP for name, (width, _) in size.items()})
-    left, right = min(x.values(), default=0.0), max(x.values(), default=0.0)
-    gap = max(_ROW_GAP, min((right - left) / 24, 3 * _ROW_GAP))  # flat edges are hard to follow
-    y: dict[str, float] = {}
-    top = 0.0
-    for row in rows:
-        members = [name for name in row if isinstance(name, str)]
-        height = max(size[name][1] for name in members)
-        y |= dict.fromkeys(members, top + height / 2)
-        top += height + gap
-    return {name: (round(x[name] - left, 1), round(y[name], 1)) for name in names}
-
-
-def _layers(names: list[str], links: list[Pair], tier: dict[str, int]) -> dict[str, int]:
-    """Longest-path layers. A marker node between two tiers holds them apart."""
-    order = nx.DiGraph()
-    order.add_nodes_from(names)
-    rank = {index: place for place, index in enumerate(sorted(set(tier.values())))}
-    for name, index in tier.items():
-        order.add_edge(rank[index], name, span=0)
-        order.add_edge(name, rank[index] + 1, span=1)
-    tangled = not nx.is_directed_acyclic_graph(nx.compose(order, nx.DiGraph(links)))
-    for source, target in links:
-        if not (tangled and nx.has_path(order, target, source)):
-            order.add_edge(source, target, span=1)
-
-    nodes = list(nx.topological_sort(order))
-    layer: dict[Hashable, int] = {}
-    for node in nodes:
-        above = order.pred[node].items()
-        layer[node] = max((layer[other] + edge["span"] for other, edge in above), default=0)
-    pull = nx.DiGraph(links)
-    for node in reversed(nodes):  # a node with more children than parents sinks towards them
-        if node in pull and order.succ[node] and pull.out_degree(node) > pull.in_degree(node):
-            layer[node] = min(layer[n] - edge["span"] for n, edge in order.succ[node].items())
-    used = {value: place for place, value in enumerate(sorted({layer[name] for name in names}))}
-    return {name: used[layer[name]] for name in names}
-
-
-def _with_waypoints(layer: dict[str, int], links: list[Pair]) -> tuple[_Rows, nx.DiGraph]:
-    rows: _Rows = [[] for _ in set(layer.values())]
-    for name, index in layer.items():
-        rows[index].append(name)
     graph = nx.DiGraph()
-    graph.add_nodes_from(layer)
-    roomy = sum(abs(layer[a] - layer[b]) - 1 for a, b in links) <= _MOST_WAYPOINTS
-    downward = ((a, b) if layer[a] < layer[b] else (b, a) for a, b in links if layer[a] != layer[b])
-    for upper, lower in dict.fromkeys(downward):
-        between = range(layer[upper] + 1, layer[lower]) if roomy else ()
-        waypoints = [(upper, lower, index) for index in between]
-        for waypoint in waypoints:
-            rows[waypoint[2]].append(waypoint)
-        nx.add_path(graph, [upper, *waypoints, lower])
-    return rows, graph
+    graph.add_nodes_from(names)
+    graph.add_edges_from([(a, b) for a, b in edges if a != b and a in graph and b in graph])
+    if not graph:
+        return {}
+    size = {name: box_size(wrapped(name)) for name in graph}
+    rows = _rows(graph, {name: at for at, tier in enumerate(tiers) for name in tier})
+    x = _across(rows, graph, size)
+
+    def zoom(where: _Pairs) -> float:
+        ends = [[at[i] + size[name][i] / 2 for name, at in where.items()] for i in (0, 1)]
+        return min(1.0, room[0] / max(ends[0]), room[1] / max(ends[1]))
+
+    best = _folded(rows, x, size, 1.0)
+    for step in range(1, 25):  # plain rows are easier to follow, so a fold has to earn its place
+        if zoom(best) < 1 and zoom(fold := _folded(rows, x, size, 0.87**step)) > zoom(best):
+            best = fold
+    return {name: best[name] for name in graph}
 
 
-def _untangled(rows: _Rows, graph: nx.DiGraph) -> _Rows:
-    """Sort each row by where its neighbours are, down and up, and keep the best outcome."""
-    place = {node: (at + 0.5) / len(row) for row in rows for at, node in enumerate(row)}
+def _rows(graph: nx.DiGraph, tier: dict[str, int]) -> list[list[str]]:
+    """Tiers are the odd levels. A variable in no tier takes an even one, and so lies in no band."""
+    order = {name: -at for at, name in enumerate(nx.dfs_postorder_nodes(graph))}
+    down = nx.DiGraph(edge for edge in graph.edges if order[edge[0]] < order[edge[1]])
+    down.add_nodes_from(name for name in graph if graph.degree(name) or name in tier)
+    causes_first = sorted(down, key=order.__getitem__)
+    level = {name: 2 * tier[name] + 1 for name in down if name in tier}
+    last = max(level.values(), default=0) + 1
+    for name in causes_first:
+        if above := [level[other] for other in down.pred[name] if other in level]:
+            level.setdefault(name, max(above) + max(above) % 2)
+    for name in reversed(causes_first):
+        below = min((level[other] for other in down.succ[name]), default=last)
+        level.setdefault(name, below - below % 2)
 
-    def crossings() -> int:
-        total = 0
-        for row in rows:
-            ends = np.array([(place[a], place[b]) for a, b in graph.out_edges(row)]).reshape(-1, 2)
-            ends = ends[:: len(ends) // 500 + 1]
-            total += int(np.sum((ends[:, :1] < ends[:, 0]) & (ends[:, 1:] > ends[:, 1])))
-        return total
-
-    fewest, best = crossings(), dict(place)
-    for sweep in range(2 * _SWEEPS):
-        sweeping, neighbours = (rows[::-1], graph.succ) if sweep % 2 else (rows, graph.pred)
-        for row in sweeping:
-            wanted = {node: _mean(place, neighbours[node], place[node]) for node in row}
-            row.sort(key=wanted.__getitem__)
-            place |= {node: (at + 0.5) / len(row) for at, node in enumerate(row)}
-        if (count := crossings()) < fewest:
-            fewest, best = count, dict(place)
-    return [sorted(row, key=best.__getitem__) for row in rows]
+    down.remove_edges_from([(a, b) for a, b in down.edges if level[a] != level[b]])
+    depth = {name: at for at, row in enumerate(nx.topological_generations(down)) for name in row}
+    for name in reversed(causes_first):  # one with more children than parents sinks towards them
+        if down.out_degree(name) > down.in_degree(name):
+            depth[name] = min(depth[other] for other in down.succ[name]) - 1
+    row = {name: (level[name], depth[name]) for name in graph if name in down}
+    across = max(4, round(1.3 * len(graph) ** 0.5))
+    alone = [name for name in graph if name not in down]
+    row |= {name: (last + 2, at // across) for at, name in enumerate(alone)}
+    return [list(names) for _, names in groupby(sorted(row, key=row.__getitem__), row.get)]
 
 
-def _spread(rows: _Rows, graph: nx.DiGraph, room: dict[str, float]) -> dict[Hashable, float]:
-    """Move nodes under their neighbours, keeping each row's order and spacing."""
-    x: dict[Hashable, float] = {}
-    packed = []
-    corridor = float(np.clip(300 / max(map(len, rows), default=1), 12, 44))
-    for row in rows:
-        widths = [room[node] if isinstance(node, str) else corridor for node in row]
-        offsets = np.cumsum([0.0, *((a + b) / 2 for a, b in pairwise(widths))])
-        packed.append((row, offsets - offsets[-1] / 2))
-        x.update(zip(row, packed[-1][1].tolist(), strict=True))
-    neighbours = {node: list(nx.all_neighbors(graph, node)) for node in graph}
-    for _ in range(_SWEEPS):
-        for row, offsets in packed + packed[::-1]:
-            wanted = np.array([_mean(x, neighbours[node], x[node]) for node in row])
-            weights = [len(neighbours[node]) + 0.01 for node in row]
-            shift = isotonic_regression(wanted - offsets, weights=weights).x
-            x.update(zip(row, (shift + offsets).tolist(), strict=True))
+def _across(rows: list[list[str]], graph: nx.DiGraph, size: _Pairs) -> dict[str, float]:
+    """Each node's x. dot's work grows with the rows that edges span, so the longest may wait."""
+    row = {name: at for at, names in enumerate(rows) for name in names}
+    key = {name: f"n{at}" for at, name in enumerate(graph)}
+    pairs = [sorted(edge, key=row.__getitem__) for edge in graph.edges]
+    spans = sorted(((row[b] - row[a], a, b) for a, b in pairs), key=lambda span: span[0])
+    spanned = accumulate(span for span, *_ in spans)
+    statements = [
+        "graph [nodesep=0.5, nslimit=4, mclimit=0.5, splines=none]",
+        *(f"{key[name]} [width={size[name][0] / 72:.3f}]" for name in graph),
+        *(f"{{rank=same r{at} {' '.join(key[n] for n in names)}}}" for at, names in enumerate(rows)),
+        " -> ".join(f"r{at}" for at in range(len(rows))),
+        *(
+            f"{key[a]} -> {key[b]}"
+            for (span, a, b), total in zip(spans, spanned, strict=True)
+            if span and total <= _MOST_SPANNED
+        ),
+    ]
+    drawn = {each["name"]: each.get("pos") for each in graphviz("dot", statements)["objects"]}
+    x = {name: float(drawn[key[name]].split(",")[0]) for name in graph}
+    # Rows that no edge ties to another go under the middle of the rest.
+    middle = sum(x.values()) / len(x)
+    for names in rows:
+        if not any(graph.degree(name) for name in names):
+            shift = middle - sum(x[name] for name in names) / len(names)
+            x |= {name: x[name] + shift for name in names}
     return x
 
 
-def _mean(values: dict[Hashable, float], keys: Iterable[Hashable], default: float) -> float:
-    chosen = [values[key] for key in keys]
-    return sum(chosen) / len(chosen) if chosen else default
+def _folded(rows: list[list[str]], x: dict[str, float], size: _Pairs, squeeze: float) -> _Pairs:
+    """Narrow the layout, and stack on shelves the nodes of a row that would then overlap."""
+    left = min(squeeze * x[name] - size[name][0] / 2 for name in x)
+    where, top = {}, 0.0
+    for names in rows:
+        height = max(size[name][1] for name in names) + _SHELF_GAP
+        shelf_ends: dict[int, float] = {}
+        for name in sorted(names, key=x.__getitem__):
+            centre, half = squeeze * x[name] - left, size[name][0] / 2
+            free = (at for at, end in shelf_ends.items() if end + _SIDE_GAP <= centre - half)
+            shelf = next(free, len(shelf_ends))
+            shelf_ends[shelf] = centre + half
+            where[name] = round(centre, 1), top + (shelf + 0.5) * height - _SHELF_GAP / 2
+        top += len(shelf_ends) * height + _ROW_GAP - _SHELF_GAP
+    return where
+
+
+def _checked(name: str, positions: Positions) -> tuple[float, float]:
+    try:
+        x, y = map(float, positions[name])
+    except (TypeError, ValueError, OverflowError):
+        x = y = math.nan
+    if not math.hypot(x, y) < _FARTHEST:
+        raise NedagError(
+            "invalid_positions",
+            f"The position of {name} must be two numbers, within {_FARTHEST:,.0f} of the origin.",
+        )
+    return x, y

@@ -1,14 +1,15 @@
-"""A picture as a list of marks, in pixels with y downwards. SVG and PNG draw the same one."""
+"""A picture as a list of elements, in pixels with y downwards."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from nedag.figures.style import INK
+from nedag.look.palette import INK
 
-Anchor = Literal["start", "middle", "end"]
+Points = NDArray[np.float64]
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 @dataclass(frozen=True)
@@ -18,34 +19,20 @@ class Line:
     points: ArrayLike
     colour: str
     width: float = 1.0
-    dashed: bool = False
+    dashes: tuple[float, float] | None = None
     fill: str | None = None
     opacity: float = 1.0
     title: str = ""
 
-    @property
-    def dashes(self) -> tuple[float, float]:
-        return 5 + 1.2 * self.width, 3 + 0.5 * self.width
-
 
 @dataclass(frozen=True)
 class Dots:
+    """Round dots at `points`, (n, 2)."""
+
     points: ArrayLike
     colour: str
     diameter: float
     opacity: float = 1.0
-
-
-@dataclass(frozen=True)
-class Box:
-    left: float
-    top: float
-    width: float
-    height: float
-    fill: str
-    outline: str = "none"
-    radius: float = 0.0
-    dashed: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,23 +43,28 @@ class Text:
     y: float
     text: str
     size: float = 12.0
-    anchor: Anchor = "start"
+    anchor: Literal["left", "center", "right"] = "left"
     colour: str = INK
     upright: bool = False
 
 
-Mark = Line | Dots | Box | Text
+Element = Line | Dots | Text
 
 
 @dataclass
 class Scene:
+    """Later elements lie on top."""
+
     title: str
     left: float
     top: float
     width: float
     height: float
-    marks: list[Mark] = field(default_factory=list)
+    elements: list[Element] = field(default_factory=list)
 
 
-def printable(text: str) -> str:
-    return re.sub(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", " ", text)
+def rounded_box(centre: ArrayLike, half: ArrayLike, radius: float) -> Points:
+    """The outline of a box, from its centre and half its size."""
+    turns = np.pi / 2 * (np.arange(2, 6)[:, None] + np.linspace(0, 1, 6))
+    arcs = radius * np.stack([np.cos(turns), np.sin(turns)], axis=2)
+    return np.add(centre, (CORNERS * np.subtract(half, radius))[:, None] + arcs).reshape(-1, 2)

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from nedag.figures import Positions
-from nedag.figures.style import COLOURS, line_width
 from nedag.formats.attributes import Flat, as_text, flat, graph_attributes
 from nedag.formats.spelling import for_dagitty, for_dot, renaming_notices, respell
+from nedag.look import COLOURS, WidthScale
 from nedag.notices import Notice
 from nedag.result import Result
 
@@ -28,10 +28,10 @@ def write_dot(result: Result) -> tuple[str, list[Notice]]:
         label = re.sub(r"&(?=#?\w+;)", "&amp;", name).replace("\\", "&#92;&#92;")
         shown: Flat = {"label": label} if label != name else {}
         lines.append(f"{_quoted(name)} {_options(shown | flat(node, 'id'))}")
-    strongest = max((edge.strength for edge in result.edges), default=0.0)
+    scale = WidthScale(edge.strength for edge in result.edges)
     for edge in result.edges:
         drawn: Flat = {
-            "penwidth": round(0.75 * line_width(edge.strength, strongest), 3),
+            "penwidth": round(0.75 * scale.width(edge.strength), 3),
             "color": COLOURS[edge.shape],
             "style": "dashed" if edge.direction == "undetermined" else "solid",
             "arrowhead": "normal" if edge.direction == "data" else "empty",

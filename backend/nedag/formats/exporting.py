@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nedag.errors import NedagError
 from nedag.figures import Positions, placed
-from nedag.figures.graph import graph_scene
-from nedag.figures.svg import to_svg
+from nedag.figures.graph import COLUMN_WIDTHS, graph_scene
 from nedag.formats import dot, edge_list, graphml, json_files, tetrad
 from nedag.knowledge import Knowledge
 from nedag.notices import Notice, listed
@@ -37,6 +36,7 @@ RESULT_FORMATS: Mapping[str, Format] = MappingProxyType(
         "csv": Format("Edge list", "csv", "text/csv; charset=utf-8"),
         "svg": Format("SVG figure", "svg", "image/svg+xml"),
         "png": Format("PNG figure", "png", "image/png"),
+        "pdf": Format("PDF figure", "pdf", "application/pdf"),
         "html": Format("Report", "html", "text/html; charset=utf-8"),
     }
 )
@@ -64,12 +64,16 @@ def export_result(
     *,
     model: "FittedModel | None" = None,
     positions: Positions | None = None,
+    columns: int = 2,
 ) -> Download:
     """The result as a file in one of `RESULT_FORMATS`.
 
     `positions` are node centres in pixels, y downwards. A report's curves need `model`.
+    A PDF figure is as wide as 1 or 2 `columns` of a journal.
     """
     chosen = _chosen(format, RESULT_FORMATS)
+    if columns not in COLUMN_WIDTHS:
+        raise NedagError("invalid_columns", "A figure is 1 or 2 columns wide.")
     content: str | bytes
     notices: list[Notice] = []
     match format:
@@ -86,11 +90,14 @@ def export_result(
         case "dagitty":
             content, notices = dot.write_dagitty(result, placed(result, positions))
         case "svg":
-            content = to_svg(graph_scene(result, positions))
-        case "png":
-            from nedag.figures.png import to_png  # Matplotlib is slow to load
+            from nedag.figures.render import to_svg  # Matplotlib is slow to load
 
-            content, notices = to_png(graph_scene(result, positions))
+            content = to_svg(graph_scene(result, positions))
+        case "png" | "pdf":
+            from nedag.figures.render import to_file
+
+            width = COLUMN_WIDTHS[columns] if format == "pdf" else None
+            content, notices = to_file(graph_scene(result, positions, width), format, width)
         case _:
             from nedag.report import write_report
 

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from nedag.figures import Positions, style
+from nedag import look
+from nedag.figures import Positions
 from nedag.figures.graph import graph_scene
 from nedag.figures.plots import curve_scene, residual_scene
-from nedag.figures.svg import to_svg
-from nedag.report.prose import caveats, counted, methods
+from nedag.figures.render import to_svg
+from nedag.report.prose import caveats, methods
 from nedag.report.repeat import recipe
 from nedag.result import Result
 
@@ -29,7 +30,7 @@ def write_report(
     if model is not None:
         for edge in edges[:_MOST_CURVES]:
             curve = model.curve(edge.source, edge.target)
-            curves.append((curve, curve_scene(curve, style.COLOURS[edge.shape])))
+            curves.append((curve, curve_scene(curve, look.COLOURS[edge.shape])))
         targets = {edge.target for edge in edges}
         checked = [node for node in result.nodes if node.id in targets or node.warnings]
         residuals = [(node, residual_scene(model.residuals(node.id))) for node in checked]
@@ -43,8 +44,8 @@ def write_report(
     )
     environment.filters |= {
         "svg": lambda scene: Markup(to_svg(scene)),
-        "number": _number,
-        "counted": counted,
+        "number": look.number,
+        "counted": look.counted,
         "base64": lambda text: b64encode(text.encode()).decode(),
     }
     return environment.get_template("report.html").render(
@@ -57,11 +58,5 @@ def write_report(
         caveats=list(caveats(result)),
         methods=methods(result),
         recipe=recipe(result.graph),
-        style=style,
+        look=look,
     )
-
-
-def _number(value: float | None) -> str:
-    if value is None:
-        return "–"
-    return (f"{value:,.0f}" if 100 <= abs(value) < 1e7 else f"{value:#.3g}").replace("-", "−")

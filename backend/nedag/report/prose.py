@@ -4,14 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from nedag.knowledge import Knowledge
+from nedag.look import counted
 from nedag.notices import listed
 from nedag.result import Result, RunRecord
 
 _MOST_NAMES = 30
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def methods(result: Result) -> str:

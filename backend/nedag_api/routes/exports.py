@@ -1,6 +1,5 @@
 """A result as a file: other tools' formats, figures and the report."""
 
-from contextlib import nullcontext
 from pathlib import PurePath
 from typing import Annotated, Literal
 
@@ -16,13 +15,12 @@ from nedag_store.projects import Point
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["results"])
 
-_DRAWN = ("svg", "png", "html")
-
 
 class _Export(Body):
     format: str = Field("json", json_schema_extra={"enum": list(RESULT_FORMATS)})
     min_strength: float | None = Field(None, ge=0, allow_inf_nan=False)
     top: int | None = Field(None, ge=0, description="Keep only so many of the strongest edges.")
+    columns: int = Field(2, ge=1, le=2, description="A PDF figure's width: 85 or 180 mm.")
 
 
 class ExportQuery(_Export):
@@ -56,8 +54,9 @@ def _export(
 ) -> Response:
     result = filter_result(parts.queue.result(run_id), wanted.min_strength, wanted.top)
     model = fitted_model(run_id, parts) if wanted.format == "html" else None
-    with parts.drawing if wanted.format in _DRAWN else nullcontext():
-        download = export_result(result, wanted.format, model=model, positions=positions or None)
+    download = export_result(
+        result, wanted.format, model=model, positions=positions or None, columns=wanted.columns
+    )
     stem = PurePath(result.graph.data_file).stem or "graph"
     filtered = "-filtered" if result.graph.filter else ""
     return send(download, f"{stem}-run-{parts.queue.get(run_id).number}{filtered}")

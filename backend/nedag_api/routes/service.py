@@ -23,7 +23,7 @@ class Health(BaseModel):
 
 
 class Graph(Body):
-    names: list[str] = Field(max_length=400, description="Enough for two runs together.")
+    names: list[str] = Field(max_length=1000, description="Enough for two runs together.")
     edges: list[Pair] = Field([], max_length=40_000)
     tiers: list[list[str]] = Field([], max_length=1000)
 

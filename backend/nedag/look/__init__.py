@@ -1,0 +1,36 @@
+"""How a result looks and reads: the one source for the page, the figures and the report.
+
+It takes plain values and imports nothing else of NEDAG, so the page may use it too.
+"""
+
+from nedag.look.edges import COLOURS, DASHES, SIGNS, WidthScale, edge_note, standing
+from nedag.look.labels import FONT_SIZE, LINE_HEIGHT, box_size, cut_to, text_width, wrapped
+from nedag.look.numbers import counted, nats, number, percent, signed
+from nedag.look.words import DIRECTIONS, ORIGINS, SHAPES, arrow, evidence, found_in, tier_name
+
+__all__ = [
+    "COLOURS",
+    "DASHES",
+    "DIRECTIONS",
+    "FONT_SIZE",
+    "LINE_HEIGHT",
+    "ORIGINS",
+    "SHAPES",
+    "SIGNS",
+    "WidthScale",
+    "arrow",
+    "box_size",
+    "counted",
+    "cut_to",
+    "edge_note",
+    "evidence",
+    "found_in",
+    "nats",
+    "number",
+    "percent",
+    "signed",
+    "standing",
+    "text_width",
+    "tier_name",
+    "wrapped",
+]
