@@ -30,3 +30,6 @@ interface Document {
 interface WindowEventMap {
   "nedag-file": CustomEvent<File>;
 }
+declare const dash_component_api: {
+  getLayout(id: string): { props: { data?: unknown } } | undefined;
+};

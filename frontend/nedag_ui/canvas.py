@@ -1,8 +1,6 @@
 """What the knowledge and result canvases share. assets/canvas/ has their common scripts."""
 
 import hashlib
-import textwrap
-import unicodedata
 from collections import Counter
 from typing import Any
 
@@ -10,10 +8,11 @@ import dash_cytoscape as cyto
 from dash import html
 from dash.development.base_component import Component
 
+from nedag import look
 from nedag_ui import theme
 from nedag_ui.components import action, attributes, icon_button
 
-_LINE_LENGTH = 17
+_TAIL_LENGTH = 16
 _MOST_LINES = 3
 
 BASE_STYLESHEET: list[dict[str, Any]] = [
@@ -37,7 +36,7 @@ BASE_STYLESHEET: list[dict[str, Any]] = [
             "text-valign": "center",
             "line-height": 1.15,
             "font-family": theme.CANVAS_FONT,
-            "font-size": 14,
+            "font-size": look.FONT_SIZE,
             "color": theme.INK,
             "background-color": theme.SURFACE,
             "border-color": theme.STRONG_LINE,
@@ -92,15 +91,12 @@ def nodes_data(names: list[str]) -> list[dict[str, Any]]:
 
 def node_data(name: str, cut: bool = True) -> dict[str, Any]:
     """A node's id, its label, and a size that holds the label."""
-    lines = _wrapped(name, cut)
-    width = max(sum(map(_letter_width, line)) for line in lines)
-    return {
-        "id": node_id(name),
-        "name": name,
-        "label": "\n".join(lines),
-        "w": max(64, round(width) + 24),
-        "h": 18 + 16 * len(lines),
-    }
+    lines = look.wrapped(name)
+    if cut and len(lines) > _MOST_LINES:
+        # Long names often differ only at their end, so keep that.
+        lines[_MOST_LINES - 1 :] = ["…" + " ".join(name.split())[-_TAIL_LENGTH:].lstrip()]
+    width, height = look.box_size(lines)
+    return {"id": node_id(name), "name": name, "label": "\n".join(lines), "w": width, "h": height}
 
 
 def canvas(
@@ -137,30 +133,3 @@ def canvas(
     return html.Div(
         [graph, *overlays, zoom], className="canvas", role="group", **attributes(aria_label=label)
     )
-
-
-def _wrapped(name: str, cut: bool) -> list[str]:
-    # A line may also end after an underscore or a dot; \0 marks that no space follows.
-    plain = " ".join(name.split()) or "?"
-    breakable = plain.replace("_", "_\0 ").replace(".", ".\0 ")
-    lines = [""]
-    for word in breakable.split(" "):
-        glued = word.endswith("\0")
-        for piece in textwrap.wrap(word.rstrip("\0"), _LINE_LENGTH + 2):
-            if lines[-1] and len(lines[-1] + piece) > _LINE_LENGTH:
-                lines.append("")
-            lines[-1] += piece
-        lines[-1] += "" if glued else " "
-    lines = [line.strip() for line in lines]
-    if cut and len(lines) > _MOST_LINES:
-        # Long names often differ only at their end, so keep that.
-        lines = [*lines[: _MOST_LINES - 1], "…" + plain[1 - _LINE_LENGTH :].lstrip()]
-    return lines
-
-
-def _letter_width(letter: str) -> float:
-    if unicodedata.east_asian_width(letter) in "WF" or letter in "MWmw@%…":
-        return 14 if not letter.isascii() else 12.5
-    if letter in " .,:;'|!()[]-ijlftrI":
-        return 4.8
-    return 9.8 if letter.isupper() else 7.9

@@ -6,6 +6,8 @@ from typing import Any
 import flask
 import httpx
 
+Json = dict[str, Any]
+
 _FORWARDED = ("Cookie", "Authorization")
 _KEY = "nedag_api"
 

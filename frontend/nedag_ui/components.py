@@ -9,6 +9,7 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
+from nedag.look import counted as counted
 from nedag_ui import ids
 
 _LEVEL_ICONS = {
@@ -21,10 +22,6 @@ _LEVEL_ICONS = {
 
 def step_url(project_id: str, step: str) -> str:
     return f"/projects/{project_id}/{step}"
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def attributes(**named: Any) -> dict[str, Any]:

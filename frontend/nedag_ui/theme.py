@@ -2,24 +2,26 @@
 
 from typing import Any
 
+from nedag.look import palette
+
 FONT = (
     'Inter, -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Helvetica Neue", '
     '"Liberation Sans", Arial, sans-serif'
 )
 CANVAS_FONT = "Inter, Segoe UI, Helvetica Neue, Liberation Sans, Arial, sans-serif"
 
-INK = "#1b2733"
-MUTED = "#566573"
+INK = palette.INK
+MUTED = palette.MUTED
 LINE = "#dde3e8"
-STRONG_LINE = "#9aa8b5"
-SURFACE = "#ffffff"
-BACKGROUND = "#f5f7f9"
+STRONG_LINE = palette.STRONG_LINE
+SURFACE = palette.SURFACE
+BACKGROUND = palette.BACKGROUND
 ACCENT = "#0b6e75"
 ACCENT_SOFT = "#e3f3f3"
 DANGER = "#b42323"
 DANGER_SOFT = "#fdeeee"
 WARNING = "#8a5300"
-WARNING_SOFT = "#fff6e3"
+WARNING_SOFT = palette.WARNING_SOFT
 
 _TEALS = [
     *("#eef8f8", ACCENT_SOFT, "#bfe3e4", "#93cfd2", "#62b5ba"),

@@ -23,12 +23,13 @@ def test_directions_disagreements_absences_and_checks(page, server, study, acces
     path = f"/runs/{results.run_id()}"
     (open_pair,) = {("A", "B"), ("B", "A")} & set(results.edges())
     for pair, look, words in [
-        (("dose", "response"), ["solid", "filled", ""], "The data favour this way round"),
-        (("early", "late"), ["solid", "hollow", ""], "Only your knowledge fixes it"),
-        (open_pair, ["dashed", "hollow", "?"], "it may run the other way"),
+        (("dose", "response"), ["solid", "filled", False], "The data favour this way round"),
+        (("early", "late"), ["solid", "hollow", False], "Only your knowledge fixes it"),
+        (open_pair, ["dashed", "hollow", True], "it may run the other way"),
     ]:
         styles = ("line-style", "target-arrow-fill", "label")
-        assert [results.edge_style(*pair, name) for name in styles] == look
+        *drawn, label = (results.edge_style(*pair, name) for name in styles)
+        assert [*drawn, "?" in label] == look
         results.click_edge(*pair)
         expect(results.side).to_contain_text(words)
 

@@ -102,7 +102,10 @@ def _edges(result: Result, edges: list[Edge], paths: list[Points]) -> list[Eleme
             gaps = np.abs(others - spots[at, :, None]).max(axis=2).min(axis=1, initial=20)
             x, y = spots[at, gaps.argmax()]
             pill = rounded_box((x, y), (max(7, look.text_width(note, 11) / 2 + 1), 7), 7)
-            notes += [Line(pill, colour, fill=palette.SURFACE), Text(x, y + 3.7, note, 11, "center")]
+            notes += [
+                Line(pill, colour, fill=palette.SURFACE),
+                Text(x, y + 3.7, note, 11, "center"),
+            ]
     return lines + heads + notes
 
 

@@ -58,14 +58,12 @@ def layered_positions(
     rows = _rows(graph, {name: at for at, tier in enumerate(tiers) for name in tier})
     x = _across(rows, graph, size)
 
-    def zoom(where: _Pairs) -> float:
-        ends = [[at[i] + size[name][i] / 2 for name, at in where.items()] for i in (0, 1)]
-        return min(1.0, room[0] / max(ends[0]), room[1] / max(ends[1]))
+    def overflow(where: _Pairs) -> list[float]:
+        ends = (max(at[i] + size[name][i] / 2 for name, at in where.items()) for i in (0, 1))
+        return sorted((max(1, end / most) for end, most in zip(ends, room, strict=True)))[::-1]
 
-    best = _folded(rows, x, size, 1.0)
-    for step in range(1, 25):  # plain rows are easier to follow, so a fold has to earn its place
-        if zoom(best) < 1 and zoom(fold := _folded(rows, x, size, 0.87**step)) > zoom(best):
-            best = fold
+    # Plain rows are easier to follow, so of equally good folds the first wins.
+    best = min((_folded(rows, x, size, 0.87**step) for step in range(25)), key=overflow)
     return {name: best[name] for name in graph}
 
 
@@ -106,7 +104,10 @@ def _across(rows: list[list[str]], graph: nx.DiGraph, size: _Pairs) -> dict[str,
     statements = [
         "graph [nodesep=0.5, nslimit=4, mclimit=0.5, splines=none]",
         *(f"{key[name]} [width={size[name][0] / 72:.3f}]" for name in graph),
-        *(f"{{rank=same r{at} {' '.join(key[n] for n in names)}}}" for at, names in enumerate(rows)),
+        *(
+            f"{{rank=same r{at} {' '.join(key[n] for n in names)}}}"
+            for at, names in enumerate(rows)
+        ),
         " -> ".join(f"r{at}" for at in range(len(rows))),
         *(
             f"{key[a]} -> {key[b]}"

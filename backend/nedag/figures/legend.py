@@ -68,8 +68,12 @@ def _groups(result: Result) -> dict[str, dict[str, list[Line]]]:
             for shape, word in look.SHAPES.items()
             if shape in used
         },
-        "Direction": {w: arrow(_SAMPLE, INK, 2, d) for d, w in look.DIRECTIONS.items() if d in used},
-        "Origin": {w: arrow(_SAMPLE, INK, 2, origin=o) for o, w in look.ORIGINS.items() if o in used},
+        "Direction": {
+            w: arrow(_SAMPLE, INK, 2, d) for d, w in look.DIRECTIONS.items() if d in used
+        },
+        "Origin": {
+            w: arrow(_SAMPLE, INK, 2, origin=o) for o, w in look.ORIGINS.items() if o in used
+        },
     }
     return {heading: samples for heading, samples in groups.items() if samples}
 

@@ -5,6 +5,7 @@ import re
 import threading
 import warnings
 from html import escape
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -23,12 +24,12 @@ from nedag.notices import Notice, listed
 
 _PIXELS_PER_INCH = 96
 _DPI, _LEAST_DPI = 300, 24
-_MOST_PIXELS, _LONGEST_SIDE = 30e6, 16_000
+_MOST_PIXELS, _LONGEST_SIDE = 16e6, 16_000
 _LEAST_POINTS = 5.0
 # DejaVu Sans comes with Matplotlib. Those after it cover East Asian scripts, where installed.
 _FONTS = ["Arial", "Liberation Sans", "DejaVu Sans"]
 _FALLBACKS = ["Noto Sans CJK JP", "Microsoft YaHei", "Arial Unicode MS"]
-_SETTINGS = {"svg.fonttype": "none", "pdf.fonttype": 42, "font.sans-serif": _FONTS}
+_SETTINGS: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "font.sans-serif": _FONTS}
 # Matplotlib's settings and fonts are shared between threads.
 _DRAWING = threading.Lock()
 
@@ -68,18 +69,19 @@ def to_file(scene: Scene, format: str, width: float | None = None) -> tuple[byte
             "Choose a wider figure or the layered arrangement, or learn from fewer variables."
         )
         notices.append(Notice(code="small_type", message=message, level="warning"))
-    about = {"Title": _printable(scene.title)}
-    return _saved(scene, families, scale, format=format, dpi=dpi, metadata=about), notices
+    options = {"format": format, "dpi": dpi, "metadata": {"Title": _printable(scene.title)}}
+    quickly = {"pil_kwargs": {"compress_level": 2}} if format == "png" else {}
+    return _saved(scene, families, scale, **options, **quickly), notices
 
 
-def _saved(scene: Scene, families: list[str], scale: float, **options: object) -> bytes:
+def _saved(scene: Scene, families: list[str], scale: float, **options: Any) -> bytes:
     output, inch = io.BytesIO(), _PIXELS_PER_INCH / scale
     with _DRAWING, matplotlib.rc_context(matplotlib.rcParamsDefault | _SETTINGS):
         figure = Figure((scene.width / inch, scene.height / inch))
         figure.add_artist(_SceneArtist(scene, families, 72 / inch))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure.savefig(output, **options)  # type: ignore[arg-type]
+            figure.savefig(output, **options)
     return output.getvalue()
 
 
@@ -91,13 +93,15 @@ class _SceneArtist(Artist):
         self._scene, self._families, self._points = scene, families, points_per_pixel
 
     def draw(self, renderer: RendererBase) -> None:
-        scene, unit = self._scene, float(renderer.points_to_pixels(self._points))
+        scene, unit = self._scene, self.figure.dpi / 72 * self._points
         frame = Affine2D().translate(-scene.left, -scene.top - scene.height).scale(unit, -unit)
         for at, element in enumerate(scene.elements):
             if isinstance(element, Text):
                 text = mpl_text.Text(element.x, element.y, _printable(element.text))
                 text.set(figure=self.figure, transform=frame, parse_math=False, ha=element.anchor)
-                text.set(color=element.colour, family=self._families, size=element.size * self._points)
+                text.set(
+                    color=element.colour, family=self._families, size=element.size * self._points
+                )
                 text.set(rotation=90 * element.upright, rotation_mode="anchor")
                 text.draw(renderer)
                 continue

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
+from nedag.figures.arrow import distances
 from nedag.figures.graphviz import graphviz
 from nedag.figures.scene import CORNERS, Points
 
@@ -11,6 +13,7 @@ from nedag.figures.scene import CORNERS, Points
 _MOST_FOR_GRAPHVIZ = 1e6
 _CLEARANCE = 5.0
 _MOST_TURNS = 80
+_PORT_GAP, _MOST_NUDGE = 15.0, 11.0
 _T = np.linspace(0, 1, 13)[:, None]
 _CUBIC = np.hstack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
 
@@ -30,7 +33,7 @@ def _splines(
 ) -> dict[tuple[int, int], Points]:
     boxes = enumerate(np.hstack([centres, halves / 36]))
     statements = [
-        'graph [splines=true, esep="+11", sep="+11", notranslate=true]; edge [dir=none]',
+        'graph [splines=true, esep="+12", sep="+12", notranslate=true]; edge [dir=none]',
         *(f'{at} [pos="{x:f},{y:f}", width={w:f}, height={h:f}]' for at, (x, y, w, h) in boxes),
         *(f"{source} -> {target}" for source, target in edges),
     ]
@@ -39,7 +42,26 @@ def _splines(
         controls = np.array([point.split(",") for point in edge.get("pos", "").split()], float)
         if pieces := [_CUBIC @ controls[at : at + 4] for at in range(0, len(controls) - 1, 3)]:
             found[edge["tail"], edge["head"]] = np.concatenate(pieces)
+    _fan_out(found, centres, halves)
     return found
+
+
+def _fan_out(paths: dict[tuple[int, int], Points], centres: Points, halves: Points) -> None:
+    """Graphviz aims every edge at a node's centre. Part those that meet on one of its sides."""
+    sides: dict[tuple[int, int, bool], list[Points]] = {}
+    for edge, path in paths.items():
+        for node, outwards in zip(edge, (path, path[::-1]), strict=True):
+            offset = (outwards[0] - centres[node]) / halves[node]
+            along = int(np.abs(offset).argmin())
+            sides.setdefault((node, along, offset[1 - along] > 0), []).append(outwards)
+    for (node, along, _), ends in sides.items():
+        ends.sort(key=lambda end: end[0, along] + 0.05 * end[len(end) // 2, along])
+        now, spacing = np.array([end[0, along] for end in ends]), _PORT_GAP * np.arange(len(ends))
+        reach = centres[node, along] + np.array([-1, 1]) * halves[node, along]
+        parted = np.clip(isotonic_regression(now - spacing).x + spacing, *reach)
+        for end, nudge in zip(ends, np.clip(parted - now, -_MOST_NUDGE, _MOST_NUDGE), strict=True):
+            covered = distances(end)
+            end[:, along] += nudge * (1 - covered / max(covered[-1], 1e-9))
 
 
 def _by_corners(centres: Points, halves: Points, source: int, target: int, berth: float) -> Points:

@@ -49,7 +49,7 @@ def standing(direction: str, leaning: bool | None) -> str:
 
 def edge_note(shape: str, standing: str, stability: float | None, draws: int, edges: int) -> str:
     """What is written on one of `edges` edges: its sign, `?`, and its count if it is unstable."""
-    notes = [SIGNS[shape] * (edges <= _MOST_SIGNED), "?" * (standing == "undetermined")]
+    notes = [SIGNS[shape], "?" * (standing == "undetermined")] if edges <= _MOST_SIGNED else []
     if draws and stability is not None and stability < STABLE:
         notes.append(f"{round(stability * draws)}/{draws}")
     return " ".join(filter(None, notes))

@@ -6,11 +6,11 @@ import unicodedata
 FONT_SIZE = 14.0
 LINE_HEIGHT = 16.0
 LINE_LENGTH = 17
-_WORD = re.compile(r"[^ _/.-]{1,19}[ _/.-]?|.")
+_WORD = re.compile(r"[^ _.-]{1,19}[ _.-]?|.")
 
 
 def wrapped(name: str) -> list[str]:
-    """Lines that hold the whole name. They may break after `_ / . -` as well as at spaces."""
+    """Lines that hold the whole name. They may break after `_`, `.` and `-` as well as at spaces."""
     lines = [""]
     for word in _WORD.findall(" ".join(name.split())):
         if lines[-1].strip() and len((lines[-1] + word).rstrip()) > LINE_LENGTH:

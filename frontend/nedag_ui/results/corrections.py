@@ -5,12 +5,12 @@ import json
 from dash import Dash, Input, State, dcc
 from dash.development.base_component import Component
 
+from nedag.look import arrow, counted
 from nedag_ui import ids as page_ids
-from nedag_ui.client import ApiError, api
-from nedag_ui.components import counted, toast
+from nedag_ui.client import ApiError, Json, api
+from nedag_ui.components import toast
 from nedag_ui.results import ids
-from nedag_ui.results.parts import small_button
-from nedag_ui.results.words import Json, arrow
+from nedag_ui.results.widgets import small_button
 from nedag_ui.running import start_run
 
 _REQUEST = "result-correction"

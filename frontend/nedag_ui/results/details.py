@@ -6,13 +6,12 @@ from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from nedag_ui import ids as page_ids
-from nedag_ui.client import api
+from nedag_ui.client import Json, api
 from nedag_ui.results import ids
 from nedag_ui.results.edge import absence_details, edge_details
-from nedag_ui.results.parts import result_of
 from nedag_ui.results.summary import heading, summary, unfinished
 from nedag_ui.results.variable import variable_details
-from nedag_ui.results.words import Json
+from nedag_ui.results.widgets import result_of
 
 _HEADING = "result-heading"
 _DETAILS = "result-details"
@@ -32,10 +31,11 @@ def register(app: Dash) -> None:
         Output(_DETAILS, "children"),
         Input(ids.RUN, "data"),
         Input(ids.SELECTION, "data"),
+        Input(ids.STABILITY, "data"),
         State(page_ids.PROJECT, "data"),
         prevent_initial_call=True,
     )
-    def show(run: Json | None, selection: Json | None, project_id: str) -> tuple[Any, Any]:
+    def show(run: Json | None, selection: Json | None, _: Any, project_id: str) -> Any:
         result = result_of(run)
         if run is None or result is None:
             return heading(run), unfinished(run, project_id)

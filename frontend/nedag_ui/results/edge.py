@@ -5,13 +5,12 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
+from nedag import look
+from nedag_ui.client import Json
 from nedag_ui.components import notice
-from nedag_ui.results import words
 from nedag_ui.results.corrections import correction_button
-from nedag_ui.results.parts import advanced, draws_of, edge_link, facts, hint, title
 from nedag_ui.results.plots import curve_plot
-from nedag_ui.results.style import COLOURS
-from nedag_ui.results.words import Json, number
+from nedag_ui.results.widgets import advanced, draws_of, edge_link, facts, hint, stability_of, title
 
 _DIRECTIONS = {
     "data": "The data favour this way round",
@@ -28,9 +27,9 @@ _ORIGINS = {
 def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
     pair, draws = (edge["source"], edge["target"]), draws_of(result)
     misfits = [node["id"] for node in result["nodes"] if node["id"] in pair and node["warnings"]]
-    strength = number(edge["strength"])
+    strength = look.number(edge["strength"])
     if edge.get("strength_low") is not None:
-        low, high = number(edge["strength_low"], 2), number(edge["strength_high"], 2)
+        low, high = look.number(edge["strength_low"], 2), look.number(edge["strength_high"], 2)
         strength += f" ({low} to {high} in 90% of subsamples)"
     direction = _DIRECTIONS[edge["direction"]]
     corrections = ["require", "reverse", "forbid", "separate"]
@@ -40,16 +39,16 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
         direction = "A category is only ever a cause"
         corrections.remove("reverse")
     return [
-        title(words.arrow(*pair)),
+        title(look.arrow(*pair)),
         html.P(curve["meaning"], className="small"),
-        curve_plot(curve, COLOURS[edge["shape"]]),
+        curve_plot(curve, look.COLOURS[edge["shape"]]),
         facts(
             [
                 ("Strength", strength),
-                ("Evidence", words.evidence(edge["evidence"])),
+                ("Evidence", look.evidence(edge["evidence"])),
                 ("Direction", direction),
                 ("Origin", _ORIGINS[edge["origin"]]),
-                ("Stability", words.stability(edge, draws) if draws else None),
+                ("Stability", stability_of(edge, draws) if draws else None),
             ]
         ),
         _misfit_warning(misfits) if misfits else None,
@@ -69,7 +68,7 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
 
 def absence_details(absence: Json) -> list[Any]:
     pair = absence["source"], absence["target"]
-    return [title(f"No edge {words.arrow(*pair)}"), *absence_answer(absence)]
+    return [title(f"No edge {look.arrow(*pair)}"), *absence_answer(absence)]
 
 
 def absence_answer(absence: Json) -> list[Any]:
@@ -85,7 +84,7 @@ def absence_answer(absence: Json) -> list[Any]:
 
 def _symbols(edge: Json) -> list[tuple[str, str | None]]:
     def shown(key: str) -> str | None:
-        return None if edge.get(key) is None else number(edge[key])
+        return None if edge.get(key) is None else look.number(edge[key])
 
     reversal = edge.get("direction_evidence")
     return [
@@ -94,7 +93,7 @@ def _symbols(edge: Json) -> list[tuple[str, str | None]]:
         ("σ/ℓ", None if edge["shape"] == "categorical" else shown("strength")),
         ("Strength in data units", shown("strength_raw")),
         ("RMS slope in data units", shown("slope_rms")),
-        ("Lost by reversing it", None if reversal is None else words.nats(reversal)),
+        ("Lost by reversing it", None if reversal is None else look.nats(reversal)),
     ]
 
 
@@ -108,7 +107,7 @@ def _slope_warning(edge: Json) -> Component | None:
     if edge["shape"] == "categorical" or larger <= 2 * smaller:
         return None
     return notice(
-        f"In the data's units the strength is {number(edge['strength_raw'])}, but the curve's "
-        f"typical slope is {number(edge['slope_rms'])}. They differ more than twofold, so quote "
-        "the slope for the size of this effect."
+        f"In the data's units the strength is {look.number(edge['strength_raw'])}, but the "
+        f"curve's typical slope is {look.number(edge['slope_rms'])}. They differ more than "
+        "twofold, so quote the slope for the size of this effect."
     )

@@ -5,12 +5,12 @@ from typing import Any
 from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
+from nedag.look import counted
 from nedag_ui import ids as page_ids
-from nedag_ui.client import api
-from nedag_ui.components import action, attributes, counted, icon_button, notice
-from nedag_ui.results import ids, words
-from nedag_ui.results.parts import edge_link, hint, listing, small_button
-from nedag_ui.results.words import Json
+from nedag_ui.client import Json, api
+from nedag_ui.components import action, attributes, icon_button, notice
+from nedag_ui.results import ids
+from nedag_ui.results.widgets import edge_link, hint, listing, method_name, small_button
 
 _PANEL = "result-history"
 
@@ -81,7 +81,7 @@ def _run(run: Json, shown: Json, comparable: bool) -> Component:
     lines = [
         html.Strong(f"{name.capitalize()}: {outcome}"),
         html.Span(
-            [words.method(run["settings"]), " · ", html.Time(dateTime=run["created_at"])],
+            [method_name(run["settings"]), " · ", html.Time(dateTime=run["created_at"])],
             className="muted small",
         ),
     ]

@@ -3,8 +3,11 @@
 CANVAS = "result-canvas"
 TABS = "result-tabs"
 
-# Stores. The script sets RUN to the run on show whenever that run or its state changes.
-RUN = "result-run"
+# The stores that hold the step's state. Scripts reach them through assets/results/state.mjs.
+RUN = "result-run"  # the run on show, set again when its status changes
+STABILITY = "result-stability"  # its latest request for draws
+SCENE = "result-scene"  # what the canvas draws; see scene.py
 SELECTION = "result-selection"  # {source, target}, {variable} or None
 COMPARISON = "result-comparison"  # the API's comparison, with `reference` naming the other graph
 SHEET = "result-sheet"  # {view, edges} for the table or matrix, with the pairs that pass the filter
+STORES = (RUN, STABILITY, SCENE, SELECTION, COMPARISON, SHEET)

@@ -9,9 +9,9 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from nedag_ui import theme
+from nedag_ui.client import Json
 from nedag_ui.results import plots
-from nedag_ui.results.parts import hint
-from nedag_ui.results.words import Json
+from nedag_ui.results.widgets import hint
 
 MATRIX = "result-matrix"
 

@@ -7,7 +7,7 @@ from dash import Dash, dcc, html
 from dash.development.base_component import Component
 
 from nedag_ui.canvas import canvas, nodes_data
-from nedag_ui.client import api
+from nedag_ui.client import Json, api
 from nedag_ui.components import attributes, empty_state, step_url
 from nedag_ui.results import (
     corrections,
@@ -21,7 +21,6 @@ from nedag_ui.results import (
     what_if,
 )
 from nedag_ui.results.style import STYLESHEET
-from nedag_ui.results.words import Json
 from nedag_ui.running import progress_card
 
 _TABS = {
@@ -51,7 +50,7 @@ def layout(project: Json) -> Component:
         ],
         className="result-stage",
     )
-    stores = [dcc.Store(id) for id in (ids.RUN, ids.SELECTION, ids.COMPARISON, ids.SHEET)]
+    stores = [dcc.Store(id) for id in ids.STORES]
     return html.Div(
         [
             html.Div([toolbar.toolbar(), stage, scene.legend()], className="result-main"),

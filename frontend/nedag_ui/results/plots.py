@@ -6,18 +6,17 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from nedag.look import cut_to
 from nedag_ui import theme
+from nedag_ui.client import Json
 from nedag_ui.components import attributes
-from nedag_ui.results.words import Json
 
 CONFIG: Any = {"displayModeBar": False, "responsive": True}
 
 
 def plain(text: str, longest: int | None = None) -> str:
     """Text that Plotly will not read as markup, cut in the middle if longer than `longest`."""
-    if longest and len(text) > longest:
-        text = f"{text[: longest // 2]}…{text[1 - longest // 2 :]}"
-    return escape(text, quote=False)
+    return escape(cut_to(text, longest or len(text)), quote=False)
 
 
 def layout(**settings: Any) -> Json:

@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dash import Dash, Input, Output, State, dcc, html
+from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
+from nedag import look
 from nedag_ui import ids as page_ids
 from nedag_ui.canvas import edge_id, node_id, nodes_data
-from nedag_ui.client import api
+from nedag_ui.client import Json, api
 from nedag_ui.results import ids
-from nedag_ui.results.parts import draws_of, result_of
-from nedag_ui.results.style import CHANGES, COLOURS, comparison_legend, result_legend
-from nedag_ui.results.words import Json
+from nedag_ui.results.style import CHANGES, comparison_legend, result_legend
+from nedag_ui.results.widgets import draws_of, result_of
 
-THICKEST = 10.0
-THINNEST = 0.8
-
-_SCENE = "result-scene"
 _LEGEND = "result-legend"
 
 
@@ -25,36 +21,37 @@ def legend() -> Component:
     scale = [html.Strong("Thickness is strength"), html.Div(className="result-scale")]
     keys = html.Div(id=_LEGEND, className="result-legend-keys")
     return html.Div(
-        [html.Div(scale, className="result-strength"), keys, dcc.Store(_SCENE)],
+        [html.Div(scale, className="result-strength"), keys],
         className="result-legend",
     )
 
 
 def result_scene(result: Json) -> Json:
-    """`unit` is the width, in canvas pixels, of an edge of strength 1."""
-    strongest = max((edge["strength"] for edge in result["edges"]), default=0.0)
-    # A graph of weak edges should look weak, so they never get the full width.
-    unit = THICKEST / max(strongest, 1.0)
-    draws = draws_of(result)
-    edges = [
-        _edge(
-            edge["source"],
-            edge["target"],
-            width=max(unit * edge["strength"], THINNEST),
-            colour=COLOURS[edge["shape"]],
-            mark=_mark(edge, draws),
-            classes=[edge["direction"], edge["origin"]],
-            strength=edge["strength"],
+    """The nodes, edges and tiers, and in `scale` the legend's samples of width."""
+    strengths, draws = [edge["strength"] for edge in result["edges"]], draws_of(result)
+    scale = look.WidthScale(strengths)
+    edges = []
+    for edge in result["edges"]:
+        shape, standing = edge["shape"], look.standing(edge["direction"], edge.get("leaning"))
+        edges.append(
+            _edge(
+                edge["source"],
+                edge["target"],
+                width=scale.width(edge["strength"]),
+                colour=look.COLOURS[shape],
+                mark=look.edge_note(shape, standing, edge.get("stability"), draws, len(strengths)),
+                classes=[standing, edge["origin"]],
+                strength=edge["strength"],
+            )
         )
-        for edge in result["edges"]
-    ]
-    return _scene(result, edges) | {"unit": unit, "strongest": strongest}
+    samples = [{"label": f"{value:g}", "width": scale.width(value)} for value in scale.samples()]
+    return _scene(result, edges) | {"scale": samples, "strongest": max(strengths, default=0.0)}
 
 
 def comparison_scene(result: Json, comparison: Json) -> Json:
     edges = [
-        _edge(source, target, 1.8 if kind == "same" else 3.2, COLOURS[kind], mark, [kind])
-        for kind, mark in CHANGES.items()
+        _edge(source, target, 1.8 if kind == "same" else 3.2, colour, mark, [kind])
+        for kind, (mark, _, colour) in CHANGES.items()
         for source, target in comparison[kind]
     ]
     return _scene(result, edges) | {"comparing": True}
@@ -62,14 +59,15 @@ def comparison_scene(result: Json, comparison: Json) -> Json:
 
 def register(app: Dash) -> None:
     @app.callback(
-        Output(_SCENE, "data"),
+        Output(ids.SCENE, "data"),
         Output(_LEGEND, "children"),
         Input(ids.RUN, "data"),
         Input(ids.COMPARISON, "data"),
+        Input(ids.STABILITY, "data"),
         State(page_ids.PROJECT, "data"),
         prevent_initial_call=True,
     )
-    def build(run: Json | None, comparison: Json | None, project_id: str) -> tuple[Any, Any]:
+    def build(run: Json | None, comparison: Json | None, _: Any, project_id: str) -> Any:
         result = result_of(run)
         if run is None or result is None:
             return None, None
@@ -90,8 +88,8 @@ def register(app: Dash) -> None:
         return scene | {"run": run["id"], "layered": layered, "own": own}, key
 
     app.clientside_callback(
-        "function (scene) { if (scene) nedag.results.show(scene); }",
-        Input(_SCENE, "data"),
+        "function (_) { nedag.results.show(); }",
+        Input(ids.SCENE, "data"),
         prevent_initial_call=True,
     )
 
@@ -100,7 +98,7 @@ def _scene(result: Json, edges: list[Json]) -> Json:
     knowledge = result["graph"]["knowledge"]
     names = knowledge.get("tier_names", [])
     tiers = [
-        {"name": (names[i] if i < len(names) else "") or f"Tier {i + 1}", "members": members}
+        {"name": look.tier_name(names, i), "members": members}
         for i, members in enumerate(knowledge.get("tiers", []))
         if members
     ]
@@ -145,11 +143,3 @@ def _edge(
         "mark": mark,
     }
     return {"data": data, "classes": list(classes)}
-
-
-def _mark(edge: Json, draws: int) -> str:
-    """A question mark for an open direction, and the count of draws where some lacked the edge."""
-    marks = ["?"] * (edge["direction"] == "undetermined")
-    if draws and edge["stability"] < 0.9:
-        marks.append(f"{round(edge['stability'] * draws)}/{draws}")
-    return " ".join(marks)

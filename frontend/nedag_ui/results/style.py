@@ -1,33 +1,28 @@
 """How the canvas draws a result, and the legend that explains it."""
 
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
 from dash import html
 from dash.development.base_component import Component
 
+from nedag import look
+from nedag.look.palette import AMBER
 from nedag_ui import theme
 from nedag_ui.canvas import BASE_STYLESHEET
-from nedag_ui.results.words import DIRECTIONS, SHAPES
 
-# The first four are those of the exported figures.
-COLOURS = {
-    "rising": "#c8501e",
-    "falling": "#1769aa",
-    "non-monotone": "#8a4fb0",
-    "categorical": "#3d7a5c",
-    "same": theme.STRONG_LINE,
-    "added": "#1d7a46",
-    "lost": theme.DANGER,
-    "reversed": "#b06a00",
+# What a comparison draws for each kind of edge: its mark, its name and its colour.
+CHANGES = {
+    "same": ("", "In both", theme.STRONG_LINE),
+    "added": ("+", "Added", "#1d7a46"),
+    "lost": ("−", "Lost", theme.DANGER),
+    "reversed": ("⇄", "Reversed", "#b06a00"),
 }
-CHANGES = {"same": "", "added": "+", "lost": "−", "reversed": "⇄"}
-
-_AMBER = "#d98e04"
 
 _RULES: dict[str, dict[str, Any]] = {
     "node.free": {"border-style": "dashed"},
-    "node.doubtful": {"border-color": _AMBER, "background-color": theme.WARNING_SOFT},
+    "node.doubtful": {"border-color": AMBER, "background-color": theme.WARNING_SOFT},
     "node.tier": {
         "background-color": theme.BACKGROUND,
         "border-width": 0,
@@ -50,16 +45,24 @@ _RULES: dict[str, dict[str, Any]] = {
         "label": "data(mark)",
         "color": theme.INK,
         "font-family": theme.CANVAS_FONT,
-        "font-size": 12,
+        "font-size": 13,
+        "min-zoomed-font-size": 6,
         "font-weight": "bold",
         "text-background-color": theme.SURFACE,
         "text-background-opacity": 0.9,
-        "text-background-padding": 2,
+        "text-background-padding": 1,
         "text-background-shape": "round-rectangle",
         "text-events": "yes",
     },
-    "edge.knowledge, edge.undetermined": {"target-arrow-fill": "hollow", "target-arrow-width": 1.8},
-    "edge.undetermined, edge.lost": {"line-style": "dashed", "line-dash-pattern": [9, 5]},
+    "edge.knowledge, edge.leaning, edge.undetermined": {
+        "target-arrow-fill": "hollow",
+        "target-arrow-width": 1.8,
+    },
+    "edge.lost": {"line-style": "dashed"},
+    **{
+        f"edge.{standing}": {"line-style": "dashed", "line-dash-pattern": dashes}
+        for standing, dashes in look.DASHES.items()
+    },
     "edge.required, edge.initial": {"source-arrow-shape": "square", "source-distance-from-node": 4},
     "edge.initial": {
         "source-arrow-fill": "hollow",
@@ -78,7 +81,7 @@ _RULES: dict[str, dict[str, Any]] = {
 
 STYLESHEET = [*BASE_STYLESHEET, *({"selector": s, "style": rule} for s, rule in _RULES.items())]
 
-_LINE = '<path d="M1 7H19" stroke="{colour}" stroke-width="2.5" {dashes}/>'
+_LINE = '<path d="M1 7H19" stroke="{colour}" stroke-width="2.5" stroke-dasharray="{dashes}"/>'
 _HEAD = '<path d="M19 2.5L27 7L19 11.5Z" fill="{fill}" stroke="{colour}" stroke-width="1.3"/>'
 _TAIL = (
     '<rect x="1" y="3" width="8" height="8" fill="{fill}" stroke="{colour}" stroke-width="1.3"/>'
@@ -87,26 +90,45 @@ _TAIL = (
 
 def result_legend(edges: list[dict[str, Any]], classes: set[str]) -> list[Component]:
     """`classes` are those of the nodes; marks that are rare get an entry only when drawn."""
-    shapes = [s for s in SHAPES if s != "categorical" or any(e["shape"] == s for e in edges)]
-    samples = [_arrow(), _arrow(hollow=True), _arrow(hollow=True, dashed=True)]
-    marks = [("Required", _arrow(tail=theme.MUTED)), ("Your guess", _arrow(tail=theme.SURFACE))]
+    unused = {"categorical", "leaning"} - {
+        value
+        for edge in edges
+        for value in (edge["shape"], look.standing(edge["direction"], edge.get("leaning")))
+    }
+    shapes = [
+        (f"{word} {look.SIGNS[shape]}", _arrow(look.COLOURS[shape]))
+        for shape, word in look.SHAPES.items()
+        if shape not in unused
+    ]
+    directions = [
+        (word, _arrow(hollow=standing != "data", dashes=look.DASHES.get(standing, ())))
+        for standing, word in look.DIRECTIONS.items()
+        if standing not in unused
+    ]
+    tails = {"required": theme.MUTED, "initial": theme.SURFACE}
+    marks = [(look.ORIGINS[origin], _arrow(tail=fill)) for origin, fill in tails.items()]
+    cap = look.WidthScale(edge["strength"] for edge in edges).cap
     boxes = []
     if "doubtful" in classes:
-        boxes.append(("Fails a check", _box(f'fill="{theme.WARNING_SOFT}" stroke="{_AMBER}"')))
+        boxes.append(("Fails a check", _box(f'fill="{theme.WARNING_SOFT}" stroke="{AMBER}"')))
     if "free" in classes:
         outline = f'fill="#fff" stroke="{theme.MUTED}" stroke-dasharray="3 2"'
         boxes.append(("In no tier", _box(outline)))
     return [
-        _group("Effect", [(SHAPES[shape], _arrow(COLOURS[shape])) for shape in shapes]),
+        _group("Effect", shapes),
         _group("Edge", marks),
-        _group("Direction", list(zip(DIRECTIONS.values(), samples, strict=True))),
+        _group("Direction", directions),
         *([_group("Variable", boxes)] if boxes else []),
+        *([html.Span(cap, className="muted")] if cap else []),
     ]
 
 
 def comparison_legend(reference: str) -> list[Component]:
-    labels = {"same": "In both", "added": "+ Added", "lost": "− Lost", "reversed": "⇄ Reversed"}
-    entries = [(labels[kind], _arrow(COLOURS[kind], dashed=kind == "lost")) for kind in CHANGES]
+    """The key to a comparison with the graph called `reference`."""
+    entries = [
+        (f"{mark} {word}", _arrow(colour, dashes=(6, 3) if kind == "lost" else ()))
+        for kind, (mark, word, colour) in CHANGES.items()
+    ]
     return [_group(f"Against {reference}", entries)]
 
 
@@ -121,10 +143,9 @@ def _picture(drawing: str) -> Component:
 
 
 def _arrow(
-    colour: str = theme.MUTED, *, hollow: bool = False, dashed: bool = False, tail: str = ""
+    colour: str = theme.MUTED, *, hollow: bool = False, dashes: Sequence[int] = (), tail: str = ""
 ) -> str:
-    dashes = 'stroke-dasharray="4 3"' if dashed else ""
-    line = _LINE.format(colour=colour, dashes=dashes)
+    line = _LINE.format(colour=colour, dashes=" ".join(str(0.6 * each) for each in dashes))
     head = _HEAD.format(colour=colour, fill=theme.SURFACE if hollow else colour)
     return line + head + (_TAIL.format(colour=colour, fill=tail) if tail else "")
 

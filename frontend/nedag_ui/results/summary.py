@@ -7,10 +7,11 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from nedag_ui.components import action, counted, icon, notice, step_url
-from nedag_ui.results import words
-from nedag_ui.results.parts import advanced, draws_of, facts, hint, small_button
-from nedag_ui.results.words import Json
+from nedag import look
+from nedag.look.edges import STABLE
+from nedag_ui.client import Json
+from nedag_ui.components import action, icon, notice, step_url
+from nedag_ui.results.widgets import advanced, draws_of, facts, hint, method_name, small_button
 
 _FEW_ROWS = 200
 _FIRST_NOTICES = 3
@@ -19,7 +20,7 @@ _FIRST_NOTICES = 3
 def heading(run: Json | None) -> list[Any]:
     if run is None:
         return [html.H2("No run yet")]
-    name = html.Span(words.method(run["settings"]), className="result-badge")
+    name = html.Span(method_name(run["settings"]), className="result-badge")
     return [html.H2(f"Run {run['number']}"), name]
 
 
@@ -85,7 +86,7 @@ def _notice(item: Json, fixable: bool) -> Component:
 
 
 def _more_notices(notes: list[Component]) -> Component:
-    label = html.Summary(counted(len(notes), "more notice"))
+    label = html.Summary(look.counted(len(notes), "more notice"))
     return html.Details([label, html.Div(notes, className="stack")], className="advanced")
 
 
@@ -93,7 +94,7 @@ def _cautions(result: Json) -> Component:
     directions = Counter(edge["direction"] for edge in result["edges"])
     failing = sum(bool(node.get("warnings")) for node in result["nodes"])
     draws = draws_of(result)
-    steady = sum(edge.get("stability", 0) >= 0.9 for edge in result["edges"])
+    steady = sum(edge.get("stability", 0) >= STABLE for edge in result["edges"])
     lines: list[tuple[str, str | int, str]] = [
         (
             "Undetermined directions",
@@ -127,7 +128,9 @@ def _why_empty(result: Json, project_id: str) -> Component:
         return notice("The graph is empty because this run was asked to keep 0 edges.")
     reasons = ["The variables may really be unrelated, which is a finding too."]
     if record["rows_used"] < _FEW_ROWS:
-        reasons.append(f"With {counted(record['rows_used'], 'row')}, only strong effects show.")
+        reasons.append(
+            f"With {look.counted(record['rows_used'], 'row')}, only strong effects show."
+        )
     if any(record["knowledge"][key] for key in ("forbidden", "no_edges_within_tiers")):
         reasons.append("Your knowledge rules some edges out.")
     reasons.append("Skewed columns can hide an effect; Data offers a logarithm for them.")
@@ -160,10 +163,10 @@ def _changes(changes: Json) -> Component:
 
 
 def _settings(record: Json) -> list[tuple[str, Any]]:
-    settings = record["settings"]
+    settings, seconds = record["settings"], record["seconds"]
     return [
         ("Table", record["data_file"] or None),
-        ("Time to learn", words.duration(record["seconds"])),
+        ("Time to learn", f"{seconds:.1f} s" if seconds < 90 else f"{seconds / 60:.0f} min"),
         ("Noise", {"flexible": "Any shape", "gaussian": "Gaussian"}[settings["noise"]]),
         ("Likelihood", settings["likelihood"].capitalize()),
         ("Seed", str(record["seed"])),

@@ -4,8 +4,9 @@ from typing import Any
 
 from dash.development.base_component import Component
 
+from nedag.look import DIRECTIONS, ORIGINS, SHAPES, number, standing
+from nedag_ui.client import Json
 from nedag_ui.components import grid
-from nedag_ui.results.words import DIRECTIONS, ORIGINS, SHAPES, Json, number
 
 TABLE = "result-table"
 
@@ -40,7 +41,7 @@ def _row(edge: Json, draws: int) -> Json:
     row = {key: edge[key] for key in ("source", "target", "strength", "evidence")}
     row |= {
         "shape": SHAPES[edge["shape"]],
-        "direction": DIRECTIONS[edge["direction"]],
+        "direction": DIRECTIONS[standing(edge["direction"], edge.get("leaning"))],
         "origin": ORIGINS[edge["origin"]],
     }
     if draws:

@@ -7,12 +7,14 @@ import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
-from nedag_ui.client import api
-from nedag_ui.components import attributes, counted, icon, notice
-from nedag_ui.results import ids, words
+from nedag import look
+from nedag.look.edges import STABLE
+from nedag_ui.client import Json, api
+from nedag_ui.components import attributes, icon, notice
+from nedag_ui.results import ids
 from nedag_ui.results.corrections import correction_button
 from nedag_ui.results.edge import absence_answer
-from nedag_ui.results.parts import (
+from nedag_ui.results.widgets import (
     chooser,
     draws_of,
     edge_link,
@@ -22,9 +24,9 @@ from nedag_ui.results.parts import (
     result_of,
     small_button,
     spread,
+    stability_of,
     variable_link,
 )
-from nedag_ui.results.words import Json
 
 _TOPICS = {
     "settle": "What to settle next",
@@ -50,7 +52,7 @@ def settle(result: Json) -> list[Any]:
         a, b = item["source"], item["target"]
         fewest, most = sorted([item["orients_if_kept"], item["orients_if_reversed"]])
         gain = f"Settles {most} more" if fewest == most else f"Settles up to {most} more"
-        answers = [correction_button("require", *p, words.arrow(*p)) for p in [(a, b), (b, a)]]
+        answers = [correction_button("require", *p, look.arrow(*p)) for p in [(a, b), (b, a)]]
         return html.Div(
             [
                 spread(edge_link(a, b, f"{a} and {b}"), gain if most else "Settles only itself"),
@@ -61,9 +63,9 @@ def settle(result: Json) -> list[Any]:
     fixed = Counter(edge["direction"] for edge in result["edges"])
     counts = facts(
         [
-            ("Direction fixed by the data", counted(fixed["data"], "edge")),
-            ("By knowledge alone", counted(fixed["knowledge"], "edge")),
-            ("Undetermined", counted(fixed["undetermined"], "edge")),
+            ("Direction fixed by the data", look.counted(fixed["data"], "edge")),
+            ("By knowledge alone", look.counted(fixed["knowledge"], "edge")),
+            ("Undetermined", look.counted(fixed["undetermined"], "edge")),
         ]
     )
     if not result["graph"]["questions"]:
@@ -102,7 +104,7 @@ def stability(result: Json, job: Json | None) -> list[Any]:
 def disagreements(result: Json) -> list[Any]:
     def row(item: Json) -> list[Any]:
         return [
-            spread(edge_link(item["source"], item["target"]), words.nats(item["evidence"])),
+            spread(edge_link(item["source"], item["target"]), look.nats(item["evidence"])),
             html.P([html.Strong(f"{_DISAGREEMENTS[item['kind']]}. "), item["message"]]),
         ]
 
@@ -125,7 +127,7 @@ def absent(result: Json) -> list[Any]:
 
 def checks(result: Json) -> list[Any]:
     def row(node: Json) -> list[Any]:
-        share = words.percent(node["r2_held_out"]) if node["id"] in caused else "No causes"
+        share = look.percent(node["r2_held_out"]) if node["id"] in caused else "No causes"
         warnings = [
             html.P([icon("triangle-alert", 14), warning], className="result-warning")
             for warning in node.get("warnings", [])
@@ -136,7 +138,7 @@ def checks(result: Json) -> list[Any]:
     nodes = sorted(result["nodes"], key=lambda n: (not n.get("warnings"), -n["r2_held_out"]))
     verdict = notice("Every variable passes its checks.", "success")
     if failing := sum(bool(node.get("warnings")) for node in nodes):
-        text = f"The model does not fit {counted(failing, 'variable')} well."
+        text = f"The model does not fit {look.counted(failing, 'variable')} well."
         verdict = notice(
             f"{text} Treat the edges there, and their directions, with care.", "warning"
         )
@@ -145,17 +147,27 @@ def checks(result: Json) -> list[Any]:
 
 
 def register(app: Dash) -> None:
+    views = [settle, disagreements, absent, checks]
+    unfinished = hint("This needs a finished run.")
+
     @app.callback(
-        *(Output(f"result-{topic}", "children") for topic in _TOPICS),
+        *(Output(f"trust-{view.__name__}", "children") for view in views),
         Input(ids.RUN, "data"),
         prevent_initial_call=True,
     )
     def show(run: Json | None) -> list[Any]:
         result = result_of(run)
-        if run is None or result is None:
-            return [hint("This needs a finished run.")] * len(_TOPICS)
-        others = [view(result) for view in (disagreements, absent, checks)]
-        return [settle(result), stability(result, run["stability"]), *others]
+        return [view(result) if result else unfinished for view in views]
+
+    @app.callback(
+        Output("trust-stability", "children"),
+        Input(ids.RUN, "data"),
+        Input(ids.STABILITY, "data"),
+        prevent_initial_call=True,
+    )
+    def show_stability(run: Json | None, job: Json | None) -> Any:
+        result = result_of(run)
+        return stability(result, job) if result else unfinished
 
     @app.callback(
         Output("result-absent-answer", "children"),
@@ -178,7 +190,7 @@ def register(app: Dash) -> None:
 
 def _topic(topic: str, title: str) -> Component:
     body = html.Section(
-        id=f"result-{topic}", className="stack small", **attributes(aria_label=title)
+        id=f"trust-{topic}", className="stack small", **attributes(aria_label=title)
     )
     summary = html.Summary([title, icon("chevron-down")])
     return html.Details([summary, body], className="result-topic", open=topic == "settle")
@@ -188,14 +200,14 @@ def _stability_findings(result: Json, draws: int) -> list[Any]:
     def row(edge: Json) -> list[Any]:
         bar = html.Progress(value=str(edge["stability"]), max="1", **attributes(aria_hidden="true"))
         link = edge_link(edge["source"], edge["target"])
-        return [spread(link, bar), hint(words.stability(edge, draws))]
+        return [spread(link, bar), hint(stability_of(edge, draws))]
 
     edges = sorted(result["edges"], key=lambda edge: edge["stability"])
-    steady = sum(edge["stability"] >= 0.9 for edge in edges)
+    steady = sum(edge["stability"] >= STABLE for edge in edges)
     misses = result["graph"]["stability"]["near_misses"]
-    verdict = f"{steady} of {counted(len(edges), 'edge')} came back the same way in at least 90%"
+    verdict = f"{steady} of {look.counted(len(edges), 'edge')} came back the same way"
     return [
-        html.P(f"{verdict} of {counted(draws, 'subsample')}."),
+        html.P(f"{verdict} in at least 90% of {look.counted(draws, 'subsample')}."),
         html.Div([html.H4("Least stable first"), listing(edges, row, 4)]) if edges else None,
         html.Div([html.H4("Narrowly missed"), listing(misses, row, 4) if misses else hint("None")]),
     ]

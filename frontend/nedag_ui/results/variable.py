@@ -5,10 +5,11 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
+from nedag.look import SHAPES, number, percent
+from nedag_ui.client import Json
 from nedag_ui.components import notice
-from nedag_ui.results.parts import edge_link, facts, hint, listing, spread, title
 from nedag_ui.results.plots import residual_plot
-from nedag_ui.results.words import SHAPES, Json, number, percent
+from nedag_ui.results.widgets import edge_link, facts, hint, listing, spread, title
 
 _SCALES = {"log": "Logarithm", "log1p": "Logarithm of 1 + value"}
 

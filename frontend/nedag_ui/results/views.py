@@ -5,11 +5,11 @@ from typing import Any
 from dash import Dash, Input, Output, State, dcc, html, set_props
 from dash.development.base_component import Component
 
+from nedag_ui.client import Json
 from nedag_ui.results import ids
 from nedag_ui.results.matrix import MATRIX, clicked_pair, edge_matrix
-from nedag_ui.results.parts import draws_of, result_of
 from nedag_ui.results.table import TABLE, edge_table
-from nedag_ui.results.words import Json
+from nedag_ui.results.widgets import draws_of, result_of
 
 _PLACE = "result-sheet-place"
 _CELL = "result-cell"
@@ -23,10 +23,11 @@ def register(app: Dash) -> None:
     @app.callback(
         Output(_PLACE, "children"),
         Input(ids.SHEET, "data"),
+        Input(ids.STABILITY, "data"),
         State(ids.RUN, "data"),
         prevent_initial_call=True,
     )
-    def show(wanted: Json | None, run: Json | None) -> Any:
+    def show(wanted: Json | None, _: Any, run: Json | None) -> Any:
         if wanted is None or (result := result_of(run)) is None:
             return None
         shown = {tuple(pair) for pair in wanted["edges"]}

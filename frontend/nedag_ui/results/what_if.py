@@ -6,11 +6,11 @@ import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
-from nedag_ui.client import ApiError, api
+from nedag.look import number, signed
+from nedag_ui.client import ApiError, Json, api
 from nedag_ui.components import button, icon, notice
 from nedag_ui.results import ids
-from nedag_ui.results.parts import chooser, hint, listing, spread
-from nedag_ui.results.words import Json, number, signed
+from nedag_ui.results.widgets import chooser, hint, listing, spread
 
 _PANEL = "result-what-if"
 _RANGES = "what-if-ranges"

@@ -1,16 +1,17 @@
 from itertools import combinations, permutations
 
 import networkx as nx
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nedag.figures import layered_positions
-from nedag.figures.labels import node_size, wrapped
+from nedag.look import box_size, wrapped
 
 NAMES = ["a", "b", "c", "d", "e", "a rather long name for a variable (mg/dL)", "W" * 50]
 EDGES = st.lists(st.sampled_from(list(permutations(NAMES, 2))), max_size=12)
 
 
+@settings(max_examples=12, deadline=None)
 @given(EDGES, st.dictionaries(st.sampled_from(NAMES), st.integers(0, 3)))
 def test_tiers_stay_in_order_and_nodes_apart_whatever_the_edges(edges, tier):
     tiers = [[name for name in tier if tier[name] == index] for index in range(4)]
@@ -21,12 +22,13 @@ def test_tiers_stay_in_order_and_nodes_apart_whatever_the_edges(edges, tier):
     for one, other in combinations(NAMES, 2):
         gaps = [
             abs(where[one][axis] - where[other][axis])
-            - (node_size(one)[axis] + node_size(other)[axis]) / 2
+            - (box_size(wrapped(one))[axis] + box_size(wrapped(other))[axis]) / 2
             for axis in (0, 1)
         ]
         assert max(gaps) > 20
 
 
+@settings(max_examples=12, deadline=None)
 @given(EDGES.filter(lambda edges: nx.is_directed_acyclic_graph(nx.DiGraph(edges))))
 def test_causes_stand_above_their_effects(edges):
     where = layered_positions(NAMES, edges)

@@ -130,7 +130,7 @@ def test_no_cell_is_a_formula_and_numbers_stay_numbers():
     assert content.startswith(b"\xef\xbb\xbf")
 
 
-@pytest.mark.parametrize("format", sorted(RESULT_FORMATS.keys() - {"png"}))
+@pytest.mark.parametrize("format", sorted(RESULT_FORMATS.keys() - {"png", "pdf"}))
 def test_a_download_says_whether_it_is_filtered(result, format):
     assert "2 of 7 edges (the strongest 2)" in text_of(filter_result(result, top=2), format)
     assert "of 7 edges" not in text_of(result, format)
@@ -139,7 +139,9 @@ def test_a_download_says_whether_it_is_filtered(result, format):
 @pytest.mark.parametrize("format", RESULT_FORMATS)
 def test_an_empty_graph_exports(format):
     download = export_result(made_up_result(["left", "right"], []), format)
-    assert {"csv": b"source,target", "png": b"PNG"}.get(format, b"right") in download.content
+    assert {"csv": b"source,target", "png": b"PNG", "pdf": b"PDF"}.get(
+        format, b"right"
+    ) in download.content
 
 
 def test_filters(result):
@@ -159,7 +161,7 @@ def test_filters(result):
 
 def test_an_unknown_format_lists_the_real_ones(result):
     with pytest.raises(NedagError, match="graphml"):
-        export_result(result, "pdf")
+        export_result(result, "tiff")
     with pytest.raises(NedagError, match="tetrad"):
         export_knowledge(Knowledge(), "graphml")
 

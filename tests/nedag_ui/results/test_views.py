@@ -2,10 +2,11 @@
 
 import pytest
 
-from nedag_ui.results import words
+from nedag import look
+from nedag.look.edges import THICKEST, THINNEST
 from nedag_ui.results.matrix import clicked_pair, matrix_figure
 from nedag_ui.results.plots import curve_figure
-from nedag_ui.results.scene import THICKEST, THINNEST, comparison_scene, result_scene
+from nedag_ui.results.scene import comparison_scene, result_scene
 
 
 def result(*edges, draws=0):
@@ -39,12 +40,11 @@ def drawn(scene, key):
     ],
 )
 def test_numbers_keep_three_digits_at_any_size(value, text):
-    assert words.number(value) == text
+    assert look.number(value) == text
 
 
 def test_presence_and_direction_are_counted_apart():
-    edge = {"presence": 0.9, "stability": 0.75}
-    assert words.stability(edge, 20) == "Found in 18 of 20, this way in 15"
+    assert look.found_in(0.9, 0.75, 20) == "Found in 18 of 20, this way in 15"
 
 
 def test_width_is_proportional_to_strength_down_to_a_hairline():
@@ -59,7 +59,7 @@ def test_a_graph_of_weak_edges_is_not_drawn_bold():
 def test_only_unstable_edges_carry_their_count():
     shaky = {"stability": 0.55, "direction": "undetermined"}
     graph = result(("a", "b", 1, {"stability": 0.9}), ("b", "c", 1, shaky), draws=20)
-    assert drawn(result_scene(graph), "mark") == ["", "? 11/20"]
+    assert drawn(result_scene(graph), "mark") == ["+", "+ ? 11/20"]
 
 
 def test_a_lost_edge_brings_its_variables_along():

@@ -8,7 +8,6 @@ const ARRANGEMENTS = [
   ["own", "As under Knowledge"],
   ["dragged", "As dragged here"],
 ];
-const THICKEST_SAMPLE = 12;
 
 export class Controls {
   constructor(root, { onFilter, onArrange, onFind }) {
@@ -125,19 +124,9 @@ export class Controls {
   }
 }
 
-/** Fill the legend's scale with round strengths, as thick as the canvas draws them at this zoom. */
-export function drawScale(element, { unit, strongest }, zoom) {
-  const largest = Math.min(Math.max(strongest, 1), THICKEST_SAMPLE / (unit * zoom));
-  const decade = 10 ** Math.floor(Math.log10(largest));
-  const steps = [0.2, 0.5, 1, 2, 5]
-    .map((step) => step * decade)
-    .filter((value) => value <= largest);
-  const sample = (value) =>
-    h(
-      "span",
-      {},
-      h("i", { style: `height: ${value * unit * zoom}px` }),
-      String(Number(value.toPrecision(1))),
-    );
-  element.replaceChildren(...steps.slice(-3).map(sample), h("span", { class: "muted" }, "σ/ℓ"));
+/** Fill the legend's scale, with lines as thick as the canvas draws them at this zoom. */
+export function drawScale(element, samples, zoom) {
+  const sample = ({ label, width }) =>
+    h("span", {}, h("i", { style: `height: ${width * zoom}px` }), label);
+  element.replaceChildren(...samples.map(sample), h("span", { class: "muted" }, "σ/ℓ"));
 }

@@ -3,7 +3,6 @@
 import { bend } from "../canvas/bend.mjs";
 import { fitView } from "../canvas/view.mjs";
 
-const MOST_EDGES_TO_BEND = 1500;
 const MOST_NODES_TO_ANIMATE = 40;
 const MOST_EDGES_WITHOUT_FADING = 30;
 const LANE_PADDING = 16;
@@ -69,7 +68,7 @@ export class Graph {
       cy.nodes(".tier").remove();
       variables.stop(true).positions((node) => point(places.get(node.data("name"))));
     });
-    if (cy.edges().length <= MOST_EDGES_TO_BEND) bend(cy);
+    bend(cy);
     cy.add(this.#lanes(tiers));
     if (fit) fitView(cy);
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;

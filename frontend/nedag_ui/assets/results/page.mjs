@@ -6,11 +6,12 @@ import { openDialog } from "../shell/dialog.mjs";
 import { h, toast } from "../shell/dom.mjs";
 import { go, onAction, onMount } from "../shell/events.mjs";
 import { chooseFile, download, formData } from "../shell/page.mjs";
-import { openTab, store, Workbench } from "./workbench.mjs";
+import { openTab, state } from "./state.mjs";
+import { Workbench } from "./workbench.mjs";
 
 let bench = null;
 
-export const show = (scene) => bench?.show(scene);
+export const show = () => bench?.show();
 export const select = (selection) => bench?.select(selection);
 
 /** Go to a run that has just been started. */
@@ -51,7 +52,7 @@ onAction("result-select", (selection) => bench.select(selection));
 onAction("result-open", ({ run }) => bench.open(run));
 
 onAction("result-correct", (correction, button) => {
-  store("result-correction", { ...correction, at: Date.now() });
+  dash_clientside.set_props("result-correction", { data: { ...correction, at: Date.now() } });
   // A double click must not start two runs.
   button.disabled = true;
   setTimeout(() => (button.disabled = false), 1500);
@@ -59,11 +60,11 @@ onAction("result-correct", (correction, button) => {
 
 onAction("result-trust", ({ topic }) => {
   openTab("trust");
-  document.getElementById(`result-${topic}`).closest("details").open = true;
+  document.getElementById(`trust-${topic}`).closest("details").open = true;
 });
 
 onAction("result-stability", async () => {
-  const { id } = bench.run;
+  const { id } = state.run;
   const draws = Number(
     /** @type {HTMLInputElement} */ (document.getElementById("result-draws")).value,
   );
@@ -73,13 +74,13 @@ onAction("result-stability", async () => {
 
 onAction("result-compare", async ({ other, number }) => {
   if (other === undefined) return bench.compare(null);
-  const run = bench.run.id;
+  const run = state.run.id;
   const comparison = await request("GET", `/runs/${run}/compare?other=${other}`);
   bench?.compare({ ...comparison, run, reference: `run ${number}` });
 });
 
 onAction("result-reference", async () => {
-  const run = bench.run.id;
+  const run = state.run.id;
   const file = await chooseFile();
   if (!file) return;
   const comparison = await request("POST", `/runs/${run}/compare`, formData({ file }));
@@ -94,16 +95,16 @@ onAction("result-delete", ({ run, number }) =>
     danger: true,
     async submit() {
       await request("DELETE", `/runs/${run}`);
-      await bench.open(run === bench.run.id ? null : bench.run.id);
-      store("result-comparison", null); // makes the list of runs anew
+      await bench.open(run === state.run.id ? null : state.run.id);
+      state.comparison = null; // makes the list of runs anew
     },
   }),
 );
 
 onAction("result-download", async ({ format }) => {
-  const { run, controls, graph } = bench;
+  const { controls, graph } = bench;
   const filter = controls.wholeGraph.checked ? {} : controls.filter;
-  const notices = await download(`/runs/${run.id}/export`, {
+  const notices = await download(`/runs/${state.run.id}/export`, {
     format,
     positions: graph.positions(),
     ...filter,

@@ -1,4 +1,4 @@
-/* The state of the Results step: the run on show, its scene, the selection and the view. */
+/* Keeps the canvas and the controls in step with the state. */
 
 import { follow, underWay } from "../running/progress.mjs";
 import { request, saveView } from "../shell/api.mjs";
@@ -7,16 +7,11 @@ import { Controls, drawScale } from "./controls.mjs";
 import { formingScene } from "./forming.mjs";
 import { Graph } from "./graph.mjs";
 import { shaped } from "./shape.mjs";
+import { openTab, state } from "./state.mjs";
 
 const SHEET_DELAY_MS = 120;
 
-export const store = (id, data) => dash_clientside.set_props(id, { data });
-export const openTab = (value) => dash_clientside.set_props("result-tabs", { value });
-
 export class Workbench {
-  run = null;
-  scene = null;
-  selection = null;
   #following = new AbortController();
   #sheetTimer;
 
@@ -44,6 +39,12 @@ export class Workbench {
     this.setView("graph");
   }
 
+  /** The scene of the run on show, once the server has built it. */
+  get scene() {
+    const { scene, run } = state;
+    return scene && scene.run === run?.id ? scene : null;
+  }
+
   /** Show the run with this id, or else the project's latest. */
   async open(id) {
     this.#following.abort();
@@ -53,7 +54,7 @@ export class Workbench {
     const run = runs.find((each) => each.id === id) ?? runs[0] ?? null;
     if (id && run?.id !== id) toast("That run has been deleted.", "info");
     history.replaceState(history.state, "", run ? `?run=${run.id}` : location.pathname);
-    if (run?.id !== this.run?.id || !run) this.#clear();
+    if (run?.id !== state.run?.id || !run) this.#clear();
     if (!run) return this.#update(null, signal);
     follow(run, this.root.querySelector(".run-progress"), signal, (latest) =>
       this.#update(latest, signal),
@@ -63,31 +64,30 @@ export class Workbench {
     });
   }
 
-  show(scene) {
-    if (scene.run !== this.run?.id) return;
-    const sameGraph = this.scene !== null && !this.scene.comparing && !scene.comparing;
-    this.scene = scene;
+  show() {
+    const { scene } = this;
+    if (!scene) return;
+    const sameGraph = this.root.dataset.phase === "ready" && !scene.comparing;
     this.root.dataset.phase = scene.comparing ? "comparing" : "ready";
     this.graph.draw(scene);
     this.#arrange({ fit: !sameGraph });
     this.#filter();
-    this.graph.highlight(this.selection);
+    this.graph.highlight(state.selection);
   }
 
   /** Select {source, target} or {variable}, or nothing. @param {Record<string, string>} what */
   select({ source, target, variable } = {}) {
     if (!this.scene) return;
     const pair = source === target ? null : { source, target };
-    this.selection = variable === undefined ? pair : { variable };
-    this.graph.highlight(this.selection);
-    store("result-selection", this.selection);
-    if (this.selection) openTab("details");
+    state.selection = variable === undefined ? pair : { variable };
+    this.graph.highlight(state.selection);
+    if (state.selection) openTab("details");
   }
 
   /** Lay the API's comparison over the run, or end the comparison with null. */
   compare(comparison) {
     this.select();
-    store("result-comparison", comparison);
+    state.comparison = comparison;
     if (!comparison) return;
     this.setView("graph");
     openTab("history");
@@ -102,20 +102,19 @@ export class Workbench {
   }
 
   #clear() {
-    this.run = this.scene = this.selection = this.forming = null;
+    this.forming = state.scene = state.selection = state.comparison = state.sheet = null;
     this.controls.reset();
     this.controls.report(0, 0);
     this.setView("graph");
-    for (const id of ["result-selection", "result-comparison", "result-sheet"]) store(id, null);
   }
 
   #update(run, signal) {
-    const state = (of) =>
-      JSON.stringify([of?.id, of?.status, of?.stability?.status, of?.stability?.draws]);
-    if (!run || state(run) !== state(this.run)) store("result-run", run);
-    this.run = run;
+    const differ = (a, b, keys) => keys.some((key) => a?.[key] !== b?.[key]);
+    const { stability = null, progress, ...rest } = run ?? {};
+    if (!run || differ(run, state.run, ["id", "status"])) state.run = run && rest;
+    if (differ(stability, state.stability, ["status", "draws"])) state.stability = stability;
     if (!this.scene) this.root.dataset.phase = run?.status ?? "none";
-    if (underWay(run)) this.#form(run.progress.edges ?? [], signal);
+    if (underWay(run)) this.#form(progress.edges ?? [], signal);
   }
 
   /** Draw the best graph so far. */
@@ -164,7 +163,7 @@ export class Workbench {
     const { view } = this.root.dataset;
     const sheet = view === "graph" ? null : { view, edges: shown.map((edge) => edge.data.pair) };
     clearTimeout(this.#sheetTimer);
-    this.#sheetTimer = setTimeout(() => store("result-sheet", sheet), SHEET_DELAY_MS);
+    this.#sheetTimer = setTimeout(() => (state.sheet = sheet), SHEET_DELAY_MS);
   }
 
   #find(text) {
@@ -178,7 +177,7 @@ export class Workbench {
   }
 
   #scale() {
-    if (this.scene?.unit)
-      drawScale(this.root.querySelector(".result-scale"), this.scene, this.graph.cy.zoom());
+    if (this.scene?.scale)
+      drawScale(this.root.querySelector(".result-scale"), this.scene.scale, this.graph.cy.zoom());
   }
 }

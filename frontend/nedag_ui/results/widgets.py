@@ -7,9 +7,10 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from nedag_ui.client import api
+from nedag.look import arrow, counted, found_in
+from nedag_ui.client import Json, api
 from nedag_ui.components import action, icon_button, text_button
-from nedag_ui.results.words import Json, arrow
+from nedag_ui.running import METHODS
 
 _FIRST_ITEMS = 5
 
@@ -25,6 +26,18 @@ def draws_of(result: Json) -> int:
     """How many subsamples the result's stability rests on; 0 if nobody has asked for it."""
     draws: int = (result["graph"].get("stability") or {}).get("draws", 0)
     return draws
+
+
+def stability_of(edge: Json, draws: int) -> str:
+    """How often an edge, or one that narrowly missed, came back."""
+    trivial = " (it is required)" if edge.get("origin") == "required" else ""
+    return found_in(edge["presence"], edge["stability"], draws) + trivial
+
+
+def method_name(settings: Json) -> str:
+    """What a run is called beside its number."""
+    kept = settings.get("edges")
+    return METHODS[settings["method"]] + ("" if kept is None else f", {counted(kept, 'edge')}")
 
 
 def hint(text: Any) -> Component:
