@@ -42,9 +42,10 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         type=Path,
         action="append",
         default=[],
-        help="a .json, .graphml, .cyjs, .dot, .dagitty, .csv, .svg, .png or .html file to write; "
-        "may be repeated (default: print JSON)",
+        help="a .json, .graphml, .cyjs, .dot, .dagitty, .csv, .svg, .png, .pdf or .html file to "
+        "write; may be repeated (default: print JSON)",
     )
+    add("--columns", type=int, choices=[1, 2], default=2, help="a PDF figure's width (default: 2)")
     add("--method", choices=["auto", "paper"], help="paper is the published one (default: auto)")
     add("--edges", metavar="E", type=int, help="how many edges the paper's method keeps")
     add(
@@ -86,7 +87,7 @@ def run(args: argparse.Namespace) -> int:
         f"Rows: {result.graph.rows_used:,}. Time: {result.graph.seconds:.1f} s.",
         file=sys.stderr,
     )
-    write_outputs(result, outcome.model, outputs)
+    write_outputs(result, outcome.model, outputs, args.columns)
     return 0
 
 

@@ -42,11 +42,13 @@ def _check_place(path: Path, inputs: Sequence[Path]) -> None:
         path.open("ab").close()
 
 
-def write_outputs(result: Result, model: "FittedModel", outputs: Mapping[Path, str]) -> None:
+def write_outputs(
+    result: Result, model: "FittedModel", outputs: Mapping[Path, str], columns: int = 2
+) -> None:
     if not outputs:
         _print(result)
     for path, format in outputs.items():
-        download = export_result(result, format, model=model)
+        download = export_result(result, format, model=model, columns=columns)
         tell(download.notices)
         try:
             path.write_bytes(download.content)

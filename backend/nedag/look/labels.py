@@ -10,7 +10,7 @@ _WORD = re.compile(r"[^ _.-]{1,19}[ _.-]?|.")
 
 
 def wrapped(name: str) -> list[str]:
-    """Lines that hold the whole name. They may break after `_`, `.` and `-` as well as at spaces."""
+    """Lines that hold the whole name. They may break at spaces and after `_`, `.` and `-`."""
     lines = [""]
     for word in _WORD.findall(" ".join(name.split())):
         if lines[-1].strip() and len((lines[-1] + word).rstrip()) > LINE_LENGTH:
