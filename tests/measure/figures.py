@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from benchmarks.figures import RESULTS, figure, save
-
 from nedag_store.config import Config
 from nedag_store.database import open_database
 from nedag_store.leases import Leases
