@@ -103,7 +103,7 @@ def _settings(args: argparse.Namespace) -> Settings:
 
 
 def _reading(args: argparse.Namespace) -> "Reading":
-    from nedag.tables import read_targets
+    from nedag.tables.targets import read_experiments
 
     reading = given_reading(args)
     if args.condition is not None:
@@ -112,9 +112,9 @@ def _reading(args: argparse.Namespace) -> "Reading":
         if reading.condition is None:
             message = "--targets needs --condition, the column that names each row's experiment."
             raise NedagError("invalid_reading", message)
-        targets = read_targets(read_small_file(args.targets))
-        reading = reading.patched({"targets": None}).patched({"targets": targets})
-    if args.condition is not None and not reading.targets:
+        given = read_experiments(read_small_file(args.targets))
+        reading = reading.patched(dict.fromkeys(given)).patched(given)
+    if args.condition is not None and not reading.all_targets():
         message = "--condition needs --targets, a file that says what each experiment set."
         raise NedagError("invalid_reading", message)
     return reading

@@ -32,6 +32,7 @@ EVERY_OVERRIDE = {
     "average_subjects": True,
     "condition": "b",
     "targets": {"low": ["a"]},
+    "activity": {"low": {"a": "inhibited"}},
 }
 
 
@@ -87,3 +88,11 @@ def test_replacements_and_targets_that_were_taken_out_of_the_form_are_gone():
     values = {"condition": "b", "targets of low": [], "targets of high": ["a"]}
     old = {"condition": "b", "targets": {"low": ["a"]}}
     assert after("experiments", values, old).targets == {"high": ["a"]}
+
+
+def test_a_target_is_marked_as_inhibited_and_counted_once():
+    values = {"condition": "b", "targets of low": ["a"], "targets of high": ["a"]}
+    reading = after("experiments", values | {"effect of low": "inhibited"})
+    assert reading.activity == {"low": {"a": "inhibited"}}
+    assert next(overrides(reading.to_dict()))[0] == "Condition: b, with 1 target (a)"
+    assert after("experiments", values, reading.to_dict()).activity == {}

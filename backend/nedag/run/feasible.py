@@ -13,7 +13,7 @@ MOST_EXACT_ROWS = 2000
 
 
 def ensure_learnable(dataset: Dataset, knowledge: Knowledge, settings: Settings) -> None:
-    n, d = dataset.values.shape
+    n, d = len(dataset.values), len(dataset.drawn)
     if not 2 <= d <= MAX_VARIABLES:
         raise NedagError(
             "too_few_variables" if d < 2 else "too_many_variables",
@@ -26,13 +26,13 @@ def ensure_learnable(dataset: Dataset, knowledge: Knowledge, settings: Settings)
             f"Learning needs at least {FEWEST_ROWS} rows, and this table gives {n}. Add rows, or "
             "loosen any filter.",
         )
-    if all(variable.kind == "categorical" for variable in dataset.variables):
+    if all(variable.kind == "categorical" for variable in dataset.drawn):
         raise NedagError(
             "only_categories",
             "Every variable is categorical, and those can only be causes. Use a numeric column "
             "too, or declare ordered levels as numeric.",
         )
-    ensure_consistent(knowledge, dataset.variables)
+    ensure_consistent(knowledge, dataset.drawn)
     _ensure_required_edges_have_rows(dataset, knowledge)
     if settings.likelihood == "exact" and n > MOST_EXACT_ROWS:
         raise NedagError(

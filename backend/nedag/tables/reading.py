@@ -22,6 +22,7 @@ Kind = Literal[
     "numeric", "binary", "categorical", "identifier", "date", "constant", "empty", "text"
 ]
 DeclaredKind = Literal["numeric", "binary", "categorical", "identifier", "date", "text"]
+Activity = Literal["inhibited", "activated"]
 
 _SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
 _LAYOUT = {
@@ -91,6 +92,9 @@ class Reading(BaseModel):
     average_subjects: bool = False
     condition: str | None = Field(None, description="The column that names the experiment.")
     targets: dict[Cell, list[str]] = Field({}, description="The variables each condition set.")
+    activity: dict[Cell, dict[str, Activity]] = Field(
+        {}, description="Condition, target, and what was done to it in place of setting its level."
+    )
 
     @field_validator("separator")
     @classmethod
@@ -129,12 +133,19 @@ class Reading(BaseModel):
         """The overrides that decide how the file is cut into columns."""
         return self.model_dump(include=_LAYOUT)
 
+    def all_targets(self) -> dict[str, list[str]]:
+        """The variables that each condition set, inhibited or activated."""
+        return {
+            key: list(dict.fromkeys([*self.targets.get(key, []), *self.activity.get(key, {})]))
+            for key in {**self.targets, **self.activity}
+        }
+
     def named_columns(self) -> list[str]:
         """Every column that an override mentions."""
         names = [name for key in _BY_COLUMN for name in getattr(self, key)]
         names += self.columns or []
         names += [name for name in (self.subject, self.condition) if name is not None]
-        names += [name for targets in self.targets.values() for name in targets]
+        names += [name for targets in self.all_targets().values() for name in targets]
         return list(dict.fromkeys(names))
 
     def without(self, names: Iterable[str]) -> Self:
@@ -148,12 +159,16 @@ class Reading(BaseModel):
             condition: [name for name in targets if name not in gone]
             for condition, targets in self.targets.items()
         }
+        update["activity"] = {
+            condition: {name: how for name, how in targets.items() if name not in gone}
+            for condition, targets in self.activity.items()
+        }
         if self.columns:
             update["columns"] = [name for name in self.columns if name not in gone] or None
         if self.subject is None or self.subject in gone:
             update |= {"subject": None, "average_subjects": False}
         if self.condition is None or self.condition in gone:
-            update |= {"condition": None, "targets": {}}
+            update |= {"condition": None, "targets": {}, "activity": {}}
         return self.model_copy(update=update)
 
 

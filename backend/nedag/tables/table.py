@@ -19,10 +19,8 @@ from nedag.tables.describe import describe_column, preview
 from nedag.tables.files import load, read_grid
 from nedag.tables.reading import Reading
 from nedag.tables.summary import TableSummary
-from nedag.tables.variables import prepare
-from nedag.tables.variables.conditions import intervened
+from nedag.tables.variables import prepare, to_dataset
 from nedag.tables.variables.selection import settle_names
-from nedag.tables.variables.subjects import subject_numbers
 
 GivenReading = Reading | Mapping[str, Any] | None
 
@@ -115,18 +113,8 @@ class Table:
     def dataset(self, checks: bool = True) -> Dataset:
         """What the learner takes. Without `checks`, its notices say only what was done."""
         self.ensure_usable()
-        study, subject = self._study, self._study.role("subject")
-        return Dataset(
-            variables=self.variables(),
-            values=np.column_stack([field.transformed() for field in study.used]),
-            row_numbers=study.row_numbers,
-            subjects=subject_numbers(subject) if subject else None,
-            intervened=intervened(study),
-            notices=tuple(self.notices) if checks else study.notices,
-            checksum=self.checksum,
-            file_name=self.name,
-            reading=self.reading.to_dict(),
-        )
+        dataset = replace(to_dataset(self._study), checksum=self.checksum, file_name=self.name)
+        return replace(dataset, notices=tuple(self.notices)) if checks else dataset
 
 
 def _file_columns(content: bytes, reading: Reading) -> Columns:

@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 
 from nedag.dataset import Variable
 from nedag.errors import NedagError
-from nedag.tables import Reading, TableSummary, read_targets
+from nedag.tables import Reading, TableSummary
+from nedag.tables.targets import read_experiments
 from nedag_api.downloads import A_FILE, download_headers
 from nedag_api.errors import Problem
 from nedag_api.guard.bodies import parse_json, too_large
@@ -45,6 +46,7 @@ DatasetView = ReadableDataset | UnreadableDataset
 
 class Targets(BaseModel):
     targets: dict[str, list[str]]
+    activity: dict[str, dict[str, str]] = {}
 
 
 @router.post("", status_code=201)
@@ -126,10 +128,10 @@ def patch_reading(
     return _change_reading(parts, caller, dataset_id, lambda old: old.patched(patch))
 
 
-@router.post("/{dataset_id}/targets")
+@router.post("/{dataset_id}/targets", response_model_exclude_defaults=True)
 def import_targets(_upload: VisibleDataset, file: UploadFile) -> Targets:
     """Read which variables each condition set, to put in the reading. Nothing is saved."""
-    return Targets(targets=read_targets(file.file.read()))
+    return Targets(**read_experiments(file.file.read()))
 
 
 def _change_reading(

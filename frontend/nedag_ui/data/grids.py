@@ -144,5 +144,4 @@ def _about(column: dict[str, Any], numbers: bool) -> str:
     labels = [level["label"] for level in column["levels"]]
     if column["ordered"]:
         return " < ".join(labels)
-    listing = ", ".join(labels) or counted(column["distinct"], "different value")
-    return f"Cause only: {listing}" if column["kind"] == "categorical" else listing
+    return ", ".join(labels) or counted(column["distinct"], "different value")

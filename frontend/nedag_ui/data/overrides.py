@@ -17,18 +17,18 @@ SEPARATORS = {
     "|": "Vertical bar",
 }
 _TRANSFORMS = {"log": "log scale", "log1p": "log(1 + x) scale", "none": "kept as it is"}
-_TAKEN_BACK_WITH = {"subject": "average_subjects", "condition": "targets"}
+_TAKEN_BACK_WITH = {"subject": ["average_subjects"], "condition": ["targets", "activity"]}
 
 
 def overrides(reading: dict[str, Any]) -> Iterator[Override]:
     for key, value in reading.items():
-        if key in ("format_version", "targets"):
+        if key in ("format_version", "targets", "activity"):
             continue
         if isinstance(value, dict):
             for name, choice in value.items():
                 yield f"{name}: {_of_a_column(key, choice)}", {key: {name: None}}
         else:
-            keys = (key, _TAKEN_BACK_WITH.get(key, key))
+            keys = (key, *_TAKEN_BACK_WITH.get(key, []))
             yield _of_the_table(key, value, reading), dict.fromkeys(keys)
 
 
@@ -61,8 +61,10 @@ def _of_the_table(key: str, value: Any, reading: dict[str, Any]) -> str:
         case "average_subjects":
             return "Each subject's rows are averaged"
         case "condition":
-            with_targets = sum(map(bool, reading.get("targets", {}).values()))
-            return f"Condition: {value}, with targets for {with_targets}"
+            groups = [*reading.get("targets", {}).values(), *reading.get("activity", {}).values()]
+            targets = sorted({name for group in groups for name in group})
+            named = f"{counted(len(targets), 'target')} ({_some(targets)})"
+            return f"Condition: {value}, with {named if targets else 'no targets'}"
     return f"{key.replace('_', ' ').capitalize()}: {value}"
 
 

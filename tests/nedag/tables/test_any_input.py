@@ -72,7 +72,7 @@ def reads_or_is_refused(content, reading=None):
         json.dumps(summary.model_dump(), allow_nan=False, ensure_ascii=False).encode()
         assert len({column.name for column in summary.columns}) == len(summary.columns)
         dataset = table.dataset()
-        assert dataset.values.shape == (summary.rows, summary.variables)
+        assert (len(dataset.values), len(dataset.drawn)) == (summary.rows, summary.variables)
         assert not np.isinf(dataset.values).any()
         for variable, values in zip(dataset.variables, dataset.values.T, strict=True):
             seen = set(values[~np.isnan(values)])

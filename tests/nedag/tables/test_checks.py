@@ -177,6 +177,15 @@ def test_skew(read, rng, notice, fixed):
     assert not any(variable.transform for variable in spared.variables())
 
 
+def test_like_columns_are_offered_one_scale(read, rng, notice, fixed):
+    columns = {name: 100 * rng.lognormal(size=N) for name in "abcd"}
+    table = read(columns | {"even": rng.uniform(20, 900, N), "pH": rng.uniform(0.1, 0.2, N)})
+    logged = fixed(table, "skewed")
+    assert notice(logged, "unlike_scales").columns == ["even"]
+    for alike in (fixed(table, "skewed", 1), fixed(logged, "unlike_scales")):
+        assert notice(alike, "log_taken").columns == [*"abcd", "even"]
+
+
 def test_skew_rule_does_not_depend_on_units(rng):
     values = rng.lognormal(size=(N, 3)) * [1e-12, 1, 1e12]
     variables = table_from_frame(values, {"log_skewed": True}).variables()

@@ -97,8 +97,8 @@ def test_the_natural_zero_of_a_pair_is_zero(read, on, off):
     assert dataset.values[:2, 0].tolist() == [1, 0]
 
 
-def test_categories_are_said_to_have_no_parents(read, notice):
-    assert "no parents" in notice(read({"g": cycled(*"abc")}), "categorical").message
+def test_categories_are_named(read, notice):
+    assert notice(read({"g": cycled(*"abc")}), "categorical").columns == ["g"]
 
 
 def test_ordered_levels(read, fixed, notice):

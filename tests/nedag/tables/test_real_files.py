@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nedag.errors import NedagError
 from nedag.tables import read_table, read_targets
 
 
@@ -59,11 +58,10 @@ def test_logger(lab_file, notice):
     assert notice(table, "likely_missing_code").message.startswith("-7999")
 
 
-def test_plate_reader(lab_file):
+def test_plate_reader(lab_file, notice):
     table = lab_file("utf16_tab_plate_reader.txt")
     assert shape(table) == (51, 362)
-    with pytest.raises(NedagError, match="too wide"):
-        table.dataset()
+    assert "too wide" in notice(table, "few_rows").message
 
 
 @pytest.mark.parametrize(
@@ -88,4 +86,4 @@ def test_sachs_experiments(shared_data):
     reading = {"condition": "condition", "targets": targets}
     dataset = read_table(shared_data / "sachs/all_conditions.csv", reading).dataset()
     counts = dict(zip(dataset.names, dataset.intervened.sum(axis=0), strict=True))
-    assert (len(counts), counts["PKC"], counts["Akt"], counts["Raf"]) == (11, 723 + 913, 911, 0)
+    assert (len(counts), counts["PKC"], counts["Akt"], counts["Raf"]) == (12, 723 + 913, 911, 0)

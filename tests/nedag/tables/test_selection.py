@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
+from nedag.dataset import Variable
 from nedag.errors import NedagError
 from nedag.tables import Reading, load_reading, read_targets, table_from_frame
+from nedag.tables.targets import read_experiments
 
 MICE = {
     "mouse": ["m1", "m1", "m2", "m2", "m3", "m3", "m4", "m4"],
@@ -79,10 +81,22 @@ def test_logarithms_are_taken_before_averaging(read):
 def test_conditions_mark_what_they_set(read, notice):
     table = read(MICE, condition="diet", targets={"fat": ["mass", "u"], "lean": []})
     dataset = table.dataset()
-    assert dataset.names == ["mouse", "organ", "mass", "u", "v"]
+    assert dataset.drawn == table.variables()
+    assert dataset.names == ["mouse", "organ", "mass", "u", "v", "diet"]
+    assert dataset.variables[-1] == Variable(
+        "diet", "categorical", ("fat", "lean", "chow"), None, True
+    )
     fat = np.array(MICE["diet"]) == "fat"
-    np.testing.assert_array_equal(dataset.intervened, np.outer(fat, [0, 0, 1, 1, 0]))
+    np.testing.assert_array_equal(dataset.intervened, np.outer(fat, [0, 0, 1, 1, 0, 0]))
     assert "chow" in notice(table, "experiments").message
+
+
+def test_an_inhibited_target_was_not_set(read):
+    given = read_experiments(b"condition,target,effect\nfat,u,inhibits\nlean,v,knock-out\n")
+    assert given["activity"] == {"fat": {"u": "inhibited"}}
+    dataset = read(MICE, condition="diet", **given).dataset()
+    assert dataset.acted_on.sum(axis=0).tolist() == [0, 0, 0, 4, 0, 0]
+    assert dataset.intervened.sum(axis=0).tolist() == [0, 0, 0, 0, 2, 0]
 
 
 def test_numbered_conditions(read):
@@ -128,11 +142,11 @@ def test_bad_targets_file(content):
 
 
 def test_wide_table_can_be_shown_and_cut_down(rng, fixed):
-    values = rng.normal(size=(30, 250))
+    values = rng.normal(size=(30, 550))
     values[:, 100:120] *= 10
     table = table_from_frame(values)
-    assert len(table.summary().columns) == 250
-    with pytest.raises(NedagError, match="250 variables, and the limit is 200"):
+    assert len(table.summary().columns) == 550
+    with pytest.raises(NedagError, match="550 variables, and the limit is 500"):
         table.dataset()
     assert fixed(table, "too_many_variables").dataset().names == [f"x{n}" for n in range(100, 120)]
     picked = table.reread({"columns": ["x7", "x3", "x9"], "use": {"x9": False, "x1": True}})

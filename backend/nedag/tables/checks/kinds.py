@@ -41,10 +41,7 @@ def levels(study: Study) -> Iterator[Notice]:
     """How levels were taken, and numbers that may be levels."""
     fields = study.used
     if categories := [field.name for field in fields if field.kind == "categorical"]:
-        message = (
-            f"Categorical: {listed(categories)}. A category can be a cause, but has no parents "
-            "of its own: no edge points into it."
-        )
+        message = f"Categorical: {listed(categories)}. Their levels count as groups, in no order."
         yield info("categorical", message, categories)
     if coded := [field for field in fields if field.kind == "binary" and field.levels]:
         shown = listed([f"{f.name} ({f.levels[0]} to {f.levels[-1]})" for f in coded], 6)
@@ -84,7 +81,7 @@ def _orderable(field: Field) -> Notice | None:
     return info(
         "ordered_levels",
         f"The levels of {field.name} look ordered ({' < '.join(order[:8])}). "
-        "As numbers, it could also have parents.",
+        "In that order, its effects can be called rising or falling.",
         [field.name],
         {"Use this order": {"levels": {field.name: order}}},
     )

@@ -13,12 +13,15 @@ _ROWS_PER_VARIABLE = 5
 def few_rows(study: Study) -> Iterator[Notice]:
     """Too few rows for the number of variables."""
     rows, count = len(study.row_numbers), len(study.used)
+    wide = count > max(rows, 50)
     if count > 1 and rows < (wanted := max(_FEWEST_ROWS, _ROWS_PER_VARIABLE * count)):
         yield warning(
             "few_rows",
             f"There are too few rows for the variables: {rows:,} rows for {count:,}. Below "
             f"about {wanted:,} rows, expect missed edges and uncertain directions. "
-            "Use fewer variables, or add what you know.",
+            "Use fewer variables, or add what you know."
+            + (" The table is too wide to learn from whole." if wide else ""),
+            fixes={"Keep the 20 with the highest variance": {"top_variance": 20}} if wide else None,
         )
 
 

@@ -1,31 +1,45 @@
-"""Experiments: which variables each condition set."""
+"""Experiments: which variables each condition set, inhibited or activated."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from nedag.arrays import Bools
 from nedag.notices import Notice, listed
+from nedag.tables import limits
 from nedag.tables.cells import Column
 from nedag.tables.remarks import info, warning
+from nedag.tables.variables.encode import as_context
 from nedag.tables.variables.study import Study
 
 
-def intervened(study: Study) -> Bools | None:
-    """(rows, variables): True where the row's condition set the variable."""
+def experiment_masks(study: Study) -> tuple[Bools, Bools]:
+    """(rows, variables) twice: where a level was set, and where only an activity was changed."""
+    acted_on = _mask(study, study.reading.activity)
+    return _mask(study, study.reading.targets) & ~acted_on, acted_on
+
+
+def _mask(study: Study, targets: Mapping[str, Iterable[str]]) -> Bools:
+    condition, places = study.role("condition"), {f.name: j for j, f in enumerate(study.used)}
+    mask = np.zeros((len(study.row_numbers), len(places)), dtype=bool)
+    for label, names in targets.items():
+        if condition and (found := [places[name] for name in names if name in places]):
+            mask[:, found] |= condition.equals([label])[:, None]
+    return mask
+
+
+def add_experiments(study: Study) -> Study:
+    """The step for `condition`, which may shift any variable, and so becomes context."""
     if (condition := study.role("condition")) is None:
-        return None
-    mask = np.zeros((len(study.row_numbers), len(study.used)), dtype=bool)
-    for label, targets in study.reading.targets.items():
-        if places := [place for place, field in enumerate(study.used) if field.name in targets]:
-            mask[:, places] |= condition.equals([label])[:, None]
-    return mask if mask.any() else None
-
-
-def note_experiments(study: Study) -> Study:
-    """Say what the conditions set, and which of their names match nothing."""
-    condition = study.role("condition")
-    return study.changed(*_notices(study, condition)) if condition else study
+        return study
+    study, groups = study.changed(*_notices(study, condition)), as_context(condition)
+    if len(groups.levels) > limits.MAX_LEVELS:
+        message = (
+            f"{condition.name} has more than {limits.MAX_LEVELS} conditions, so each is taken to "
+            "change nothing but its targets and their effects."
+        )
+        return study.changed(warning("many_conditions", message, [condition.name]))
+    return study.changed(context=(*study.context, groups)) if len(groups.levels) > 1 else study
 
 
 def _labels(column: Column) -> list[str | None]:
@@ -33,7 +47,7 @@ def _labels(column: Column) -> list[str | None]:
 
 
 def _notices(study: Study, condition: Column) -> Iterator[Notice]:
-    targets, name, names = study.reading.targets, condition.name, [f.name for f in study.used]
+    targets, name, names = study.reading.all_targets(), condition.name, [f.name for f in study.used]
     unfiltered = next(column for column in study.source.columns if column.name == name)
     if unknown := [f'"{key}"' for key in targets if not unfiltered.equals([key]).any()]:
         yield warning(
@@ -44,19 +58,32 @@ def _notices(study: Study, condition: Column) -> Iterator[Notice]:
     wanted = dict.fromkeys(target for group in targets.values() for target in group)
     if unused := [target for target in wanted if target not in names]:
         yield warning("unused_targets", f"Targets that are not in use: {listed(unused)}.", [name])
-    if (mask := intervened(study)) is None:
-        message = f"No condition of {name} sets a variable, so all rows count as observed."
+    set_rows, acted_rows = (
+        {target: n for target, n in zip(names, mask.sum(axis=0).tolist(), strict=True) if n}
+        for mask in experiment_masks(study)
+    )
+    if not set_rows and not acted_rows:
+        message = f"No condition of {name} has a target, so all rows count as observed."
         yield warning("no_targets", message, [name])
         return
-    counts = dict(zip(names, mask.sum(axis=0).tolist(), strict=True))
-    shown = listed([f"{target} ({count:,} rows)" for target, count in counts.items() if count])
-    message = (
-        f"Experiments set {shown}. Those rows say nothing about that variable's own causes, "
-        "and still count for its effects."
-    )
+    said = []
+    if set_rows:
+        said.append(
+            f"Experiments set {_counted(set_rows)}. Those rows say nothing about that variable's "
+            "own causes, and still count for its effects."
+        )
+    if acted_rows:
+        said.append(
+            f"Experiments inhibited or activated {_counted(acted_rows)}. There its measured level "
+            "need not show what it did."
+        )
     if labels := _labels(condition.take(~condition.equals(targets))):
-        message += f" Conditions with no entry count as observed: {listed(labels)}."
-    yield info("experiments", message, [name])
-    if always := [target for target, count in counts.items() if count == len(mask)]:
+        said.append(f"Conditions with no entry count as observed: {listed(labels)}.")
+    yield info("experiments", " ".join(said), [name])
+    if always := [target for target, n in set_rows.items() if n == len(study.row_numbers)]:
         message = f"Every row sets {listed(always)}, so no causes can be found for it."
         yield warning("always_set", message, [name])
+
+
+def _counted(rows: dict[str, int]) -> str:
+    return listed([f"{target} ({count:,} rows)" for target, count in rows.items()])

@@ -39,6 +39,14 @@ def encode(column: Column, reading: Reading) -> Field:
     return Field(column, kind, column.numbers, reason=reason)
 
 
+def as_context(column: Column) -> Field:
+    """The groups of a column, to adjust for. The rows that name none are a group too."""
+    named = column.with_cell(~column.present, "(not given)")
+    keys, first_rows = named.levels()
+    levels = tuple(named.label(row) or "" for row in first_rows.tolist())
+    return Field(column, "categorical", keys.astype(float), levels)
+
+
 def _refusal(column: Column, problem: str) -> NedagError:
     undo = {key: {column.name: None} for key in ("kinds", "levels", "use")}
     fixes = {f"Guess the kind of {column.name}": undo}

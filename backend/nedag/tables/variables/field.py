@@ -84,9 +84,10 @@ class Field:
         two = self.kind == "numeric" and self.distinct == 2
         return replace(self, kind="binary") if two else self
 
-    def variable(self) -> Variable:
+    def variable(self, context: bool = False) -> Variable:
         """How a dataset describes it."""
-        return Variable(self.name, cast(VariableKind, self.kind), self.levels, self.transform)
+        kind = cast(VariableKind, self.kind)
+        return Variable(self.name, kind, self.levels, self.transform, context)
 
 
 def is_whole(values: Floats) -> bool:

@@ -18,7 +18,7 @@ _COLUMN_STEPS = (
 _ROW_STEPS = (
     filters.keep_complete_rows,
     subjects.average_subjects,
-    conditions.note_experiments,
+    conditions.add_experiments,
     selection.note_obstacles,
 )
 

@@ -39,7 +39,7 @@ def settle_names(
         )
         error.details["columns"] = unknown
         raise error
-    if reading.targets and reading.condition is None:
+    if reading.all_targets() and reading.condition is None:
         message = "Targets need the column that names each row's condition. Give that column."
         raise refusal("invalid_reading", message)
     if reading.average_subjects and reading.subject is None:

@@ -18,6 +18,7 @@ class Study:
     """The rows in use, and a field for every column, used or not.
 
     source    the columns after replacements and missing codes, with every row
+    context   what every variable is adjusted for
     notices   what was done to the data on the way here
     unmerged  the same study before rows with gaps were dropped, or rows averaged
     """
@@ -27,6 +28,7 @@ class Study:
     fields: list[Field]
     row_numbers: Ints
     notices: tuple[Notice, ...] = ()
+    context: tuple[Field, ...] = ()
     unmerged: "Study | None" = None
 
     @property

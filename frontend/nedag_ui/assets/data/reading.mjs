@@ -43,8 +43,12 @@ onAction("patch-reading", async (button) => {
 onAction("read-targets", async ({ condition }) => {
   const file = await chooseFile();
   if (!file) return;
-  const { targets } = await request("POST", `${datasetPath()}/targets`, formData({ file }));
-  await openDataDialog({ dialog: "experiments", condition, targets });
+  const { targets, activity } = await request(
+    "POST",
+    `${datasetPath()}/targets`,
+    formData({ file }),
+  );
+  await openDataDialog({ dialog: "experiments", condition, targets, activity });
 });
 
 onAction("reset-reading", () =>

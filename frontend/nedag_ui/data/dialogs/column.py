@@ -22,7 +22,7 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
         levels,
         description=(
             "If the levels have an order, like stages I to IV, pick them all in that order. "
-            "They then count as the numbers 0, 1, 2… and the column can be an effect."
+            "They then count as the numbers 0, 1, 2…"
         ),
     )
     return [

@@ -47,7 +47,7 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
         count = reading.get("top_variance", min(20, len(names)))
         extra = [fields.whole_number("count", "How many", count, 2, description=hint)]
     return [
-        fields.explained(f"The table has {len(names):,} columns. A run can learn from up to 200."),
+        fields.explained(f"The table has {len(names):,} columns. A run can learn from up to 500."),
         fields.chooser("way", "Use", way, _WAYS),
         *extra,
     ]

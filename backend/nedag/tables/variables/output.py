@@ -1,0 +1,28 @@
+"""A study as the arrays that the learner takes."""
+
+import numpy as np
+
+from nedag.arrays import Bools
+from nedag.dataset import Dataset
+from nedag.tables.variables.conditions import experiment_masks
+from nedag.tables.variables.study import Study
+from nedag.tables.variables.subjects import subject_numbers
+
+
+def to_dataset(study: Study) -> Dataset:
+    """The variables and then the context. Its notices say what was done to the data."""
+
+    def widened(mask: Bools) -> Bools | None:
+        return np.pad(mask, ((0, 0), (0, len(study.context)))) if mask.any() else None
+
+    subject, (intervened, acted_on) = study.role("subject"), experiment_masks(study)
+    return Dataset(
+        variables=(*(f.variable() for f in study.used), *(f.variable(True) for f in study.context)),
+        values=np.column_stack([field.transformed() for field in (*study.used, *study.context)]),
+        row_numbers=study.row_numbers,
+        subjects=subject_numbers(subject) if subject else None,
+        intervened=widened(intervened),
+        acted_on=widened(acted_on),
+        notices=study.notices,
+        reading=study.reading.to_dict(),
+    )
