@@ -1,6 +1,6 @@
 """Exchange graphs and knowledge with other tools."""
 
-from nedag.formats.draft import Imported, Unmatched
+from nedag.formats.aliases import read_aliases
 from nedag.formats.exporting import (
     KNOWLEDGE_FORMATS,
     RESULT_FORMATS,
@@ -10,6 +10,7 @@ from nedag.formats.exporting import (
     filter_result,
 )
 from nedag.formats.importing import import_knowledge
+from nedag.formats.settling import Imported, Unmatched
 
 __all__ = [
     "KNOWLEDGE_FORMATS",
@@ -21,4 +22,5 @@ __all__ = [
     "export_result",
     "filter_result",
     "import_knowledge",
+    "read_aliases",
 ]

@@ -2,13 +2,25 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import BaseModel
 
+from nedag.knowledge import Knowledge
+from nedag.notices import Notice, listed
 from nedag.result import Result
 
 Flat = dict[str, str | bool | int | float]
+
+_PARTS = {
+    "forbidden": "forbidden edges",
+    "tiers": "tiers",
+    "confidence": "confidences",
+    "signs": "signs",
+    "undirected": "undirected guesses",
+    "hidden": "unmeasured causes",
+}
 
 
 def flat(model: BaseModel, *leave_out: str) -> Flat:
@@ -32,3 +44,10 @@ def graph_attributes(result: Result) -> Flat:
 
 def as_text(value: str | bool | int | float) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def left_out(knowledge: Knowledge, tool: str, keys: Iterable[str]) -> list[Notice]:
+    """A warning that names those of the `keys` which the knowledge uses and a file lacks."""
+    lost = [_PARTS[key] for key in keys if getattr(knowledge, key)]
+    message = f"{tool} has no place for your {listed(lost)}. The JSON export keeps everything."
+    return [Notice(code="left_out", message=message, level="warning")] if lost else []

@@ -1,13 +1,14 @@
 """Write Graphviz's DOT, and DAGitty's dialect of it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from nedag.figures import Positions
-from nedag.formats.attributes import Flat, as_text, flat, graph_attributes
+from nedag.formats.attributes import Flat, as_text, flat, graph_attributes, left_out
 from nedag.formats.spelling import for_dagitty, for_dot, renaming_notices, respell
+from nedag.knowledge import Knowledge
 from nedag.look import COLOURS, WidthScale
 from nedag.notices import Notice
 from nedag.result import Result
@@ -16,6 +17,7 @@ from nedag.result import Result
 def write_dot(result: Result) -> tuple[str, list[Notice]]:
     spelled = respell((node.id for node in result.nodes), for_dot)
     about = graph_attributes(result)
+    about["comment"] = about.pop("name")  # pydot takes `name` for an argument of its own
     if result.graph.filter:
         about["label"] = f"Filtered: {result.graph.filter}"
     lines = [
@@ -51,11 +53,33 @@ def write_dagitty(result: Result, positions: Positions) -> tuple[str, list[Notic
     for edge in result.edges:
         options = _options(flat(edge, "source", "target"))
         lines.append(f"{_arrow(spelled, edge.source, edge.target)} {options}")
+    lines += [_arrow(spelled, *pair, "<->") for pair in result.graph.knowledge.hidden]
     return "\n".join(["dag {", *lines, "}\n"]), renaming_notices(spelled, "DAGitty")
 
 
-def _arrow(spelled: Mapping[str, str], source: str, target: str) -> str:
-    return f"{_quoted(spelled[source])} -> {_quoted(spelled[target])}"
+def write_dagitty_knowledge(knowledge: Knowledge, names: Sequence[str]) -> tuple[str, list[Notice]]:
+    """The edges that the expert drew, with each tier as a column of nodes."""
+    spelled = respell([*names, *knowledge.names()], for_dagitty)
+    tiered = knowledge.tier_of()
+    columns = [*knowledge.tiers, [name for name in spelled if name not in tiered]]
+    lines = [
+        f'{_quoted(spelled[name])} [pos="{x:.3f},{y - (len(column) - 1) / 2:.3f}"]'
+        for x, column in enumerate(columns)
+        for y, name in enumerate(column)
+    ]
+    if not tiered:  # DAGitty then lays the graph out
+        lines = [_quoted(name) for name in spelled.values()]
+    for kind in ("required", "initial"):
+        lines += [f'{_arrow(spelled, *pair)} [kind="{kind}"]' for pair in getattr(knowledge, kind)]
+    lines += [_arrow(spelled, *pair, "--") for pair in knowledge.undirected]
+    lines += [_arrow(spelled, *pair, "<->") for pair in knowledge.hidden]
+    text = "\n".join(["pdag {" if knowledge.undirected else "dag {", *lines, "}\n"])
+    lost = left_out(knowledge, "DAGitty", ("forbidden", "tiers", "confidence", "signs"))
+    return text, [*renaming_notices(spelled, "DAGitty"), *lost]
+
+
+def _arrow(spelled: Mapping[str, str], source: str, target: str, sign: str = "->") -> str:
+    return f"{_quoted(spelled[source])} {sign} {_quoted(spelled[target])}"
 
 
 def _options(attributes: Flat) -> str:

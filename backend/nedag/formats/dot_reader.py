@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from nedag.errors import NedagError
 from nedag.formats.draft import Draft, shortened, unreadable
+from nedag.formats.graphs import GraphEdge, link_edges
+from nedag.formats.relations import UNDIRECTED, Relation, connector
 from nedag.formats.spelling import for_dagitty, for_dot
 
 OPENING = re.compile(
@@ -22,7 +24,7 @@ _TOKEN = re.compile(
       | (?P<stray>.)""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_DRAWN_AS = {"back": "<-", "both": "<->", "none": "--", "forward": "->"}
+_MEANINGFUL = ("label", "xlabel", "kind", "type", "interaction", "sign", "beta")
 _DEEPEST = 50
 
 
@@ -36,21 +38,35 @@ def read_dot(text: str, draft: Draft) -> None:
     opening = OPENING.search(text)
     if opening is None:
         raise unreadable('A DAGitty or DOT graph starts with "dag {" or "digraph {". Add that.')
-    draft.expect(for_dot if "graph" in opening["type"].lower() else for_dagitty)
+    draft.matcher.expect(for_dot if "graph" in opening["type"].lower() else for_dagitty)
     parser = _Parser(text, opening.end())
     nodes = parser.block(0)
     if re.search(r"->|<-|\}", text[parser.end :]):
         raise parser.error("the end of the file, since the graph is closed")
 
     name_of = {node: node if draft.knows(node) else parser.labels.get(node, node) for node in nodes}
-    draft.match(name_of.values())
-    for left, connector, right in parser.connections:
-        draft.connect([name_of[n] for n in left], connector, [name_of[n] for n in right])
+    draft.latent.update(name_of[node] for node in parser.latent)
+    link_edges(name_of, parser.edges, draft)
+
+
+def _drawn(written: str, options: dict[str, str]) -> Relation:
+    """What the two ends show. Tetrad names a tail's mark without saying that it is drawn."""
+    if options.keys() & {"dir", "arrowhead", "arrowtail"}:
+        usual = "none" if written == "--" else "both" if "arrowtail" in options else "forward"
+        tail, head = (
+            options.get(key, "normal") if options.get("dir", usual) in (way, "both") else "none"
+            for key, way in (("arrowtail", "back"), ("arrowhead", "forward"))
+        )
+        ends = {"none": "--", "odot": "oo", "tee": "||"}
+        written = f"{ends.get(tail, '<>')[0]}-{ends.get(head, '<>')[1]}"
+        written = {"---": "--", "|--": "|-"}.get(written, written)
+    return connector(written) or UNDIRECTED
 
 
 class _Parser:
     def __init__(self, text: str, start: int) -> None:
-        self.connections: list[tuple[list[str], str, list[str]]] = []
+        self.edges: list[GraphEdge] = []
+        self.latent: set[str] = set()
         self.labels: dict[str, str] = {}
         self.end = start
         self._text = text
@@ -102,8 +118,8 @@ class _Parser:
         if self._take("="):
             self._name("a value")
             return []
-        while connector := self._take("connector"):
-            connectors.append(connector.text)
+        while joint := self._take("connector"):
+            connectors.append(joint.text)
             groups.append(self._operand(depth))
         has_options = self._next.kind == "["
         options = self._options()
@@ -114,9 +130,13 @@ class _Parser:
                 return []
             if options.get("label", r"\N") != r"\N":
                 self.labels[first.text] = options["label"]
-        drawn = _DRAWN_AS.get((self._edge_defaults | options).get("dir", ""))
+            if options.keys() & {"latent", "unobserved", "l", "u"}:
+                self.latent.update(groups[0])
+        options = self._edge_defaults | options
+        said = {key: options[key] for key in _MEANINGFUL if key in options}
         for left, written, right in zip(groups, connectors, groups[1:], strict=False):
-            self.connections.append((left, drawn or written, right))
+            if "invis" not in options.get("style", ""):  # which only steers the layout
+                self.edges.append(GraphEdge(left, right, _drawn(written, options), said))
         return [node for group in groups for node in group]
 
     def _operand(self, depth: int) -> list[str]:

@@ -2,15 +2,20 @@
 
 import csv
 import io
+import re
 
-from nedag.formats.arrows import CONNECTOR
 from nedag.formats.attributes import flat
+from nedag.formats.columns import relations
 from nedag.formats.draft import Draft, shortened, unreadable
-from nedag.formats.rows import Row, kind_of
+from nedag.formats.headings import Ends, is_from_database, possible_ends
+from nedag.formats.relations import ARROW, UNDIRECTED
+from nedag.formats.rows import Row, heading_word
 from nedag.formats.spelling import for_spreadsheet, renaming_notices, respell
 from nedag.knowledge.names import quoted
 from nedag.notices import Notice
 from nedag.result import Edge, Result
+
+_CYTOSCAPE_NAME = re.compile(r"(.+) \(([^()]+)\) (.+)")
 
 
 def write_csv(result: Result) -> tuple[str, list[Notice]]:
@@ -33,31 +38,67 @@ def write_csv(result: Result) -> tuple[str, list[Notice]]:
     return text if text.isascii() else f"\ufeff{text}", notices
 
 
-def read_edges(rows: list[Row], source: int, target: int, header: list[str], draft: Draft) -> None:
-    """Another column may hold each edge's kind, or its connector."""
-    # Our own lists say in `origin` how an edge came about, which is no instruction.
-    taken = {source, target, *(at for at, cell in enumerate(header) if cell.lower() == "origin")}
-    others = [(at, cell) for row in rows for at, cell in enumerate(row.cells) if at not in taken]
-    kind_at = next((at for at, cell in others if kind_of(cell)), None)
-    connector_at = next((at for at, cell in others if _is_connector(cell)), None)
+def read_edges(rows: list[Row], ends: Ends, header: Row, draft: Draft) -> None:
+    """Other columns may deny an edge, or give its kind, connector, sign or score."""
+    draft.database = is_from_database(header)
+    # ggdag gives a node with no edge out of it a row too.
+    lonely = ("NA", "") if heading_word(header.cell(ends.source)) == "name" else ("NA",)
+    edges = []
     for row in rows:
-        left, right = row.cell(source), row.cell(target)
-        if not (left and right):
+        source, target = row.cell(ends.source), row.cell(ends.target)
+        if source and target in lonely and not draft.knows(target):
+            draft.mention([source])
+        elif source and target:
+            edges.append(row)
+        elif not draft.database:  # which may lack a symbol for an accession
             problem = f'"{shortened(" ".join(row.cells))}" lacks a source or a target. Remove it.'
             raise unreadable(problem, row.number)
-        word = "" if kind_at is None else row.cell(kind_at)
-        if word and not kind_of(word):
-            problem = f'"{shortened(word)}" is no kind of edge. Use required, forbidden or initial.'
-            raise unreadable(problem, row.number)
-        connector = "" if connector_at is None else row.cell(connector_at)
-        draft.connect(
-            [left], connector if _is_connector(connector) else "->", [right], kind_of(word)
+
+    taken = {*ends[:2], *(at for other in possible_ends(header, draft) for at in other[:2])}
+    columns = {}
+    for at in range(min(100, max((len(row.cells) for row in edges), default=0))):
+        # In "effect, from, to", the effect is a size.
+        if at not in taken or (at not in ends[:2] and heading_word(header.cell(at)) == "effect"):
+            heading = header.cell(at).ljust(100 + at if header.cell(at) in ("", *columns) else 0)
+            columns[heading] = [row.cell(at) for row in edges]
+    if not header.cell(0) and header.cells:
+        columns.pop("".ljust(100), None)  # row numbers
+    lines = [row.number for row in edges]
+    said, unread = relations(columns, lines, ARROW if ends.ordered else UNDIRECTED)
+    for row, relation in zip(edges, said, strict=True):
+        draft.link([row.cell(ends.source)], [row.cell(ends.target)], relation)
+
+    if not ends.ordered and all(relation.form in ("undirected", "denied") for relation in said):
+        string = any(re.search("stringid|combinedscore", heading_word(c)) for c in header.cells)
+        draft.note(
+            "no_direction",
+            "STRING's links have no direction."
+            if string
+            else f"The headings {quoted([shortened(header.cell(at)) for at in ends[:2]])} give "
+            'no direction. If the first is the cause, head them "source" and "target".',
         )
-    used = (source, target, kind_at, connector_at)
-    if unread := [cell for at, cell in enumerate(header) if cell and at not in used]:
-        draft.note("columns_ignored", f"Every row is an edge, whatever {quoted(unread)} may say.")
+    if unread and not draft.database:
+        ignored = quoted([shortened(heading.strip()) for heading in unread])
+        draft.note("columns_ignored", f"Whatever {ignored} may say of an edge was not read.")
 
 
-def _is_connector(cell: str) -> bool:
-    found = CONNECTOR.search(f" {cell} ")
-    return cell.lower() == "undirected" or (found is not None and found[0] == cell)
+def with_ends_apart(rows: list[Row], draft: Draft) -> list[Row]:
+    """Cytoscape's edge table has both ends in one cell, `a (type) b`. Give each a column."""
+    if possible_ends(rows[0], draft):
+        return rows
+    headed = any(heading_word(cell) in ("name", "sharedname") for cell in rows[0].cells)
+    header, body = (rows[0], rows[1:]) if headed else (Row(rows[0].number, []), rows)
+    for at in range(len(body[0].cells) if body else 0):
+        cells = (row.cell(at) for row in body)
+        if all(len(c) < 500 and _CYTOSCAPE_NAME.fullmatch(c) and not draft.knows(c) for c in cells):
+            width = max(len(row.cells) for row in rows)
+            return [
+                Row(
+                    header.number, ["source", "relation", "target", *map(header.cell, range(width))]
+                ),
+                *(
+                    Row(n, [*_CYTOSCAPE_NAME.split(c[at])[1:4], *c[:at], "", *c[at + 1 :]])
+                    for n, c in body
+                ),
+            ]
+    return rows

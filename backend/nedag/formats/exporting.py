@@ -44,6 +44,7 @@ KNOWLEDGE_FORMATS: Mapping[str, Format] = MappingProxyType(
     {
         "json": RESULT_FORMATS["json"],
         "tetrad": Format("Tetrad", "txt", "text/plain; charset=utf-8"),
+        "dagitty": RESULT_FORMATS["dagitty"],
     }
 )
 
@@ -110,7 +111,8 @@ def export_knowledge(knowledge: Knowledge, format: str, names: Sequence[str] = (
     chosen = _chosen(format, KNOWLEDGE_FORMATS)
     if format == "json":
         return _download(json_files.write_knowledge(knowledge), chosen, [])
-    text, notices = tetrad.write_tetrad(knowledge, names)
+    write = tetrad.write_tetrad if format == "tetrad" else dot.write_dagitty_knowledge
+    text, notices = write(knowledge, names)
     return _download(text, chosen, notices)
 
 

@@ -1,6 +1,5 @@
 """GraphML, in the dialect that Cytoscape, NetworkX, igraph and yEd have in common."""
 
-from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
 
 from defusedxml.ElementTree import fromstring
@@ -8,6 +7,8 @@ from defusedxml.ElementTree import fromstring
 from nedag.figures import Positions
 from nedag.formats.attributes import Flat, as_text, flat, graph_attributes
 from nedag.formats.draft import Draft, unreadable
+from nedag.formats.graphs import GraphEdge, read_graph
+from nedag.formats.relations import ARROW, UNDIRECTED
 from nedag.formats.spelling import for_xml, renaming_notices, respell
 from nedag.notices import Notice
 from nedag.result import Result
@@ -53,38 +54,32 @@ def read_graphml(text: str, draft: Draft) -> None:
     graphs = root.findall("{*}graph")
     if len(graphs) != 1 or not root.tag.endswith("graphml"):
         raise unreadable("It is XML, but not GraphML with one graph. Export one graph as GraphML.")
-    draft.expect(for_xml)
-    name_of = max(_namings(root), key=lambda naming: sum(map(draft.knows, naming.values())))
-    draft.match(name_of.values())
+    draft.matcher.expect(for_xml)
+    keys = {key.get("id"): key.get("attr.name", "") for key in root.iterfind("{*}key")}
+
+    def attributes(element: Element) -> dict[str, str]:
+        found = {
+            keys.get(data.get("key"), ""): data.text or "" for data in element.iterfind("{*}data")
+        }
+        drawn = element.findtext("./*/*/{*}NodeLabel")  # by yEd
+        return {key: text for key, text in found.items() if key} | (
+            {"label": drawn} if drawn else {}
+        )
 
     by_default = "false" if graphs[0].get("edgedefault") == "undirected" else "true"
+    edges = []
     for edge in root.iterfind(".//{*}edge"):
         source, target = edge.get("source"), edge.get("target")
         if source is None or target is None:
             raise unreadable("An edge lacks its source or its target. Export the graph again.")
-        connector = "->" if edge.get("directed", by_default).lower() in ("true", "1") else "--"
-        draft.connect([name_of.get(source, source)], connector, [name_of.get(target, target)])
-
-
-def _namings(root: Element) -> Iterator[dict[str, str]]:
-    """The ways in which tools name nodes: by an attribute, by yEd's label, or by the id."""
-    nodes = {node.get("id", ""): node for node in root.iterfind(".//{*}node")}
-    keys = {
-        key.get("attr.name", "").lower(): key.get("id")
-        for key in root.iterfind("{*}key")
-        if key.get("for") in ("node", "all", None)
-    }
-    texts = {
-        id: {data.get("key"): data.text or "" for data in node.iterfind("{*}data")}
-        for id, node in nodes.items()
-    }
-    namings = [
-        {id: texts[id].get(keys[attribute], "") for id in nodes}
-        for attribute in ("name", "shared name", "label")
-        if attribute in keys
-    ]
-    namings.append({id: node.findtext("./*/*/{*}NodeLabel", "") for id, node in nodes.items()})
-    for naming in namings:
-        if any(naming.values()):
-            yield {id: name.strip() or id for id, name in naming.items()}
-    yield {id: id for id in nodes}
+        directed = edge.get("directed", by_default).lower() in ("true", "1")
+        if (arrows := edge.find("./*/*/{*}Arrows")) is not None:  # what yEd shows
+            tail, head = (arrows.get(end, "none") != "none" for end in ("source", "target"))
+            directed, (source, target) = (
+                tail != head,
+                (target, source) if tail else (source, target),
+            )
+        edges.append(
+            GraphEdge([source], [target], ARROW if directed else UNDIRECTED, attributes(edge))
+        )
+    read_graph({n.get("id", ""): attributes(n) for n in root.iterfind(".//{*}node")}, edges, draft)

@@ -1,18 +1,25 @@
 """Tell which format a file has, and read it as knowledge."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from nedag.errors import NedagError
 from nedag.formats import tetrad
-from nedag.formats.arrows import MODEL_STRING, read_model_string, read_sif
 from nedag.formats.dot_reader import OPENING, read_dot
-from nedag.formats.draft import EDGE_KINDS, Draft, EdgeKind, Imported, unreadable
+from nedag.formats.draft import Draft, shortened, unreadable
+from nedag.formats.gathering import PlainKind
 from nedag.formats.graphml import read_graphml
+from nedag.formats.graphs import read_gml
 from nedag.formats.json_files import read_json
 from nedag.formats.lists import read_list
+from nedag.formats.matching import Matcher
+from nedag.formats.relations import EDGE_KINDS, EdgeKind
+from nedag.formats.settling import Imported, settle
+from nedag.formats.statements import MODEL_STRING, read_model_string, read_sif
+from nedag.knowledge.model import Pair
 from nedag.text import decode
 
+MOST_UNMEASURED_STEPS = 3
 MAX_KNOWLEDGE_BYTES = 10_000_000
 
 _READERS: dict[str, Callable[[str, Draft], None]] = {
@@ -22,6 +29,7 @@ _READERS: dict[str, Callable[[str, Draft], None]] = {
     "tetrad-graph": tetrad.read_tetrad_graph,
     "dagitty": read_dot,
     "dot": read_dot,
+    "gml": read_gml,
     "sif": read_sif,
     "bnlearn": read_model_string,
     "list": read_list,
@@ -33,33 +41,43 @@ _NAMED_AS: dict[EdgeKind, str] = {
 
 
 def import_knowledge(
-    content: bytes, file_name: str, names: Sequence[str], edges_as: EdgeKind | None = None
+    content: bytes,
+    file_name: str,
+    names: Sequence[str],
+    edges_as: PlainKind | None = None,
+    *,
+    aliases: Iterable[Pair] = (),
+    via: int = 0,
 ) -> Imported:
     """Read a file, or pasted text, as knowledge about the variables `names`.
 
-    `edges_as` applies to edges whose kind the file does not state. Without it they are initial
-    edges, unless the file is named as a whitelist or a blacklist.
+    `edges_as` applies to edges whose kind the file does not state; `none` forbids them either
+    way. Without it they are initial edges, unless the file is named as a whitelist or a blacklist.
+    `aliases` are pairs of a name in the file and the variable that it stands for. `via` joins two
+    variables through chains with up to so many names that the table lacks.
     """
-    if edges_as is not None and edges_as not in EDGE_KINDS:
-        raise NedagError(
-            "invalid_knowledge", f'Edges can be required, initial or forbidden, not "{edges_as}".'
-        )
+    matcher = Matcher(names, aliases)
+    _check_choices(edges_as, matcher, via)
     file_name = re.split(r"[/\\]", file_name.lower())[-1]
     hints = [kind for kind, pattern in _NAMED_AS.items() if re.search(pattern, file_name)]
-    draft = Draft(names, edges_as or (hints[0] if len(hints) == 1 else "initial"))
+    draft = Draft(matcher)
     text = _decoded(content)
     format = _format_of(text, file_name, draft)
     _READERS[format](text, draft)
-    if draft.plain_edges and edges_as is None:
-        why = (
-            "a guess that the data may overrule" if draft.plain_kind == "initial" else "by its name"
-        )
-        draft.note(
-            "edge_kind_assumed",
-            "The file does not say whether its edges are required, initial or forbidden. "
-            f"They were taken as {draft.plain_kind}, {why}.",
-        )
-    return draft.finish(format)
+    return settle(draft, format, edges_as, hints[0] if len(hints) == 1 else "initial", via)
+
+
+def _check_choices(edges_as: str | None, matcher: Matcher, via: int) -> None:
+    strange = {name for names in matcher.aliases.values() for name in names} - {*matcher.variables}
+    if edges_as not in (None, "none", *EDGE_KINDS):
+        problem = f'Edges can be required, initial, forbidden or none, not "{edges_as}".'
+    elif not 0 <= via <= MOST_UNMEASURED_STEPS:
+        problem = f"A chain may pass 0 to {MOST_UNMEASURED_STEPS} unmeasured names, not {via}."
+    elif strange:
+        problem = f'An alias stands for "{shortened(min(strange))}", which is no variable.'
+    else:
+        return
+    raise NedagError("invalid_knowledge", problem)
 
 
 def _decoded(content: bytes) -> str:
@@ -67,7 +85,10 @@ def _decoded(content: bytes) -> str:
         raise unreadable(f"It is over {MAX_KNOWLEDGE_BYTES // 10**6} MB. Is it the data table?")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise unreadable("It is a workbook or an archive. Save the list as CSV.")
-    text = re.sub(r"\r+\n?", "\n", decode(content).text)
+    try:
+        text = re.sub(r"\r+\n?", "\n", decode(content).text)
+    except NedagError as error:
+        raise unreadable(error.message) from None
     text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # pasted from a chat, with its code fence
     if not text.strip():
         raise unreadable("It is empty.")
@@ -92,6 +113,8 @@ def _format_of(text: str, file_name: str, draft: Draft) -> str:
         return "tetrad-graph"
     if opening := OPENING.search(text):
         return "dot" if "graph" in opening["type"].lower() else "dagitty"
+    if re.search(r"(?m)^[ \t]*+graph\s*+\[", text[:5000]):
+        return "gml"
     extension = file_name.rpartition(".")[2]
     if extension == "json":
         raise unreadable('It is not JSON, which starts with "{". Correct it, or rename it.')

@@ -8,7 +8,9 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from nedag.errors import invalid
 from nedag.figures import Positions
 from nedag.formats.attributes import flat, graph_attributes
-from nedag.formats.draft import EDGE_KINDS, Draft, shortened, unreadable
+from nedag.formats.draft import Draft, shortened, unreadable
+from nedag.formats.graphs import GraphEdge, read_graph
+from nedag.formats.relations import ARROW, EDGE_KINDS, UNDIRECTED, Relation
 from nedag.knowledge import Knowledge, parse_knowledge
 from nedag.result import Result
 
@@ -47,12 +49,11 @@ def write_cyjs(result: Result, positions: Positions) -> str:
 
 
 class _Item(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, extra="allow")
 
 
 class _Node(_Item):
     id: str
-    name: str | None = Field(None, validation_alias=AliasChoices("name", "label"))
 
 
 class _Edge(_Item):
@@ -70,7 +71,7 @@ def read_json(text: str, draft: Draft) -> None:
     content = _parsed(text)
     if isinstance(content, list):
         for source, target in parse_knowledge({"initial": content}).initial:
-            draft.edges([source], [target])
+            draft.link([source], [target])
     elif content.keys() & {"elements", "nodes"}:
         _read_graph(content, draft)
     else:
@@ -98,9 +99,19 @@ def _parsed(text: str) -> Any:
 
 
 def _read_knowledge(knowledge: Knowledge, draft: Draft) -> None:
+    signs = {(source, target): sign for source, target, sign in knowledge.signs}
+    sure = {(source, target): p for source, target, p in knowledge.confidence}
     for kind in EDGE_KINDS:
-        for source, target in getattr(knowledge, kind):
-            draft.edges([source], [target], kind)
+        for pair in getattr(knowledge, kind):
+            draft.link(
+                pair[:1], pair[1:], Relation("arrow", kind, signs.get(pair, 0), sure.get(pair))
+            )
+    for a, b in knowledge.undirected:
+        draft.link(
+            [a], [b], Relation("undirected", "initial", 0, sure.get((a, b), sure.get((b, a))))
+        )
+    for a, b in knowledge.hidden:
+        draft.link([a], [b], Relation("hidden", "initial"))
     closed = set(knowledge.no_edges_within_tiers)
     if not closed <= set(range(len(knowledge.tiers))):
         raise unreadable("no_edges_within_tiers names a tier that is not there. Count from 0.")
@@ -113,19 +124,13 @@ def _read_graph(content: dict[str, Any], draft: Draft) -> None:
     if "elements" in content:
         try:
             groups = content["elements"].items()
-            content = {key: [item["data"] for item in items] for key, items in groups}
+            content = content | {key: [item["data"] for item in items] for key, items in groups}
         except (AttributeError, KeyError, TypeError):
             raise unreadable("Its elements are not as in a .cyjs file. Export it again.") from None
     try:
         graph = _Graph.model_validate(content)
     except ValidationError as error:
         raise invalid("knowledge", error) from None
-    name_of = max(
-        {node.id: node.name or node.id for node in graph.nodes},
-        {node.id: node.id for node in graph.nodes},
-        key=lambda naming: sum(map(draft.knows, naming.values())),
-    )
-    draft.match(name_of.values())
-    for edge in graph.edges:
-        source, target = (name_of.get(end, end) for end in (edge.source, edge.target))
-        draft.connect([source], "->" if graph.directed else "--", [target])
+    drawn = ARROW if graph.directed else UNDIRECTED
+    edges = [GraphEdge([e.source], [e.target], drawn, e.model_extra or {}) for e in graph.edges]
+    read_graph({node.id: node.model_extra or {} for node in graph.nodes}, edges, draft)

@@ -1,34 +1,54 @@
-"""Tell what a list holds, as people, spreadsheets and R write it: edges, tiers or arrows."""
+"""Tell what a list holds, as people, spreadsheets and R write it: edges, tiers or statements."""
 
 import re
 from collections.abc import Sequence
 
-from nedag.formats.arrows import CONNECTOR, read_arrows, read_sif_rows
 from nedag.formats.draft import Draft, unreadable
-from nedag.formats.edge_list import read_edges
-from nedag.formats.rows import NUMBER, Row, guess_separator, split_rows
+from nedag.formats.edge_list import read_edges, with_ends_apart
+from nedag.formats.formulas import is_formula, read_formulas
+from nedag.formats.headings import Ends, best_ends, is_header, possible_ends, tier_columns
+from nedag.formats.relations import relation_of
+from nedag.formats.rows import NUMBER, Row, guess_separator, is_comment, split_rows
 from nedag.formats.spelling import for_spreadsheet
+from nedag.formats.statements import Statements, read_sif_rows
 from nedag.formats.tier_list import read_tiers, typed_tiers, wide_tiers
 
 _TOP_ROWS = 30
 
 
 def read_list(text: str, draft: Draft) -> None:
-    draft.expect(for_spreadsheet)
+    """Whatever has no format of its own."""
+    draft.matcher.expect(for_spreadsheet)
     text = re.sub(r"\Asep=.\n", "\n", text)
-    rows = split_rows(text, guess_separator(text), draft)
+    separator = guess_separator(text)
+    rows = [
+        row
+        for row in split_rows(text, separator, draft)
+        # A header may start with `#` too.
+        if not is_comment(row, draft) or (separator != " " and is_header(row, draft))
+    ]
     if not rows:
         raise unreadable("It holds no edges and no tiers.")
-    top = rows[:_TOP_ROWS]
-    header_at = next((at for at, row in enumerate(top) if row.headings()), None)
-    if header_at is not None:
+    rows = with_ends_apart(rows, draft)
+    header_at = next((at for at, row in enumerate(rows[:_TOP_ROWS]) if is_header(row, draft)), None)
+    lines = list(enumerate(text.split("\n"), 1))
+    top = [lines[min(row.number, len(lines)) - 1][1][:1000] for row in rows[:_TOP_ROWS]]
+    statements = Statements(draft)
+    if header_at is not None and not (separator == " " and statements.fits(top[header_at])):
         _read_with_header(rows[:header_at], rows[header_at], rows[header_at + 1 :], draft)
     elif tiers := typed_tiers(text, draft) or wide_tiers(rows, draft):
         read_tiers(tiers, 0, 1, draft)
-    elif any(CONNECTOR.search(f" {c} ") and not draft.knows(c) for row in top for c in row.cells):
-        read_arrows(text, draft)
+    elif any(is_formula(line, draft) for line in top):
+        read_formulas(text, draft)
+    elif any(map(statements.fits, top)) and not _two_names_first(rows, draft):
+        statements.read(lines)
     else:
-        _read_without_header(rows, draft)
+        _read_without_header(rows, separator, draft)
+
+
+def _two_names_first(rows: Sequence[Row], draft: Draft) -> bool:
+    """Whether the rows start with an edge's ends, so that an arrow further on is a remark."""
+    return all(draft.knows(row.cell(0)) and draft.knows(row.cell(1)) for row in rows[:_TOP_ROWS])
 
 
 def _read_with_header(above: Sequence[Row], header: Row, body: list[Row], draft: Draft) -> None:
@@ -44,14 +64,13 @@ def _read_with_header(above: Sequence[Row], header: Row, body: list[Row], draft:
         if len(cells) > width:
             problem = "It has more cells than the header. Quote names that hold the separator."
             raise unreadable(problem, number)
-    place = header.headings()
-    if "source" in place:
-        read_edges(body, place["source"], place["target"], header.cells, draft)
-    else:
-        read_tiers(body, place["variable"], place["tier"], draft)
+    if possible_ends(header, draft):
+        read_edges(body, best_ends(header, body, draft), header, draft)
+    elif columns := tier_columns(header):
+        read_tiers(body, *columns, draft)
 
 
-def _read_without_header(rows: list[Row], draft: Draft) -> None:
+def _read_without_header(rows: list[Row], separator: str, draft: Draft) -> None:
     def numbers_in(at: int, rows: Sequence[Row] = rows) -> bool:
         cells = [row.cell(at) for row in rows]
         return bool(cells) and all(NUMBER.fullmatch(c) and not draft.knows(c) for c in cells)
@@ -64,9 +83,13 @@ def _read_without_header(rows: list[Row], draft: Draft) -> None:
     if width == 2 and numbers_in(0) != numbers_in(1):
         read_tiers(rows, int(numbers_in(0)), int(numbers_in(1)), draft)
     elif names_beyond and names_in(0) and not names_in(1):
+        for number, cells in rows:
+            # Between spaces, an unknown word may as well begin a sentence that means the opposite.
+            if separator == " " and cells[1:] and relation_of(cells[1]) is None:
+                raise unreadable('It is no edge. Write it as "a -> b" or "a causes b".', number)
         read_sif_rows(rows, draft)
     elif width > 1 and not names_beyond and not numbers_in(1, rows[1:]):
-        read_edges(rows, 0, 1, [], draft)
+        read_edges(rows, Ends(0, 1), Row(0, []), draft)
     else:
         raise unreadable(
             "It is not a list of edges (columns source and target) or of tiers (columns variable "

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nedag.formats.draft import Draft, EdgeKind, shortened, unreadable
+from nedag.formats.attributes import left_out
+from nedag.formats.draft import Draft, shortened, unreadable
+from nedag.formats.relations import DENIED, UNDIRECTED, EdgeKind, Relation, connector
 from nedag.formats.spelling import for_tetrad, renaming_notices, respell
 from nedag.knowledge import Knowledge
 from nedag.notices import Notice
@@ -40,11 +42,12 @@ def write_tetrad(knowledge: Knowledge, names: Sequence[str]) -> tuple[str, list[
             "of yours. The JSON export keeps them."
         )
         notices.append(Notice(code="initial_left_out", message=message, level="warning"))
+    notices += left_out(knowledge, "Tetrad", ("undirected", "hidden", "signs"))
     return "\n".join([*lines, ""]), notices
 
 
 def read_tetrad_knowledge(text: str, draft: Draft) -> None:
-    draft.expect(for_tetrad)
+    draft.matcher.expect(for_tetrad)
     sections: list[tuple[str, list[_Line]]] = []
     for number, line in enumerate(text.split("\n"), 1):
         words = _words(line, draft)
@@ -65,13 +68,14 @@ def read_tetrad_knowledge(text: str, draft: Draft) -> None:
                 if len(words) != 2:
                     problem = "Give a source and a target, and quote names that hold a space."
                     raise unreadable(problem, number)
-                draft.edges(draft.expand(words[0]), draft.expand(words[1]), _DIRECT[heading])
+                sources, targets = map(draft.expand, words)
+                draft.link(sources, targets, Relation(kind=_DIRECT[heading]))
         elif heading in _GROUPS:
             if len(lines) % 2:
                 raise unreadable("These sources lack their line of targets.", lines[-1].number)
             groups = [_expanded(line.words, draft) for line in lines]
             for sources, targets in zip(groups[::2], groups[1::2], strict=True):
-                draft.edges(sources, targets, _GROUPS[heading])
+                draft.link(sources, targets, Relation(kind=_GROUPS[heading]))
 
 
 def _words(line: str, draft: Draft) -> list[str]:
@@ -105,13 +109,13 @@ def _read_tiers(lines: list[_Line], draft: Draft) -> None:
         draft.tier(members[tier], closed="*" in marks[tier])
         if "-" in marks[tier]:
             beyond = [name for later in members if later > tier + 1 for name in members[later]]
-            draft.edges(members[tier], beyond, "forbidden")
+            draft.link(members[tier], beyond, Relation(kind="forbidden"))
             message = f"Tier {tier} may cause only the next tier, so edges further are forbidden."
             draft.note("next_tier_only", message)
 
 
 def read_tetrad_graph(text: str, draft: Draft) -> None:
-    draft.expect(for_tetrad)
+    draft.matcher.expect(for_tetrad)
     section = ""
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if heading := GRAPH_HEADING.match(line):
@@ -121,12 +125,27 @@ def read_tetrad_graph(text: str, draft: Draft) -> None:
         if not line or line.startswith(("//", "#")):
             continue
         if section == "nodes":
-            draft.match(filter(None, map(str.strip, re.split("[;,]", line))))
+            for name in filter(None, map(str.strip, re.split("[;,]", line))):
+                if re.fullmatch(r"\(.+\)", name) and not draft.knows(name):
+                    draft.latent.add(name := name[1:-1])
+                draft.mention([name])
         elif section == "edges":
-            edge = re.fullmatch(r"(?:\d+\.\s++)?(.*?\S)\s++([<o-]-[>o-])\s++(.+)", line)
+            edge = re.fullmatch(r"(?:\d+\.\s++)?(.*?\S)\s++([<o-]-[>o-]|\.{3})\s++(.+)", line)
             if edge is None:
                 raise unreadable('Write an edge as in "1. age --> bmi".', number)
-            draft.connect([edge[1]], edge[2], [_leading_name(edge[3], draft)])
+            relation = _after_bootstrap(connector(edge[2]) or UNDIRECTED, edge[3])
+            draft.link([edge[1]], [_leading_name(edge[3], draft)], relation)
+
+
+def _after_bootstrap(relation: Relation, remarks: str) -> Relation:
+    """A line may go on with the share of draws for each kind of edge, and for none."""
+    found = re.findall(r"\[([^\[\]]++)\]:\s*+([01](?:[.,]\d+)?)", remarks)
+    shares = {what.strip(): float(share.replace(",", ".")) for what, share in found}
+    shares.pop("edge", None)  # their sum
+    absent = shares.pop("no edge", 0)
+    if absent and absent >= max(shares.values(), default=1 - absent):
+        return DENIED
+    return relation._replace(confidence=min(1, max(shares.values()))) if shares else relation
 
 
 def _leading_name(text: str, draft: Draft) -> str:

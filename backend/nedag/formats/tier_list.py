@@ -49,7 +49,8 @@ def read_tiers(rows: list[Row], variable: int, tier: int, draft: Draft) -> None:
         if not name:
             raise unreadable("It lacks a variable's name. Add one, or remove the line.", row.number)
         if label.lower() in _NO_TIER:
-            free += draft.match([name])
+            draft.mention([name])
+            free += draft.matcher.match(name)
         else:
             numbered = _NUMBERED.fullmatch(label)
             key = float(numbered[1].replace(",", ".")) if numbered else label

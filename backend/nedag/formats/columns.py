@@ -1,0 +1,80 @@
+"""What the other columns of a list of edges, or an edge's attributes, say of each edge."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from nedag.formats.column_roles import Column, Said, answer, meanings, number, role_of
+from nedag.formats.relations import DENIED, Relation, connector, kind_of, relation_of
+from nedag.formats.rows import heading_word
+
+_RELATION = r"(shared|edge)?(interaction|relation(ship)?|effect|direction|mode|op|type)(type)?"
+
+
+def relations(
+    columns: Mapping[str, Column], lines: Sequence[int | None], default: Relation
+) -> tuple[list[Relation], list[str]]:
+    """Each edge's relation, `default` unless a column says more, and the headings not read."""
+    found = [default] * len(lines)
+    words = {heading: heading_word(heading) for heading in columns}
+    if "sloperms" in words.values():  # our own results describe edges, and give no instructions
+        return found, []
+    unread = {
+        h: cells for h, cells in columns.items() if role_of(words[h]) != "idle" and any(cells)
+    }
+    described = any(role_of(words[heading]) in ("directed", "raises") for heading in unread)
+    if (worded := _relation_column(unread)) is not None:
+        found = [relation_of(cell) or default for cell in unread.pop(worded)]
+        described = True
+    elif {"strength", "direction"} <= unread.keys() and _shares(unread["direction"]):
+        found = list(_bootstrapped(unread.pop("strength"), unread.pop("direction")))
+
+    said: list[list[Said | None]] = []
+    for heading, cells in list(unread.items()):
+        if meaning := meanings(words[heading], cells, lines, described):
+            said.append([meaning.get(cell) for cell in unread.pop(heading)])
+    amended = [_amended(*row) for row in zip(found, *said, strict=True)]
+    return amended, [heading for heading in unread if heading.strip()]
+
+
+def _relation_column(columns: Mapping[str, Column]) -> str | None:
+    """The column of connectors or of words such as `inhibits`. One so headed comes first."""
+    merits = {}
+    for heading, cells in columns.items():
+        said = set(cells[:500]) - {"", "-", "NA"}
+        words = [c for c in said if len(c.split()) < 6 and not kind_of(c) and answer(c) is None]
+        meant = list(filter(relation_of, words))
+        headed = bool(re.fullmatch(_RELATION, heading_word(heading)))
+        if meant and (headed or 2 * len(meant) >= len(said)):
+            merits[heading] = any(map(connector, meant)), headed
+    return max(merits, key=merits.__getitem__, default=None)
+
+
+def _shares(cells: Column) -> bool:
+    return all((value := number(cell)) is not None and 0 <= value <= 1 for cell in cells)
+
+
+def _bootstrapped(strengths: Column, directions: Column) -> Iterator[Relation]:
+    """bnlearn lists every pair both ways, with the share of draws that had it, and this way."""
+    for cells in zip(strengths, directions, strict=True):
+        strength, direction = (number(cell) or 0 for cell in cells)
+        if strength < 0.5 or direction < 0.5:
+            yield DENIED
+        else:
+            yield Relation("arrow" if direction > 0.5 else "undirected", None, 0, min(strength, 1))
+
+
+@lru_cache(maxsize=4096)
+def _amended(relation: Relation, *said: Said | None) -> Relation:
+    stated: dict[str, Any] = dict(filter(None, said))
+    signs = {relation.sign, *(value for key, value in filter(None, said) if key == "sign")} - {0}
+    kind = stated.get("kind", relation.kind)
+    form = relation.form
+    if form == "denied" or "denied" in stated or ("silent" in stated and kind is None):
+        return DENIED
+    if "directed" in stated and form in ("arrow", "undirected"):
+        form = "arrow" if stated["directed"] else "undirected"
+    sign = signs.pop() if len(signs) == 1 else 0
+    confidence = stated.get("confidence", relation.confidence)
+    return relation._replace(form=form, kind=kind, sign=sign, confidence=confidence)
