@@ -1,6 +1,7 @@
 """How one graph differs from another."""
 
 from collections.abc import Iterable
+from operator import not_
 
 from pydantic import BaseModel, Field
 
@@ -15,12 +16,25 @@ class Comparison(BaseModel):
     lost: list[Pair] = Field(description="In the reference, not in the graph.")
     reversed: list[Pair] = Field(description="As the graph has them.")
     shd: int = Field(description="Added, lost and reversed edges, one each.")
+    undirected: list[Pair] = Field(
+        [], exclude_if=not_, description="The reference's links with no direction, found or lost."
+    )
 
 
-def compare_graphs(edges: Iterable[Pair], reference_edges: Iterable[Pair]) -> Comparison:
-    """Compare two lists of (source, target). Either may hold cycles."""
+def compare_graphs(
+    edges: Iterable[Pair], reference_edges: Iterable[Pair], undirected: Iterable[Pair] = ()
+) -> Comparison:
+    """Compare two lists of (source, target). Either may hold cycles.
+
+    `undirected` are further links of the reference, which an edge either way matches.
+    """
     ours = dict.fromkeys((source, target) for source, target in edges)
     theirs = dict.fromkeys((source, target) for source, target in reference_edges)
+    links = []
+    for a, b in undirected:
+        if (a, b) not in theirs and (b, a) not in theirs:
+            links.append((b, a) if (b, a) in ours else (a, b))
+            theirs[links[-1]] = None
     only_ours, only_theirs = ours.keys() - theirs.keys(), theirs.keys() - ours.keys()
     added = [edge for edge in ours if edge in only_ours and edge[::-1] not in only_theirs]
     lost = [edge for edge in theirs if edge in only_theirs and edge[::-1] not in only_ours]
@@ -31,4 +45,5 @@ def compare_graphs(edges: Iterable[Pair], reference_edges: Iterable[Pair]) -> Co
         lost=lost,
         reversed=turned,
         shd=len(added) + len(lost) + len(turned),
+        undirected=links,
     )

@@ -13,6 +13,7 @@ from nedag_api.routes import (
     archives,
     datasets,
     exports,
+    imports,
     knowledge,
     projects,
     results,
@@ -27,7 +28,18 @@ from nedag_store.queue import RunQueue
 
 ROUTERS = [
     each.router
-    for each in (service, session, archives, projects, datasets, knowledge, runs, results, exports)
+    for each in (
+        service,
+        session,
+        archives,
+        projects,
+        datasets,
+        knowledge,
+        runs,
+        results,
+        imports,
+        exports,
+    )
 ]
 
 _DESCRIPTION = """

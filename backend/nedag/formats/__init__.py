@@ -10,6 +10,7 @@ from nedag.formats.exporting import (
     filter_result,
 )
 from nedag.formats.importing import import_knowledge
+from nedag.formats.reference import compare_with_graph_file
 from nedag.formats.settling import Imported, Unmatched
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Download",
     "Imported",
     "Unmatched",
+    "compare_with_graph_file",
     "export_knowledge",
     "export_result",
     "filter_result",

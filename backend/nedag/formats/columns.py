@@ -35,7 +35,7 @@ def relations(
         if meaning := meanings(words[heading], cells, lines, described):
             said.append([meaning.get(cell) for cell in unread.pop(heading)])
     amended = [_amended(*row) for row in zip(found, *said, strict=True)]
-    return amended, [heading for heading in unread if heading.strip()]
+    return amended, [h for h in unread if h.strip() and unread[h] != columns.get(worded or "")]
 
 
 def _relation_column(columns: Mapping[str, Column]) -> str | None:

@@ -17,7 +17,7 @@ _TOLD = {
         "not_arrows",
         "These links have no direction, so each is a guess that may point either way: {}.",
     ),
-    "hidden": ("hidden_causes", "These pairs are taken to share an unmeasured cause: {}."),
+    "hidden": ("not_arrows", "These pairs are taken to share an unmeasured cause: {}."),
     "denied": ("denied_edges", "The file denies these edges, so they are left out: {}."),
     "unsigned": ("signs_disagree", "The file gives both signs to {}, so neither is kept."),
 }

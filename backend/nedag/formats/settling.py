@@ -78,7 +78,7 @@ def settle(
             for name, near in suggest(strange, matcher.variables).items()
         ]
         imported.notices.append(_unmatched(imported.unmatched))
-    if via:
+    if via and longer:
         message = (
             f"Chains through up to {via} unmeasured {'name' if via == 1 else 'names'} were "
             "read as edges, with the product of their signs and scores."

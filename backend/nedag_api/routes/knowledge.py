@@ -1,20 +1,18 @@
 """Save, check, import and export what the expert knows."""
 
-from functools import partial
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Response
 from pydantic import Field, model_validator
 
 from nedag.errors import NedagError
-from nedag.formats import Imported, export_knowledge, import_knowledge
+from nedag.formats import export_knowledge
 from nedag.knowledge import Knowledge, KnowledgeCheck, check_knowledge, parse_knowledge
 from nedag_api.downloads import A_FILE, send
 from nedag_api.edits import Edit
 from nedag_api.services import Body, Caller, Parts, Services, VisibleDataset
 from nedag_api.tables import Outline
 from nedag_store import access, projects
-from nedag_store.labels import file_label
 from nedag_store.models import Project, Upload
 from nedag_store.projects import Drawing, Point
 
@@ -84,7 +82,10 @@ def edit_knowledge(project_id: str, batch: Edits, parts: Parts, caller: Caller) 
 
 @router.get("/projects/{project_id}/knowledge/export", **A_FILE)
 def download_knowledge(
-    project_id: str, parts: Parts, caller: Caller, format: Literal["json", "tetrad"] = "json"
+    project_id: str,
+    parts: Parts,
+    caller: Caller,
+    format: Literal["json", "tetrad", "dagitty"] = "json",
 ) -> Response:
     with parts.database.read() as session:
         project = access.project(session, caller, project_id)
@@ -100,24 +101,6 @@ def check_dataset_knowledge(
 ) -> KnowledgeCheck:
     """List every conflict that would stop a run. Nothing is saved."""
     return _check(knowledge, parts.tables.saved(upload))
-
-
-@router.post("/datasets/{dataset_id}/knowledge/import")
-def read_knowledge(
-    upload: VisibleDataset,
-    parts: Parts,
-    file: UploadFile,
-    edges_as: Annotated[Literal["required", "initial", "forbidden"] | None, Form()] = None,
-    keep_unmatched: Annotated[bool, Form(description="Keep what it says of other names.")] = False,
-) -> Imported:
-    """Read another tool's graph or knowledge against this table's names. Nothing is saved."""
-    names = [variable.name for variable in parts.tables.saved(upload).variables]
-    read = partial(import_knowledge, file.file.read(), file_label(file.filename), edges_as=edges_as)
-    imported = read(names)
-    if keep_unmatched and imported.unmatched:
-        whole = read([*names, *(each.name for each in imported.unmatched)])
-        return imported.model_copy(update={"knowledge": whole.knowledge})
-    return imported
 
 
 def _check(knowledge: Knowledge, outline: Outline) -> KnowledgeCheck:

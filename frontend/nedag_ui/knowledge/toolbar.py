@@ -31,6 +31,7 @@ def toolbar() -> Component:
         html.Summary([icon("download"), "Export"], className="text-button quiet"),
         menu_item("braces", "NEDAG knowledge (JSON)", **action("export-knowledge", format="json")),
         menu_item("file-text", "Tetrad knowledge", **action("export-knowledge", format="tetrad")),
+        menu_item("file-text", "DAGitty model", **action("export-knowledge", format="dagitty")),
     )
     return html.Div(
         [

@@ -5,6 +5,7 @@ import re
 from xml.etree.ElementTree import fromstring
 
 import networkx as nx
+import pygraphviz
 import pytest
 
 from nedag.errors import NedagError
@@ -68,6 +69,21 @@ def test_networkx_reads_every_field_back(result, format, parse):
     assert graph.nodes["IL-6"]["parents_interact"] is False
     for key in ("settings", "knowledge", "stability", "questions", "disagreements"):
         assert json.loads(graph.graph[key]) == result.to_dict()["graph"][key]
+
+
+@pytest.mark.parametrize(
+    "parse",
+    [
+        lambda text: nx.nx_agraph.from_agraph(pygraphviz.AGraph(string=text)),
+        lambda text: nx.nx_pydot.read_dot(io.StringIO(text)),
+    ],
+    ids=["graphviz", "pydot"],
+)
+def test_dot_is_read_by_graphviz_and_pydot(result, parse):
+    graph = parse(text_of(result, "dot"))
+    assert (len(graph), len(graph.edges)) == (len(AWKWARD_NAMES), len(PAIRS))
+    strengths = [float(text.strip('"')) for *_, text in graph.edges(data="strength")]
+    assert sorted(strengths) == sorted(edge.strength for edge in result.edges)
 
 
 def test_graphml_is_as_cytoscape_needs_it(result):
@@ -173,11 +189,26 @@ KNOWLEDGE = Knowledge(
     tiers=[["node", "=1+1"], [], ["blood pressure"]],
     no_edges_within_tiers=[0],
 )
+NEWER = {
+    "confidence": [("node", "IL-6", 0.6)],
+    "signs": [("IL-6", "TNFα", -1)],
+    "undirected": [("R&D", "node")],
+    "hidden": [("TNFα", "R&D")],
+}
+
+
+def test_knowledge_for_dagitty_keeps_its_edges_and_names_the_rest():
+    knowledge = KNOWLEDGE.model_copy(update=NEWER)
+    download = export_knowledge(knowledge, "dagitty", AWKWARD_NAMES)
+    back = import_knowledge(download.content, "k.dagitty", AWKWARD_NAMES).knowledge
+    kept = {"required", "initial", "undirected", "hidden"}
+    assert back.model_dump(exclude_defaults=True) == knowledge.model_dump(include=kept)
+    assert "forbidden edges, tiers, confidences and signs" in download.notices[-1].message
 
 
 def test_knowledge_as_json_has_tier_names_only_if_any():
     assert b"tier_names" not in export_knowledge(KNOWLEDGE, "json").content
-    named = KNOWLEDGE.model_copy(update={"tier_names": ["early", "", "late"]})
+    named = KNOWLEDGE.model_copy(update={"tier_names": ["early", "", "late"], **NEWER})
     content = export_knowledge(named, "json").content
     assert json.loads(content)["format_version"] == 1
     assert import_knowledge(content, "k.json", AWKWARD_NAMES).knowledge == named

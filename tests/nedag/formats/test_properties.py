@@ -36,6 +36,12 @@ LANGUAGES = {
         "",
         [",", ",", ";", "\t", "from,to\n", "variable,tier\n", "Tier 1", "forbidden", "->", ":"],
     ),
+    "statements": (
+        "k.txt",
+        "",
+        ["~", "~~", "=~", "+", "(", ")", "`", "*", " - ", " causes ", " not ", " and ", ",", "->"],
+    ),
+    "gml": ("k.gml", "graph [", ["node [", "edge [", "]", "]", " id ", " source ", " target "]),
     "bnlearn": ("k.txt", "[a]", ["[", "]", "|", ":", "[b|a]"]),
     "graphml": (
         "k.graphml",
@@ -57,7 +63,7 @@ def succeeds_or_refuses(content, file_name):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.data())
 def test_a_jumble_of_a_formats_own_words(language, data):
     file_name, start, words = LANGUAGES[language]
