@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from nedag.formats.draft import shortened, unreadable
 from nedag.formats.relations import kind_of, relation_of
 from nedag.formats.rows import NUMBER
 
 Column = Sequence[str]
-Said = tuple[str, object]
+Said = tuple[str, Any]
 
 _DENIED: Said = ("denied", True)
 _YES = r"y(es)?|t(rue)?|1(\.0)?|[x✓✔]|ja|oui|present|confirmed|accepted|supported|included?|keep"

@@ -55,7 +55,7 @@ def read_edges(rows: list[Row], ends: Ends, header: Row, draft: Draft) -> None:
             raise unreadable(problem, row.number)
 
     taken = {*ends[:2], *(at for other in possible_ends(header, draft) for at in other[:2])}
-    columns = {}
+    columns: dict[str, list[str]] = {}
     for at in range(min(100, max((len(row.cells) for row in edges), default=0))):
         # In "effect, from, to", the effect is a size.
         if at not in taken or (at not in ends[:2] and heading_word(header.cell(at)) == "effect"):

@@ -14,7 +14,7 @@ _FORMULA = re.compile(
     rf"""(?:^|(?<=[(,;="']))(?P<left>{_SIDE}*+)(?P<sign>=~|~~?)(?P<right>{_SIDE}*+)"""
 )
 _LATENT = re.compile(r"""\blatent\s*+=\s*+(c\([^()]*+\)|"[^"]*+"|'[^']*+')""")
-_LONGEST_LINE = 20_000
+_LONGEST_LINE = 10_000
 
 
 def is_formula(line: str, draft: Draft) -> bool:
@@ -79,7 +79,7 @@ def _terms(side: str, draft: Draft) -> tuple[list[str], list[str]]:
         # lavaan's `b1*x` labels a coefficient, while lm's `a*x` has two variables.
         if star and re.fullmatch(r"[^\W\d]{0,2}[\d.]*", label) and not draft.knows(label):
             term = rest
-        term = re.sub(r"""(`[^`]*`)|[\w.]+\s*=[^,)]*|[\w.]+\s*\(""", r"\1 :", term)
+        term = re.sub(r"""(`[^`]*`)|(?<![\w.])[\w.]++\s*+(?:=[^,)]*|\()""", r"\1 :", term)
         words = re.findall(r"`([^`]*)`|([^`:*/^(),]+)", term)
         names = [quoted or word.strip() for quoted, word in words]
         names = [n for n in names if draft.knows(n) or not re.fullmatch(r"|-?\s*[\d.]*\d", n)]

@@ -51,6 +51,7 @@ def is_comment(row: Row, draft: Draft) -> bool:
 
 def guess_separator(text: str) -> str:
     """The separator of the top of the file, or a tab where there seems to be none."""
-    top = "\n".join(text.lstrip("\n")[:20_000].split("\n")[:50])
-    dialect = Sniffer().sniff(top, delimiters=list("\t,;| "))
+    top = text.lstrip("\n")[:4000]
+    whole_lines = top if len(top) < 4000 else top.rsplit("\n", 1)[0]
+    dialect = Sniffer().sniff(whole_lines, delimiters=list("\t,;| "))
     return (dialect and dialect.delimiter) or "\t"

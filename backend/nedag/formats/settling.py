@@ -6,7 +6,7 @@ from operator import not_
 from pydantic import BaseModel, Field
 
 from nedag.formats.chains import chained, confounded
-from nedag.formats.draft import Draft, shortened
+from nedag.formats.draft import Draft, Link, shortened, unreadable
 from nedag.formats.gathering import Gathering, PlainKind
 from nedag.knowledge import Knowledge
 from nedag.knowledge.names import did_you_mean, quoted, suggest
@@ -14,6 +14,7 @@ from nedag.notices import Notice, listed
 
 # With more strange names than this, and than the table has variables, a file is a database.
 _MOST_ASKED = 20
+_MOST_LATENT = 200
 
 
 class Unmatched(BaseModel):
@@ -45,6 +46,8 @@ def settle(
     matcher = draft.matcher
     real = {name: matcher.match(name) for name in draft.mentioned}
     latent = {name for name in draft.latent if not real[name]}
+    if len(latent) > _MOST_LATENT:
+        raise unreadable(f"It has more than {_MOST_LATENT} latent nodes. Remove some.")
     strange = [name for name in real if not real[name] and name not in latent]
     many = len(strange) > max(_MOST_ASKED, len(matcher.variables))
     if database := draft.database or many or via > 0:
@@ -53,7 +56,7 @@ def settle(
 
     gathering = Gathering(real, plain or assumed, loops=not database)
     kept = sum(map(gathering.add, draft.links))
-    longer = []
+    longer: list[Link] = []
     if (plain or assumed) in ("required", "initial"):
         if latent:
             longer += chained(draft.links, real, latent, len(latent))
