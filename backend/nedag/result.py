@@ -18,9 +18,12 @@ Direction = Literal["data", "knowledge", "undetermined"]
 class Edge(BaseModel):
     source: str
     target: str
-    strength: float = Field(description="σ/ℓ on standardised data; drawn as thickness.")
-    amplitude: float | None = Field(None, description="σ; absent for a categorical source.")
-    lengthscale: float | None = Field(None, description="ℓ; absent for a categorical source.")
+    strength: float = Field(
+        description="σ/ℓ on standardised data; drawn as thickness. Into a variable with levels, "
+        "the root-mean-square slope of their probabilities, standardised."
+    )
+    amplitude: float | None = Field(None, description="σ; absent at a categorical end.")
+    lengthscale: float | None = Field(None, description="ℓ; absent at a categorical end.")
     strength_raw: float = Field(description="σ/ℓ in target units per source unit.")
     slope_rms: float = Field(description="Posterior RMS slope over the rows, in the same units.")
     shape: Shape
@@ -44,10 +47,12 @@ class Node(BaseModel):
     kind: VariableKind = "numeric"
     transform: Transform | None = None
     tier: int | None = None
-    r2: float = Field(0.0, description="Share of its variance that its parents explain.")
+    r2: float = Field(
+        0.0, description="Share of its variance that its parents and any context explain."
+    )
     r2_held_out: float = Field(0.0, description="The same, on rows left out of the fit.")
     parents_interact: bool = False
-    warnings: list[str] = Field([], description="The model checks that it fails.")
+    warnings: list[str] = Field([], description="Its misfits that matter most.")
 
 
 class Disagreement(BaseModel):
@@ -83,6 +88,32 @@ class Stability(BaseModel):
     near_misses: list[NearMiss] = []
 
 
+class Shift(BaseModel):
+    """A clear effect of a context variable, such as the condition, on a variable of the graph."""
+
+    variable: str
+    context: str
+    level: str | None = Field(None, description="Absent where the context is a number.")
+    baseline: str | None = Field(None, description="The middle level, which it is compared with.")
+    size: float = Field(description="In standard deviations of the variable, or in probability.")
+    outcome: str | None = Field(None, description="The variable's level whose probability moves.")
+    message: str
+
+
+class Misfit(BaseModel):
+    """A model check that a variable fails."""
+
+    variable: str
+    others: list[str] = Field(description="What its residuals depend on, most strongly first.")
+    kind: Literal["spread", "curve", "link", "shared_spread"]
+    size: float = Field(
+        description="The share of the residuals' level or spread that is explained."
+    )
+    grade: Literal["slight", "marked", "serious"]
+    message: str
+    remedy: str
+
+
 class RunRecord(BaseModel):
     """How the graph came about, and what holds for it as a whole."""
 
@@ -99,6 +130,8 @@ class RunRecord(BaseModel):
     notices: list[Notice] = []
     disagreements: list[Disagreement] = []
     questions: list[Question] = Field([], description="Most useful first.")
+    shifts: list[Shift] = Field([], description="Largest first.")
+    misfits: list[Misfit] = Field([], description="Worst first.")
     stability: Stability | None = None
     filter: str | None = Field(None, description="Says how edges were left out of this copy.")
 

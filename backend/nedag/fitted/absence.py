@@ -26,7 +26,8 @@ def why_absent(state: State, source: int, target: int) -> Absence:
         "direction mark says how sure that is.",
         "forbidden": f"You forbade {cause} → {effect}. {worth}",
         "tiers": f"Your tiers rule out {cause} → {effect}. {worth}",
-        "categorical": f"{effect} is categorical or has too few values, so it takes no causes.",
+        "categorical": f"{effect} has too few values, or was a category in a run that gave "
+        "those no causes.",
         "unobserved": f"{cause} and {effect} were measured together in too few rows to tell.",
         "cycle": f"{effect} comes before {cause} in this graph or in your knowledge, so the edge "
         f"would close a cycle. {worth} An effect often helps to predict its cause, so that "

@@ -1,14 +1,33 @@
-"""What a fitted model answers. Values are in the data's units, after any logarithm."""
+"""What a fitted model answers.
+
+Values are in the data's units, after any logarithm. Each answer's `shown` is for people: it is in
+the table's own units, and says what its numbers are.
+"""
 
 from typing import Literal
 
 from pydantic import BaseModel
 
+Measure = Literal["mean", "geometric mean", "probability"]
+
+
+class Outcome(BaseModel):
+    """The chance of one of the target's levels along a curve, with a 95% band."""
+
+    level: str
+    mean: list[float]
+    low: list[float]
+    high: list[float]
+
 
 class Curve(BaseModel):
     """One edge's effect on its target, centred on 0, with a 95% band and partial residuals.
 
-    Where the source has levels, `x` numbers them and `levels` labels them.
+    Where the source has levels, `x` numbers them and `levels` labels them. Where the target has,
+    the curve is the probability of its `level`, the points are that level's shares in bins of rows,
+    and `outcomes` has the curves of three or more levels. `baseline` is where no effect lies.
+    `points_group` numbers each point's condition among `groups`. `shown` is there if an end was
+    logged, and `x_log` and `y_log` ask for logarithmic axes.
     """
 
     source: str
@@ -23,18 +42,53 @@ class Curve(BaseModel):
     points_x: list[float]
     points_y: list[float]
     meaning: str
+    scale: Literal["effect", "fold", "value", "probability"] = "effect"
+    baseline: float | None = 0.0
+    level: str | None = None
+    outcomes: list[Outcome] = []
+    group_label: str | None = None
+    groups: list[str] = []
+    points_group: list[int] = []
+    x_log: bool = False
+    y_log: bool = False
+    shown: "Curve | None" = None
 
 
 class Residuals(BaseModel):
-    """Residuals against fitted values, on a sample of the rows."""
+    """Residuals against fitted values, on a sample of the rows. `baseline` is a perfect fit."""
 
     variable: str
     fitted: list[float]
     residuals: list[float]
+    x_label: str = ""
+    y_label: str = ""
+    baseline: float = 0.0
+    x_log: bool = False
+    y_log: bool = False
+    shown: "Residuals | None" = None
+
+
+class Change(BaseModel):
+    """An effect in the table's units, or in probability. A logged variable's is a `fold` too."""
+
+    label: str
+    measure: Measure
+    before: float
+    after: float
+    change: float
+    low: float
+    high: float
+    fold: float | None = None
+    fold_low: float | None = None
+    fold_high: float | None = None
+    sentence: str
 
 
 class Effect(BaseModel):
-    """The mean of a downstream variable before and after, with a 95% interval for the change."""
+    """The mean of a downstream variable before and after, with a 95% interval for the change.
+
+    A categorical variable has one effect a `level`, on that level's probability.
+    """
 
     variable: str
     label: str
@@ -44,6 +98,8 @@ class Effect(BaseModel):
     low: float
     high: float
     warnings: list[str] = []
+    level: str | None = None
+    shown: Change | None = None
 
 
 class WhatIf(BaseModel):
@@ -54,13 +110,17 @@ class WhatIf(BaseModel):
 
 
 class Range(BaseModel):
-    """What a variable can be set to: one of `levels`, or a number in the table's own units."""
+    """What a variable can be set to: one of `levels`, or a number in the table's own units.
+
+    `measure` says what kind of mean `mean` is.
+    """
 
     variable: str
     low: float
     high: float
     mean: float
     levels: list[str] = []
+    measure: Measure = "mean"
 
 
 class Absence(BaseModel):

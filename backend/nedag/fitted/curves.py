@@ -1,94 +1,126 @@
-"""An edge's effect curve, its shape, and a sentence about it."""
+"""An edge's curve: an effect on a number, or the chances of levels."""
+
+from typing import Any
 
 import numpy as np
 
-from nedag.arrays import Floats
-from nedag.dataset import VariableKind
-from nedag.fitted.answers import Curve
+from nedag.arrays import Floats, Ints
+from nedag.fitted.answers import Curve, Outcome
+from nedag.fitted.choice import Choice
+from nedag.fitted.column import Column
 from nedag.fitted.equation import Equation
-from nedag.fitted.state import Column, State
-from nedag.result import Shape
+from nedag.fitted.meaning import meaning
+from nedag.fitted.shape import quantiles
+from nedag.fitted.state import State
 
 Z95 = 1.96
 POINTS = 1000
-
-
-def shape_of(equation: Equation, sample: Floats, source: int, kind: VariableKind) -> Shape:
-    """Non-monotone only if the turn back is both sizeable and beyond the curve's uncertainty."""
-    if kind == "categorical":
-        return "categorical"
-    x = np.nanquantile(sample[:, source], np.linspace(0.02, 0.98, 49))
-    if not x[0] < x[-1]:
-        x = np.array([-1.0, 1.0])
-    mean, error = equation.effect(sample, source, x)
-    rise = (mean - np.minimum.accumulate(mean)).max()
-    fall = (np.maximum.accumulate(mean) - mean).max()
-    if min(rise, fall) > max(0.15 * max(rise, fall), 3 * np.median(error)):
-        return "non-monotone"
-    return "rising" if rise >= fall else "falling"
+MOST_OUTCOMES = 8
+_AVERAGED_ROWS = 400
+_BINS = 15
 
 
 def curve(state: State, source: int, target: int) -> Curve:
-    equation, cause, effect = state.equations[target], state.columns[source], state.columns[target]
-    kind = cause.variable.kind
+    equation, cause = state.equations[target], state.columns[source]
     counts = {"numeric": 80, "binary": 2, "categorical": cause.variable.level_count}
-    x = np.linspace(cause.low, cause.high, counts[kind])
-    mean, error = equation.effect(state.sample, source, x) * np.array(effect.scale)
-    shown = ~np.isnan(state.residuals[:, target] + state.sample[:, source])
-    points = state.sample[shown, source][:POINTS]
-    partial = equation.effect(state.sample, source, points)[0]
-    partial += state.residuals[shown, target][:POINTS]
-    shape = shape_of(equation, state.sample, source, kind)
-    return Curve(
+    x = np.linspace(cause.low, cause.high, counts[cause.variable.kind])
+    rows = np.flatnonzero(~np.isnan(state.sample[:, source] + state.residuals[:, target]))
+    found = Curve(
         source=cause.variable.name,
-        target=effect.variable.name,
+        target=state.names[target],
         x_label=cause.label,
-        y_label=f"Effect on {effect.label}",
-        x=_shown(cause, x),
-        mean=mean.tolist(),
-        low=(mean - Z95 * error).tolist(),
-        high=(mean + Z95 * error).tolist(),
-        levels=list(cause.variable.levels) if kind != "numeric" else [],
-        points_x=_shown(cause, points),
-        points_y=(partial * effect.scale).tolist(),
-        meaning=_meaning(state, source, target, shape, x, mean),
+        x=_along(cause, x),
+        levels=list(cause.variable.levels) if cause.variable.kind != "numeric" else [],
+        meaning="",
+        **_chances(state, equation, source, target, x, rows)
+        if isinstance(equation, Choice)
+        else _effect(state, equation, source, target, x, rows[:POINTS]),
     )
+    level = state.columns[target].level_names.index(found.level) if found.level is not None else 1
+    found.meaning = meaning(state, source, target, level, x, np.array(found.mean))
+    found.shown = _in_table_units(found, cause, state.columns[target])
+    return found
 
 
-def _shown(column: Column, x: Floats) -> list[float]:
+def _along(column: Column, x: Floats) -> list[float]:
     values = column.in_units(x)
     return (values.round() + 0.0 if column.variable.levels else values).tolist()
 
 
-def _short(value: float, scale: float = 0.0) -> str:
-    """To about three digits of `scale`, or else of the value itself."""
-    decimals = 2 - int(np.floor(np.log10(scale or abs(value) or 1.0)))
-    return f"{round(value, decimals) + 0.0:,.10g}"
+def _effect(
+    state: State, equation: Equation, source: int, target: int, x: Floats, rows: Ints
+) -> dict[str, Any]:
+    effect, points = state.columns[target], state.sample[rows, source]
+    mean, error = equation.effect(state.sample, source, x) * np.array(effect.scale)
+    partial = equation.effect(state.sample, source, points)[0] + state.residuals[rows, target]
+    found = {
+        "y_label": f"Effect on {effect.label}",
+        "mean": mean.tolist(),
+        "low": (mean - Z95 * error).tolist(),
+        "high": (mean + Z95 * error).tolist(),
+        "points_x": _along(state.columns[source], points),
+        "points_y": (partial * effect.scale).tolist(),
+    }
+    contexts = [k for k, c in enumerate(state.columns) if c.variable.context and c.level_names]
+    if contexts:
+        k = min(contexts, key=lambda k: len(state.columns[k].level_names))
+        context, own = state.columns[k], state.sample[rows, k]
+        groups = own if context.variable.level_count else np.sign(own).clip(0)
+        found["group_label"], found["groups"] = context.variable.name, context.level_names
+        found["points_group"] = np.nan_to_num(groups, nan=-1).astype(int).tolist()
+    return found
 
 
-def _meaning(state: State, source: int, target: int, shape: Shape, x: Floats, y: Floats) -> str:
-    cause, effect = state.columns[source], state.columns[target]
-    what, levels = effect.label, cause.variable.levels
-    if effect.variable.kind == "binary" and effect.variable.levels:
-        what = f"the chance that {what} is {effect.variable.levels[1]}"
-    if shape == "categorical":
-        text = (
-            f"{what} is about {_short(np.ptp(y))} higher where {cause.label} is "
-            f"{levels[y.argmax()]} than where it is {levels[y.argmin()]}"
-        )
-    else:
-        if cause.variable.kind == "numeric":
-            low, high = np.nanquantile(state.sample[:, source], [0.05, 0.95])
-            inner = np.linspace(low, high, 50) if low < high else x
-            x, y = inner, np.interp(inner, x, y)
-        named = levels and cause.variable.kind == "binary"
-        ends = levels if named else [_short(v, cause.scale) for v in cause.in_units(x[[0, -1]])]
-        if shape == "non-monotone":
-            change = f"both rises and falls, over a span of about {_short(np.ptp(y))}"
-        else:
-            change = f"{'rises' if y[-1] >= y[0] else 'falls'} by about {_short(abs(y[-1] - y[0]))}"
-        text = f"as {cause.label} goes from {ends[0]} to {ends[1]}, {what} {change}"
-    if state.equations[target].design.joint is not None:
-        return f"On average, {text}. Its causes act together, so the effect depends on the others."
-    held = "With its other causes held fixed" if len(state.parents(target)) > 1 else "On average"
-    return f"{held}, {text}."
+def _chances(
+    state: State, choice: Choice, source: int, target: int, x: Floats, rows: Ints
+) -> dict[str, Any]:
+    """A point is the curve at a bin of rows, plus what their share of the level exceeds the fit."""
+    cause, effect, sample = state.columns[source], state.columns[target], state.sample[rows]
+    bands = choice.effect(state.sample[:_AVERAGED_ROWS], source, x, Z95)
+    ranked = np.argsort(-np.ptp(bands[0], axis=1), kind="stable")[:MOST_OUTCOMES]
+    level = int(ranked[0]) if effect.variable.level_count else 1
+    excess = (choice.levels(sample[:, target]) - choice.chances(sample))[:, level]
+    own, cuts = sample[:, source], (x[1:] + x[:-1]) / 2
+    if cause.variable.kind == "numeric":
+        cuts = quantiles(own, np.linspace(0, 1, min(_BINS, 2 + len(own) // 20) + 1)[1:-1])
+    _, bins, sizes = np.unique(np.searchsorted(cuts, own), return_inverse=True, return_counts=True)
+    shares = np.bincount(bins, np.interp(own, x, bands[0, level]) + excess) / sizes
+
+    def lines(level: int) -> dict[str, Any]:
+        found = dict(zip(("mean", "low", "high"), bands[:, level].tolist(), strict=True))
+        return found | {"level": effect.level_names[level]}
+
+    several = effect.variable.level_count > 2
+    return lines(level) | {
+        "y_label": f"Chance of each {effect.label}"
+        if several
+        else f"C{effect.chance_of(level)[1:]}",
+        "points_x": _along(cause, np.bincount(bins, own) / sizes),
+        "points_y": shares.clip(0, 1).tolist(),
+        "scale": "probability",
+        "baseline": None,
+        "outcomes": [Outcome(**lines(other)) for other in sorted(ranked)] if several else [],
+    }
+
+
+def _in_table_units(found: Curve, cause: Column, effect: Column) -> Curve | None:
+    """A logged target's effect is a fold change. With 1 added before, it is a typical value."""
+    changes: dict[str, Any] = {}
+    if cause.variable.transform:
+        for key in ("x", "points_x"):
+            changes[key] = cause.in_table(
+                (np.array(getattr(found, key)) - cause.centre) / cause.scale
+            ).tolist()
+        changes |= {"x_label": found.source, "x_log": cause.variable.transform == "log"}
+    if found.scale == "effect" and effect.variable.transform:
+        plain = effect.variable.transform == "log"
+        for key in ("mean", "low", "high", "points_y"):
+            logs = np.array(getattr(found, key))
+            changes[key] = (np.exp(logs) if plain else np.expm1(effect.centre + logs)).tolist()
+        changes |= {
+            "y_label": f"Fold change in {found.target}" if plain else f"Typical {found.target}",
+            "scale": "fold" if plain else "value",
+            "baseline": 1.0 if plain else effect.in_table(0.0),
+            "y_log": plain,
+        }
+    return found.model_copy(update=changes) if changes else None

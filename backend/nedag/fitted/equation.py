@@ -1,12 +1,11 @@
 """One variable's posterior, on standardised values: z = intercept + features(parents)·weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nedag.arrays import Floats
-from nedag.gp.basis import one_hot
-from nedag.gp.grid import Grid
+from nedag.arrays import Floats, Ints
+from nedag.gp.grid import Grid, one_hot
 from nedag.gp.joint import Joint, coordinates
 
 
@@ -38,6 +37,10 @@ class Design:
     joint: Joint | None = None
     joint_root: Floats | None = None
 
+    @classmethod
+    def of(cls, terms: tuple[Term, ...], joint: Joint | None) -> "Design":
+        return cls(terms, joint, None if joint is None else joint.root())
+
     @property
     def sources(self) -> list[int]:
         return [term.source for term in self.terms]
@@ -50,18 +53,25 @@ class Design:
             blocks.append(self.joint.features(points) @ self.joint_root)
         return np.hstack(blocks)
 
-    def averaged(self, parents: Floats, place: int, x: Floats) -> Floats:
-        """The mean features over the rows with one parent set to each x, up to a constant."""
-        term = self.terms[place]
-        blocks = [np.zeros((len(x), other.table.shape[1])) for other in self.terms]
-        blocks[place] = term.features(x)
+    def contrasted(
+        self, parents: Floats, place: int, x: Floats, about: Floats
+    ) -> tuple[Floats, Ints]:
+        """The rows' mean features with one parent set to each x, less their mean at `about`.
+
+        Only the features that this parent moves are given, with their places among all.
+        """
+        term, ends = self.terms[place], np.cumsum([0, *(t.table.shape[1] for t in self.terms)])
+        features = term.features(np.concatenate([x, about]))
+        used = np.arange(ends[place], ends[place + 1])
         if self.joint is not None and self.joint_root is not None:
             levels = [other.levels for other in self.terms]
             own = np.repeat(np.arange(len(levels)), np.maximum(levels, 1)) == place
             others = self.joint.on(~own).features(coordinates(parents, levels)[:, ~own])
-            alone = self.joint.on(own).features(coordinates(x[:, None], [term.levels]))
-            blocks.append(alone * others.mean(axis=0) @ self.joint_root)
-        return np.hstack(blocks)
+            points = coordinates(np.concatenate([x, about])[:, None], [term.levels])
+            shared = _less_mean(self.joint.on(own).features(points), len(x)) * others.mean(axis=0)
+            used = np.append(used, ends[-1] + np.arange(len(self.joint_root)))
+            return np.hstack([_less_mean(features, len(x)), shared @ self.joint_root]), used
+        return _less_mean(features, len(x)), used
 
 
 @dataclass(frozen=True)
@@ -73,14 +83,31 @@ class Equation:
     weights: Floats
     root: Floats
 
-    def predict(self, values: Floats) -> Floats:
-        """`values` is (rows, all variables)."""
-        return self.intercept + self.design.features(values[:, self.design.sources]) @ self.weights
+    def split(self, weights: Floats | None = None) -> list[Floats]:
+        """The weights of each term, and last those of the joint block."""
+        ends = np.cumsum([term.table.shape[1] for term in self.design.terms])
+        return np.split(self.weights if weights is None else weights, ends)
+
+    def predict(self, values: Floats, weights: Floats | None = None) -> Floats:
+        """`values` is (rows, all variables). `weights` may stand in for the posterior mean."""
+        design, (*own, shared) = self.design, self.split(weights)
+        total = np.full(len(values), self.intercept)
+        for term, part in zip(design.terms, own, strict=True):
+            curve = replace(term, table=term.table @ part[:, None])
+            total += curve.features(values[:, term.source])[:, 0]
+        if design.joint is not None and design.joint_root is not None:
+            points = coordinates(values[:, design.sources], [term.levels for term in design.terms])
+            total += design.joint.features(points) @ (design.joint_root @ shared)
+        return total
 
     def effect(self, values: Floats, source: int, x: Floats) -> tuple[Floats, Floats]:
         """One parent's mean effect at x, and its standard error, both about the rows' mean."""
         parents, place = values[:, self.design.sources], self.design.sources.index(source)
         seen = parents[~np.isnan(parents[:, place]), place]
-        features = self.design.averaged(parents, place, np.concatenate([x, seen]))
-        features = features[: len(x)] - features[len(x) :].sum(axis=0) / max(len(seen), 1)
-        return features @ self.weights, np.linalg.norm(features @ self.root, axis=1)
+        features, used = self.design.contrasted(parents, place, x, seen)
+        return features @ self.weights[used], np.linalg.norm(features @ self.root[used], axis=1)
+
+
+def _less_mean(rows: Floats, count: int) -> Floats:
+    """The first `count` rows, less the mean of the rest."""
+    return rows[:count] - np.ones(len(rows) - count) @ rows[count:] / max(len(rows) - count, 1)

@@ -1,13 +1,12 @@
 """A learned model that answers questions with NumPy alone."""
 
-import numpy as np
-
 from nedag.errors import NedagError
 from nedag.fitted.absence import why_absent
 from nedag.fitted.answers import Absence, Curve, Range, Residuals, WhatIf
-from nedag.fitted.curves import POINTS, curve
+from nedag.fitted.curves import curve
+from nedag.fitted.residuals import residuals
 from nedag.fitted.state import State, pack, unpack
-from nedag.fitted.what_if import range_of, what_if
+from nedag.fitted.what_if import what_if
 
 
 class FittedModel:
@@ -28,20 +27,10 @@ class FittedModel:
         return curve(self._state, k, j)
 
     def residuals(self, variable: str) -> Residuals:
-        state, j = self._state, self._state.index(variable)
-        column = state.columns[j]
-        if column.variable.kind == "categorical":
-            return Residuals(variable=variable, fitted=[], residuals=[])
-        rows = np.flatnonzero(~np.isnan(state.residuals[:, j]))[:POINTS]
-        errors = state.residuals[rows, j]
-        return Residuals(
-            variable=variable,
-            fitted=column.in_units(state.sample[rows, j] - errors).tolist(),
-            residuals=(column.scale * errors).tolist(),
-        )
+        return residuals(self._state, self._state.index(variable))
 
     def ranges(self) -> list[Range]:
-        return [range_of(column) for column in self._state.columns]
+        return [column.range() for column in self._state.columns if not column.variable.context]
 
     def what_if(self, variable: str, value: float | str) -> WhatIf:
         """`value` is a level, or a number in the table's own units."""

@@ -10,8 +10,9 @@ import numpy as np
 from pydantic import BaseModel
 
 from nedag.arrays import Floats, Ints
-from nedag.dataset import Variable
 from nedag.errors import NedagError
+from nedag.fitted.choice import Choice
+from nedag.fitted.column import Column
 from nedag.fitted.equation import Design, Equation, Term
 from nedag.gp.grid import Grid
 from nedag.gp.joint import Joint
@@ -32,35 +33,17 @@ REASONS = (
 _LARGEST = 2**30  # bytes, unpacked
 
 
-class Column(BaseModel):
-    """A variable and its units. `low` and `high`, its observed range, are standardised."""
-
-    variable: Variable
-    centre: float
-    scale: float
-    low: float
-    high: float
-
-    @property
-    def label(self) -> str:
-        name, transform = self.variable.name, self.variable.transform
-        return {None: name, "log": f"log({name})", "log1p": f"log(1 + {name})"}[transform]
-
-    def in_units(self, standardised: Any) -> Any:
-        return self.centre + self.scale * standardised
-
-
 @dataclass(frozen=True)
 class State:
     """Matrices are (d, d), with [k, j] for k → j.
 
     sample     (rows, d)  some standardised rows
-    residuals  (rows, d)  theirs, NaN where a row was not fitted
+    residuals  (rows, d)  theirs, or a categorical variable's level; NaN where a row was not fitted
     evidence   the nats that each absent edge would gain, and `reasons` why it is absent
     """
 
     columns: list[Column]
-    equations: dict[int, Equation]
+    equations: dict[int, Equation | Choice]
     undetermined: list[tuple[int, int]]
     sample: Floats
     residuals: Floats
@@ -73,8 +56,10 @@ class State:
         return [column.variable.name for column in self.columns]
 
     def index(self, name: str) -> int:
-        if name not in self.names:
-            hint = did_you_mean(suggest([name], self.names)[name])
+        """The place of one of the graph's variables, which the context is not."""
+        drawn = [column.variable.name for column in self.columns if not column.variable.context]
+        if name not in drawn:
+            hint = did_you_mean(suggest([name], drawn)[name])
             raise NedagError("unknown_name", f'This run has no variable "{name}".{hint}')
         return self.names.index(name)
 
@@ -86,10 +71,13 @@ class _EquationHeader(BaseModel):
     intercept: float
     terms: list[tuple[int, Grid | None, int]]
     joint_lengthscale: float | None
+    codes: list[float] | None = None  # only a `Choice` has them
 
 
 class _Header(BaseModel):
-    format_version: Literal[1] = 1
+    """Version 1 has no `Choice` and no context: its yes/no variables have an `Equation`."""
+
+    format_version: Literal[1, 2] = 2
     columns: list[Column]
     equations: dict[int, _EquationHeader]
     undetermined: list[tuple[int, int]]
@@ -107,8 +95,11 @@ def pack(state: State) -> bytes:
         arrays |= {f"{j}.table.{term.source}": term.table for term in design.terms}
         if design.joint is not None:
             arrays |= {f"{j}.centres": design.joint.centres, f"{j}.joint_root": design.joint_root}
+        if isinstance(equation, Choice):
+            arrays[f"{j}.contrasts"] = equation.contrasts
         headers[j] = _EquationHeader(
-            intercept=equation.intercept,
+            intercept=0.0 if isinstance(equation, Choice) else equation.intercept,
+            codes=equation.codes.tolist() if isinstance(equation, Choice) else None,
             terms=[(term.source, term.grid, term.levels) for term in design.terms],
             joint_lengthscale=None if design.joint is None else design.joint.lengthscale,
         )
@@ -137,10 +128,13 @@ def unpack(content: bytes) -> State:
     return State(header.columns, equations, header.undetermined, *matrices)
 
 
-def _equation(j: int, header: _EquationHeader, arrays: Any) -> Equation:
+def _equation(j: int, header: _EquationHeader, arrays: Any) -> Equation | Choice:
     terms = tuple(Term(k, arrays[f"{j}.table.{k}"], grid, n) for k, grid, n in header.terms)
     design = Design(terms)
     if header.joint_lengthscale is not None:
         joint = Joint(arrays[f"{j}.centres"], header.joint_lengthscale)
         design = Design(terms, joint, arrays[f"{j}.joint_root"])
-    return Equation(design, header.intercept, arrays[f"{j}.weights"], arrays[f"{j}.root"])
+    posterior = arrays[f"{j}.weights"], arrays[f"{j}.root"]
+    if header.codes is not None:
+        return Choice(design, np.array(header.codes), arrays[f"{j}.contrasts"], *posterior)
+    return Equation(design, header.intercept, *posterior)

@@ -9,46 +9,58 @@ M  (m, m)  the prior covariance of their weights: K(ℓ) ≈ Q·M(ℓ)·Qᵀ at 
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import toeplitz
 
 from nedag.arrays import Floats
 from nedag.dataset import VariableKind
-from nedag.gp.grid import Grid, slope_kernel
+from nedag.gp.additive import Priors
+from nedag.gp.grid import SHORTEST, Grid, slope_kernel
+from nedag.gp.roots import thin_root
+from nedag.gp.sums import Stencil, cubic, indicators
 
 SIZE = 32
 _MIXTURE = (0.3, 0.6, 1.2, 2.4, 4.8)
-
-
-def one_hot(codes: Floats, levels: int) -> sparse.csr_array:
-    seen = ~np.isnan(codes)
-    columns = np.where(seen, codes, 0).astype(np.int32)
-    return sparse.csr_array(
-        (seen.astype(float), columns, np.arange(len(codes) + 1)), (len(codes), levels)
-    )
+_LONGEST_CURVE = 2.0  # a longer ℓ inflates σ/ℓ on smooth curves
+_SCALE_RATIO = 1.45
+_TIES_TO_LENGTH = 15.0
+_VALUES = 4000
 
 
 class Basis:
+    """`values` are the distinct ones among the first rows, and `shares` their shares of those."""
+
     def __init__(self, x: Floats, kind: VariableKind) -> None:
         """`x` is standardised, or level numbers if categorical."""
         self.kind = kind
         x = x[~np.isnan(x)]
         self.grid = Grid(0.0, 1.0, int(x.max()) + 1) if kind == "categorical" else Grid.over(x)
-        weights = self.weights(x)
-        self.mean: Floats = weights.sum(axis=0) / len(x)
-        covariance = (weights.T @ weights).toarray() / len(x) - np.outer(self.mean, self.mean)
+        self.values, self._counts = np.unique(x[:_VALUES], return_counts=True)
+        if len(self.values) < 2:
+            self.values, self._counts = np.unique(x, return_counts=True)
+        self.shares: Floats = self._counts / self._counts.sum()
+        stencil = self.stencil(x)
+        second = stencil.against(stencil) / len(x)
+        self.mean: Floats = second.sum(axis=0)
+        covariance = second - np.outer(self.mean, self.mean)
         table = self._functions(covariance)
         self.table: Floats = table - self.mean @ table
         self.rank: int = table.shape[1]
         self._projection = covariance @ table
         self._maps: dict[int, Floats] = {}
 
-    def weights(self, x: Floats) -> sparse.csr_array:
-        return one_hot(x, self.grid.size) if self.kind == "categorical" else self.grid.weights(x)
+    def stencil(self, x: Floats) -> Stencil:
+        """B at x."""
+        if self.kind == "categorical":
+            return indicators(x, self.grid.size)
+        return cubic(x, self.grid.start, self.grid.step, self.grid.size)
 
     def features(self, x: Floats, width: int) -> Floats:
         """Q at x, cut or padded with zeros to `width` columns."""
-        return self.weights(x) @ _with_width(self.table, width)
+        return self.stencil(x).times(self.table_of(width))
+
+    def table_of(self, width: int) -> Floats:
+        """`table`, cut or padded with zeros."""
+        return _with_width(self.table, width)
 
     def prior(self, lengthscale: float, width: int) -> Floats:
         """M(ℓ). Only a numeric variable's depends on ℓ."""
@@ -58,6 +70,25 @@ class Basis:
         if self.kind == "binary":
             return np.diag(np.arange(width) == 0).astype(float)
         return projection.T @ toeplitz(slope_kernel(self.lags, lengthscale)) @ projection
+
+    @cached_property
+    def priors(self) -> Priors:
+        """The priors that an edge from this variable chooses among.
+
+        The likelier two rows are to tie, the longer the shortest ℓ. A wiggly curve with a huge σ
+        would fit each tied value by itself, and be free between them.
+        """
+        if self.kind == "categorical":
+            return Priors.of([np.diag(np.linalg.norm(self._projection, axis=0))])
+        line = np.eye(self.rank, 1)
+        if self.rank == 1:
+            return Priors.of([line])
+        ties = self.shares @ (self._counts - 1) / (self._counts.sum() - 1)
+        shortest = float(np.clip(_TIES_TO_LENGTH * ties, SHORTEST, 1.0))
+        count = 1 + int(np.ceil(np.log(_LONGEST_CURVE / shortest) / np.log(_SCALE_RATIO)))
+        curved = shortest * (_LONGEST_CURVE / shortest) ** (np.arange(count) / (count - 1))
+        factors = [thin_root(self.prior(ell, self.rank), 1e-9)[0] for ell in curved]
+        return Priors.of([*factors, line], curved.tolist())
 
     @cached_property
     def lags(self) -> Floats:
@@ -85,9 +116,7 @@ class Basis:
         if self.kind == "binary":
             return line
         mixture = sum(ell**4 * np.exp(-0.5 * (self.lags / ell) ** 2) for ell in _MIXTURE)
-        variances, vectors = np.linalg.eigh(toeplitz(mixture))
-        kept = variances > 1e-13 * variances[-1]
-        curves = vectors[:, kept] * np.sqrt(variances[kept])
+        curves = thin_root(toeplitz(mixture), 1e-12)[0]
         curves -= line @ (line.T @ covariance @ curves)
         return np.hstack([line, _principal(curves, covariance, SIZE - 1)])
 

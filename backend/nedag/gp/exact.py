@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import gpytorch
+import numpy as np
 import torch
 from torch import Tensor
 from torch.func import functional_call
 from torch.utils.checkpoint import checkpoint
 
-from nedag.arrays import Floats
+from nedag.arrays import Floats, Ints
 from nedag.dataset import VariableKind
 
 
 @dataclass(frozen=True)
 class Rows:
-    """One variable's values, NaN in rows that do not count, and its parents' (rows, parents)."""
+    """The rows that count, a variable's columns in those, and its parents' values in all rows."""
 
+    kept: Ints
     target: Floats
     parents: Floats
     kinds: Sequence[VariableKind]
@@ -38,7 +40,17 @@ class ExactLikelihood:
         self._variables = variables
         self._rbf = _Rbf()
 
-    def __call__(self, strength: Tensor, log_lengthscale: Tensor, log_noise: Tensor) -> Tensor:
+    def __call__(
+        self, strength: Floats, log_lengthscale: Floats, log_noise: Floats
+    ) -> tuple[Floats, Floats]:
+        at = [torch.tensor(x, requires_grad=True) for x in (strength, log_lengthscale, log_noise)]
+        with torch.enable_grad():
+            losses = self._losses(*at)
+            losses.sum().backward()
+        parts = [np.zeros(len(x)) if x.grad is None else x.grad.numpy() for x in at]
+        return losses.detach().numpy(), np.concatenate(parts)
+
+    def _losses(self, strength: Tensor, log_lengthscale: Tensor, log_noise: Tensor) -> Tensor:
         counts = [len(rows.kinds) for rows in self._variables]
         parts = (self._variables, strength.split(counts), log_lengthscale.split(counts), log_noise)
         # Recomputing for the gradient keeps only one variable's n × n matrices in memory.
@@ -47,8 +59,7 @@ class ExactLikelihood:
         )
 
     def _loss(self, rows: Rows, strength: Tensor, log_scale: Tensor, log_noise: Tensor) -> Tensor:
-        kept = torch.nonzero(~torch.tensor(rows.target).isnan())[:, 0]
-        z, n = torch.tensor(rows.target)[kept], len(kept)
+        kept, z, n = torch.tensor(rows.kept), torch.tensor(rows.target.T), len(rows.kept)
         signal = torch.zeros(n, n, dtype=torch.float64)
         for k, kind in enumerate(rows.kinds):
             x = torch.tensor(rows.parents[:, k])
@@ -56,10 +67,10 @@ class ExactLikelihood:
             signal = signal + strength[k] ** 2 * kernel[kept[:, None], kept]
         covariance = _centred(signal) + log_noise.exp() * torch.eye(n, dtype=torch.float64)
         with gpytorch.settings.fast_computations(False, False, False):
-            normal = gpytorch.distributions.MultivariateNormal(torch.zeros_like(z), covariance)
-            density = normal.log_prob(z - z.mean())
+            normal = gpytorch.distributions.MultivariateNormal(z.new_zeros(n), covariance)
+            density = normal.log_prob(z - z.mean(dim=1, keepdim=True)).sum()
         # Centring leaves the constant direction with noise alone; it is no observation.
-        return -density - 0.5 * (log_noise + n * math.log(2 * math.pi))
+        return -density - 0.5 * len(z) * (log_noise + n * math.log(2 * math.pi))
 
     def _kernel(self, x: Tensor, kind: VariableKind, log_scale: Tensor) -> Tensor:
         """The kernel at σ/ℓ = 1. A row whose value is missing takes no part in it."""

@@ -2,119 +2,121 @@
 
 With Λ = blockdiag((σ/ℓ)²·M(ℓ))/s² = L·Lᵀ and C = I + LᵀGL, a variable's loss is
 ½[(n−1)·log s² + log det C + (zᵀz − bᵀL·C⁻¹·Lᵀb)/s²]. Its gradient in Λ is ½(H − v·vᵀ/s²), where
-H and v are G and b with the parents projected out. Autograd carries that on to σ/ℓ, ℓ and s.
+H and v are G and b with the parents projected out.
+
+Variables are worked on in batches, so every block has the same width. A parent with more levels
+than that fills several blocks, which share its strength.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch import Tensor
+from scipy.linalg import lapack
 
+from nedag.arrays import Floats, Ints
 from nedag.gp.basis import Basis
-from nedag.gp.moments import Regression
+from nedag.gp.block_priors import BlockPriors, blocks_of
 
-_BATCH_CELLS = 400_000  # a batch of Gram matrices of this size stays in the processor's cache
+_BATCH_CELLS = 100_000  # a batch of Gram matrices of this size stays in the processor's cache
+_MOST_PADDING = 16
+
+
+@dataclass(frozen=True)
+class Regression:
+    """One variable on some parents: the centred Gram matrix of [Z, Q₁, Q₂, …] over `rows` rows.
+
+    Z has `columns` columns, and each Q is padded to whole blocks.
+    """
+
+    bases: Sequence[Basis]
+    gram: Floats
+    rows: int
+    columns: int = 1
+
+
+@dataclass(frozen=True)
+class _Batch:
+    targets: Ints
+    blocks: Ints  # (targets, most blocks); -1 is padding
+    gram: Floats  # [G, b]
+    diagonal: Floats
 
 
 class FastLikelihood:
     def __init__(self, regressions: Sequence[Regression], width: int) -> None:
-        counts = np.array([len(regression.bases) for regression in regressions])
-        self._width = width
-        self._priors = _EdgePriors([basis for r in regressions for basis in r.bases], width)
-        self._target = torch.from_numpy(np.repeat(np.arange(len(counts)), counts))
-        self._freedom = torch.tensor([r.rows - 1.0 for r in regressions], dtype=torch.float64)
-        self._total = torch.tensor([r.gram[-1, -1] for r in regressions], dtype=torch.float64)
+        edges = [basis for regression in regressions for basis in regression.bases]
+        counts = np.array([(len(r.gram) - r.columns) // width for r in regressions])
+        self._width, self._priors = width, BlockPriors(edges, width)
+        self._edge = np.repeat(np.arange(len(edges)), [blocks_of(basis, width) for basis in edges])
+        self._target = np.repeat(np.arange(len(counts)), counts)
+        self._columns = np.array([r.columns for r in regressions])
+        self._freedom = self._columns * [r.rows - 1.0 for r in regressions]
+        self._total = np.array([r.gram.diagonal()[: r.columns].sum() for r in regressions])
         self._batches = [self._batch(group, regressions, counts) for group in self._groups(counts)]
 
-    def __call__(self, strength: Tensor, log_lengthscale: Tensor, log_noise: Tensor) -> Tensor:
-        precision = torch.exp(-log_noise)
-        losses = self._freedom * log_noise
-        if not self._batches:
-            return 0.5 * (losses + self._total * precision)
-        shape = self._priors(log_lengthscale)
-        scale = strength**2 * precision[self._target]
-        with torch.no_grad():
-            log_det, left, slope = self._solve(shape, scale, precision)
-        # Worth 0, with the gradient that _solve found.
-        linear = (slope * shape).sum(dim=(1, 2)) * scale
-        losses = losses.index_add(0, self._target, linear - linear.detach())
-        return 0.5 * (losses + log_det + left * precision)
+    def __call__(
+        self, strength: Floats, log_lengthscale: Floats, log_noise: Floats
+    ) -> tuple[Floats, Floats]:
+        precision, edges = np.exp(-log_noise), len(strength)
+        shape, towards_scale = self._priors(log_lengthscale[self._edge])
+        own, noise = strength[self._edge], precision[self._target]
+        log_det, left, slope = self._solve(shape, own * np.sqrt(noise), precision)
+        along = np.einsum("bij,bij->b", slope, shape) * own * noise
+        through_prior = np.bincount(self._target, along * own, len(precision))
+        gradient = [
+            np.bincount(self._edge, along, edges),
+            np.bincount(self._edge, 0.5 * towards_scale(slope) * own**2 * noise, edges),
+            0.5 * (self._freedom - left * precision - through_prior),
+        ]
+        losses = self._freedom * log_noise + self._columns * log_det + left * precision
+        return 0.5 * losses, np.concatenate(gradient)
 
-    def _solve(self, shape: Tensor, scale: Tensor, precision: Tensor) -> tuple[Tensor, ...]:
+    def _solve(self, shape: Floats, scale: Floats, precision: Floats) -> tuple[Floats, ...]:
         width = self._width
-        jitter = 1e-10 * torch.eye(width, dtype=torch.float64)
-        factors = torch.linalg.cholesky(shape + jitter) * scale.sqrt()[:, None, None]
-        factors = torch.cat([factors, torch.zeros_like(factors[:1])]).mT  # the last is padding
-        slope = torch.zeros_like(factors)
-        log_det, left = torch.zeros_like(self._total), self._total.clone()
-        for targets, edges, gram, diagonal in self._batches:
-            count, size = len(targets), gram.shape[1]
-            blocks, own = (count, -1, width), factors[edges]
-            scaled = (own @ gram.view(*blocks, size + 1)).view(count, size, size + 1)
-            matrix = (own @ scaled[..., :-1].mT.reshape(*blocks, size)).view(count, size, size)
-            matrix.diagonal(dim1=1, dim2=2).add_(1)
-            root = torch.linalg.cholesky(matrix)
-            half = torch.linalg.solve_triangular(root, scaled, upper=False)
-            of_z, of_features = half[..., -1:], half[..., :-1].mT
-            log_det[targets] = 2 * root.diagonal(dim1=1, dim2=2).log().sum(dim=1)
-            left[targets] -= of_z.square().sum(dim=(1, 2))
-            v = (gram[..., -1:] - of_features @ of_z).view(*blocks, 1)
+        factors = np.zeros((len(shape) + 1, width, width))  # the last is padding
+        factors[:-1] = np.linalg.cholesky(shape + 1e-10 * np.eye(width)).swapaxes(1, 2)
+        factors[:-1] *= scale[:, None, None]
+        slope, log_det, left = np.zeros_like(factors), np.zeros(len(precision)), self._total.copy()
+        for batch in self._batches:
+            count, size, full = batch.gram.shape
+            blocks, own = (count, -1, width), factors[batch.blocks]
+            scaled = (own @ batch.gram.reshape(*blocks, full)).reshape(count, size, full)
+            matrix = own @ scaled[..., :size].swapaxes(1, 2).reshape(*blocks, size)
+            matrix = matrix.reshape(count, size, size) + np.eye(size)
+            for square in matrix:
+                square[:] = lapack.dtrtri(lapack.dpotrf(square.T, overwrite_a=1)[0])[0].T
+            half = matrix @ scaled
+            of_z, of_features = half[..., size:], half[..., :size].swapaxes(1, 2)
+            log_det[batch.targets] = -2 * np.log(matrix.diagonal(axis1=1, axis2=2)).sum(axis=1)
+            left[batch.targets] -= (of_z**2).sum(axis=(1, 2))
+            v = (batch.gram[..., size:] - of_features @ of_z).reshape(*blocks, full - size)
             by_block = of_features.reshape(*blocks, size)
-            outer = v * v.mT * precision[targets, None, None, None]
-            slope[edges] = diagonal - by_block @ by_block.mT - outer
+            seen = batch.diagonal - by_block @ by_block.swapaxes(2, 3)
+            outer = v @ v.swapaxes(2, 3) * precision[batch.targets, None, None, None]
+            slope[batch.blocks] = seen * self._columns[batch.targets, None, None, None] - outer
         return log_det, left, slope[:-1]
 
-    def _groups(self, counts: np.ndarray) -> list[list[int]]:
-        """Variables with about as many parents, few enough to a group."""
+    def _groups(self, counts: Ints) -> list[list[int]]:
+        """Variables with about as many blocks, few enough to a group."""
         groups: list[list[int]] = []
         for target in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]:
             if groups:
                 size, own = counts[groups[-1][0]] * self._width, counts[target] * self._width
-                if size - own <= 40 and (len(groups[-1]) + 1) * size**2 <= _BATCH_CELLS:
+                if size - own <= _MOST_PADDING and (len(groups[-1]) + 1) * size**2 <= _BATCH_CELLS:
                     groups[-1].append(target)
                     continue
             groups.append([target])
         return groups
 
-    def _batch(
-        self, targets: list[int], regressions: Sequence[Regression], counts: np.ndarray
-    ) -> tuple[Tensor, ...]:
+    def _batch(self, targets: list[int], regressions: Sequence[Regression], counts: Ints) -> _Batch:
         most, width, ends = counts[targets[0]], self._width, np.cumsum(counts)
-        edges = np.full((len(targets), most), ends[-1])
-        gram = np.zeros((len(targets), most * width, most * width + 1))
+        blocks, full = np.full((len(targets), most), -1), most * width
+        gram = np.zeros((len(targets), full, full + self._columns[targets].max()))
         for place, target in enumerate(targets):
-            own, size = regressions[target].gram, counts[target] * width
-            edges[place, : counts[target]] = range(ends[target] - counts[target], ends[target])
-            gram[place, :size, :size], gram[place, :size, -1] = own[:-1, :-1], own[:-1, -1]
-        square = gram[..., :-1].reshape(len(targets), most, width, most, width)
-        diagonal = np.einsum("tkikj->tkij", square).copy()
-        return tuple(map(torch.from_numpy, (np.array(targets), edges, gram, diagonal)))
-
-
-class _EdgePriors:
-    """M(ℓ) for every edge, from one matrix product a source."""
-
-    def __init__(self, edges: list[Basis], width: int) -> None:
-        sources = list(dict.fromkeys(edges))
-        size = max((basis.grid.size for basis in sources), default=0)
-        maps, lags = np.zeros((len(sources), size, width**2)), np.zeros((len(sources), size))
-        fixed = np.zeros((len(sources), width, width))
-        for place, basis in enumerate(sources):
-            if basis.kind == "numeric":
-                maps[place, : basis.grid.size] = basis.prior_map(width)
-                lags[place, : basis.grid.size] = basis.lags
-            else:
-                fixed[place] = basis.prior(1.0, width)
-        source = np.array([sources.index(basis) for basis in edges], dtype=np.int64)
-        slot = np.array([(source[:e] == source[e]).sum() for e in range(len(edges))], np.int64)
-        self._shape = (len(sources), slot.max(initial=0) + 1, size)
-        self._place = (torch.from_numpy(source), torch.from_numpy(slot))
-        self._maps, self._fixed = torch.from_numpy(maps), torch.from_numpy(fixed[source])
-        self._exponent = torch.from_numpy(-0.5 * lags[source] ** 2)
-
-    def __call__(self, log_lengthscale: Tensor) -> Tensor:
-        square = torch.exp(2 * log_lengthscale)[:, None]
-        kernel = square * torch.expm1(self._exponent / square)
-        by_source = kernel.new_zeros(self._shape).index_put(self._place, kernel)
-        return (by_source @ self._maps)[self._place].view_as(self._fixed) + self._fixed
+            z, size = regressions[target].columns, counts[target] * width
+            own = regressions[target].gram[z:]
+            blocks[place, : counts[target]] = range(ends[target] - counts[target], ends[target])
+            gram[place, :size, :size], gram[place, :size, full : full + z] = own[:, z:], own[:, :z]
+        square = gram[..., :full].reshape(len(targets), most, width, most, width)
+        return _Batch(np.array(targets), blocks, gram, np.einsum("tkikj->tkij", square).copy())

@@ -43,6 +43,15 @@ class Grid:
         return sparse.csr_array((values.ravel(), columns.ravel(), starts), (len(x), self.size))
 
 
+def one_hot(codes: Floats, levels: int) -> sparse.csr_array:
+    """What `Grid.weights` is to a number, for levels."""
+    seen = ~np.isnan(codes)
+    columns = np.where(seen, codes, 0).astype(np.int32)
+    return sparse.csr_array(
+        (seen.astype(float), columns, np.arange(len(codes) + 1)), (len(codes), levels)
+    )
+
+
 def slope_kernel(distance: Floats, lengthscale: float) -> Floats:
     """The RBF kernel with σ/ℓ = 1, less its constant, so that it stays finite as ℓ grows."""
     return lengthscale**2 * np.expm1(-0.5 * (distance / lengthscale) ** 2)

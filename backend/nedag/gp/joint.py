@@ -7,8 +7,10 @@ import numpy as np
 from scipy.linalg import lapack
 
 from nedag.arrays import Bools, Floats
-from nedag.gp.blocks import LEAST_NOISE, cholesky
+from nedag.gp.roots import cholesky, inverse_root, thin_root
 
+JOINT_PRICE = 3.0  # nats
+LEAST_NOISE = 1e-7
 _AMPLITUDES = (0.3, 1.0, 3.0, 10.0)  # in noise deviations
 
 
@@ -39,12 +41,24 @@ class Joint:
     lengthscale: float
     amplitude: float = 1.0
 
+    @classmethod
+    def among(cls, points: Floats, lengthscale: float, most: int) -> "Joint":
+        """Centres on the first `most` distinct points, less those that the others make needless."""
+        some = points[: 10 * most]
+        first = np.sort(np.unique(some @ np.cos(np.arange(some.shape[1])), return_index=True)[1])
+        centres = some[first[:most]]
+        return cls(centres[thin_root(rbf(centres, centres, lengthscale), 1e-5)[1]], lengthscale)
+
     def features(self, points: Floats) -> Floats:
         return rbf(points, self.centres, self.lengthscale)
 
     def on(self, dimensions: Bools) -> "Joint":
         """The kernel is a product over dimensions; this is the factor for some of them."""
         return replace(self, centres=self.centres[:, dimensions])
+
+    def root(self) -> Floats:
+        """The matrix that turns the features into ones with a unit prior."""
+        return inverse_root(self.precision())
 
     def precision(self) -> Floats:
         """The prior precision of the features' weights."""

@@ -5,9 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from nedag.learn.constraints import parents_in
+from nedag.learn import start
 from nedag.learn.families import mask
-from nedag.learn.lagrangian import Optimum, Schedule, optimise, strongest
 from nedag.learn.orders import climb
 from nedag.learn.parallel import spread
 from nedag.learn.problem import Problem
@@ -16,9 +15,7 @@ from nedag.learn.screen import screen
 
 Start = Callable[[], list[int]]
 
-_SCHEDULE = Schedule(start=0.1, acyclic=1e-2, steps=12, tolerance=1e-4, negligible=0.02)
 _CANDIDATES = 6
-_WIDTH = 8
 _RESTARTS = 3  # all but one are skipped when two starts agree
 _SAME = 1.0  # nats
 _STRONG_HINT = 20.0  # nats
@@ -26,20 +23,12 @@ _STRONG_HINT = 20.0  # nats
 
 def optimised_order(problem: Problem) -> list[int]:
     """Stages 1 and 2. The optimiser only has to get near: the next stage moves on from it."""
-    constraints, d = problem.constraints, len(problem.data.names)
+    constraints = problem.constraints
     if not problem.stages.optimise:
         return _random_order(problem, 0)
     problem.report("Screening candidates", 0.03)
     candidates = screen(problem.families, constraints, _CANDIDATES, fill=False)
-
-    def on_step(done: float, state: Optimum) -> None:
-        shown = strongest(state.strength * (state.strength > 0.1), constraints, d * d)
-        problem.report("Optimising", 0.08 + 0.12 * done, parents_in(shown))
-
-    likelihood_of = partial(problem.search_likelihood, width=_WIDTH)
-    rows = len(problem.families.rows)
-    optimum = optimise(likelihood_of, candidates, constraints, rows, _SCHEDULE, on_step)
-    return constraints.order(strongest(optimum.strength, constraints, d * d), range(d))
+    return start.optimised_order(problem, candidates)
 
 
 def refine(problem: Problem, first: Start) -> tuple[Scorer, list[int]]:

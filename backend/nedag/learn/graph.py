@@ -4,32 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
-from nedag.arrays import Floats
 from nedag.learn.auto import optimised_order, refine
 from nedag.learn.confirm import confirm
 from nedag.learn.constraints import Parents
-from nedag.learn.evidence import Evidence, Judge
+from nedag.learn.evidence import Judge
 from nedag.learn.families import mask
-from nedag.learn.paper import search_paper
+from nedag.learn.final import Family, fit_family
+from nedag.learn.paper import from_optimum, search_paper
 from nedag.learn.parallel import spread
-from nedag.learn.posterior import Posterior, posterior
-from nedag.learn.prepare import Data
 from nedag.learn.problem import Problem
 from nedag.learn.scorer import Scorer, thresholds
-from nedag.learn.strengths import Hyperparameters, fit_strengths, from_optimum
-
-
-@dataclass(frozen=True)
-class Family:
-    """`strengths` is σ/ℓ, or for a categorical parent the standard deviation of its effects."""
-
-    parents: tuple[int, ...]
-    strengths: Floats
-    evidence: Floats
-    fitted: Hyperparameters
-    posterior: Posterior
 
 
 @dataclass(frozen=True)
@@ -72,9 +56,7 @@ def _confirm_and_fit(
         parents, evidence = confirm(values, ranks, j, found[j], prices[:, j], joint)
         if not parents:
             return None
-        return _family(
-            problem.data, j, parents, evidence, fit_strengths(problem, values, j, parents)
-        )
+        return fit_family(problem, j, parents, evidence.joint is not None)
 
     return settle
 
@@ -82,24 +64,10 @@ def _confirm_and_fit(
 def _as_published(problem: Problem, edges: int) -> Callable[[int], Family | None]:
     """The optimiser's own σ and ℓ stand."""
     found, optimum = search_paper(problem, edges)
-    judge = Judge(problem.data)
 
     def settle(j: int) -> Family | None:
         if not found[j]:
             return None
-        evidence = judge.evidence(j, found[j], may_interact=False)
-        return _family(problem.data, j, found[j], evidence, from_optimum(optimum, j, found[j]))
+        return fit_family(problem, j, found[j], False, from_optimum(optimum, j, found[j]))
 
     return settle
-
-
-def _family(
-    data: Data, target: int, parents: tuple[int, ...], evidence: Evidence, fitted: Hyperparameters
-) -> Family:
-    own = posterior(data, target, parents, fitted, evidence.joint)
-    strengths = fitted.strengths.copy()
-    for place, k in enumerate(parents):
-        if levels := data.variables[k].level_count:
-            effects = own.equation.effect(data.values[own.rows], k, np.arange(float(levels)))[0]
-            strengths[place] = np.sqrt(data.bases[k].mean @ effects**2)
-    return Family(parents, strengths, evidence.nats.clip(0), fitted, own)

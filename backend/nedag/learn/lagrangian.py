@@ -8,13 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from nedag.arrays import Bools, Floats
 from nedag.gp.grid import LINEAR, SHORTEST
 from nedag.gp.likelihood import Likelihood
 from nedag.learn.constraints import Constraints, Parents, closure, parents_in
+from nedag.learn.cyclicity import Cyclicity
 from nedag.learn.solver import solve
 
 _SPARSITY = 1.0  # λ
@@ -32,6 +31,7 @@ class Schedule:
     tolerance: float
     negligible: float
     largest_rho: float = 1e16
+    rounds: int = 100
 
 
 @dataclass
@@ -45,22 +45,13 @@ class Optimum:
     out_of_steps: bool = False
 
 
-def cyclicity(strength: Tensor) -> Tensor:
-    """h(W). Its gradient, 2W∘((I + W∘W/d)^(d−1))ᵀ, needs no record of the matrix products."""
-    d, square = len(strength), strength**2
-    step = torch.eye(d, dtype=strength.dtype) + square.detach() / d
-    power = torch.linalg.matrix_power(step, d - 1).T
-    linear = (power * square).sum()
-    return (power * step).sum() - d + (linear - linear.detach())
-
-
 def optimise(
     likelihood_of: Callable[[Parents], Likelihood],
     candidates: Bools,
     constraints: Constraints,
     rows: int,
     schedule: Schedule,
-    on_step: Callable[[float, Optimum], None],
+    on_step: Callable[[float, Optimum], None] | None = None,
 ) -> Optimum:
     known = constraints.required | constraints.initial
     state = Optimum(
@@ -69,7 +60,9 @@ def optimise(
         log_noise=np.zeros(len(candidates)),
     )
     rho, alpha = 1.0, 0.0
-    while state.cyclicity > schedule.acyclic and rho <= schedule.largest_rho:
+    for _ in range(schedule.rounds):
+        if state.cyclicity <= schedule.acyclic or rho > schedule.largest_rho:
+            break
         # The gradient in W vanishes at 0, so an edge that has reached 0 leaves the computation.
         live = state.strength > schedule.negligible
         before = state.cyclicity
@@ -79,7 +72,8 @@ def optimise(
         if state.cyclicity > before / 4:
             rho *= 10
         done = np.log(np.clip(state.cyclicity, schedule.acyclic, 1)) / np.log(schedule.acyclic)
-        on_step(float(done), state)
+        if on_step is not None:
+            on_step(float(done), state)
     return state
 
 
@@ -95,22 +89,26 @@ def _step(
 ) -> Optimum:
     targets, sources = np.nonzero(live.T)
     edges, count, d = (sources, targets), len(sources), len(live)
-    places = (torch.from_numpy(sources), torch.from_numpy(targets))
+    cyclicity = Cyclicity(sources, targets, d)
 
-    def objective(x: Tensor) -> Tensor:
-        strength, log_lengthscale, log_noise = x.split([count, count, d])
-        loss = likelihood(strength, log_lengthscale, log_noise).sum() + _SPARSITY * strength.sum()
-        h = cyclicity(x.new_zeros(d, d).index_put(places, strength))
-        # Far from acyclic, h overflows when squared; this cap keeps a line search finite.
-        h = h if h < 1e30 else 1e30 * (1 + torch.log(h / 1e30))
-        return loss / rows + 0.5 * rho * h**2 + alpha * h
+    def objective(x: Floats) -> tuple[float, Floats]:
+        strength = x[:count]
+        losses, gradient = likelihood(strength, x[count : 2 * count], x[2 * count :])
+        h, paths = cyclicity(strength**2)
+        if h > 1e30:  # h would overflow when squared; this cap keeps a line search finite
+            h, paths = 1e30 * (1 + np.log(h / 1e30)), paths * (1e30 / h)
+        gradient[:count] += _SPARSITY + rows * (rho * h + alpha) * 2 * strength * paths
+        loss = (losses.sum() + _SPARSITY * strength.sum()) / rows
+        return loss + 0.5 * rho * h**2 + alpha * h, gradient / rows
 
     def packed(strength: Floats | float, scale: Floats | float, noise: Floats | float) -> Floats:
         parts = zip((strength, np.log(scale), noise), (count, count, d), strict=True)
         return np.concatenate([np.broadcast_to(part, size) for part, size in parts])
 
-    curvature = 4 / (state.strength**2 + 0.1) / rows + _penalty_curvature(state, rho, alpha)
-    curvature = curvature[edges]
+    square = state.strength[edges] ** 2
+    h, paths = cyclicity(square)
+    penalty = 2 * (alpha + rho * h) * paths + 4 * rho * square * paths**2
+    curvature = 4 / (square + 0.1) / rows + penalty.clip(0, 1e12)
     found = solve(
         objective,
         packed(state.strength[edges], state.lengthscale[edges], state.log_noise),
@@ -122,17 +120,8 @@ def _step(
     )
     strength, lengthscale = np.zeros((d, d)), np.ones((d, d))
     strength[edges], lengthscale[edges] = found.x[:count], np.exp(found.x[count : 2 * count])
-    h = float(cyclicity(torch.from_numpy(strength)))
+    h = cyclicity(strength[edges] ** 2)[0]
     return Optimum(strength, lengthscale, found.x[2 * count :], h, found.out_of_steps)
-
-
-def _penalty_curvature(state: Optimum, rho: float, alpha: float) -> Floats:
-    """The second derivative of (ρ/2)·h² + α·h in each strength."""
-    d, square = len(state.strength), state.strength**2
-    step = np.eye(d) + square / d
-    power = np.linalg.matrix_power(step, d - 1).T
-    h = (power * step).sum() - d
-    return (2 * (alpha + rho * h) * power + 4 * rho * square * power**2).clip(0, 1e12)
 
 
 def strongest(strength: Floats, constraints: Constraints, most: int) -> Bools:

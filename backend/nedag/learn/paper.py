@@ -7,7 +7,9 @@ import numpy as np
 from nedag.arrays import Bools
 from nedag.learn.constraints import Parents, parents_in
 from nedag.learn.families import mask
+from nedag.learn.final import Hyperparameters
 from nedag.learn.lagrangian import Optimum, Schedule, optimise, strongest
+from nedag.learn.likelihoods import Moments, whole_exact_likelihood
 from nedag.learn.problem import Problem
 from nedag.learn.screen import screen
 from nedag.notices import Notice
@@ -30,14 +32,14 @@ def search_paper(problem: Problem, edges: int) -> tuple[Parents, Optimum]:
     def kept(state: Optimum) -> Parents:
         return parents_in(strongest(state.strength, constraints, edges))
 
+    data = problem.data
     optimum = optimise(
-        partial(
-            problem.search_likelihood,
-            width=min(problem.data.width(_WIDTH), problem.families.moments.width),
-        ),
+        partial(whole_exact_likelihood, data)
+        if problem.settings.likelihood == "exact"
+        else Moments(data, candidates, _WIDTH, len(data.values)).likelihood,
         candidates,
         constraints,
-        len(problem.families.rows),
+        len(data.values),
         SCHEDULE,
         lambda done, state: problem.report("Optimising", 0.05 + 0.6 * done, kept(state)),
     )
@@ -47,6 +49,12 @@ def search_paper(problem: Problem, edges: int) -> tuple[Parents, Optimum]:
     chosen = strongest(optimum.strength + tie_break, constraints, edges)
     problem.notices.extend(_notices(optimum, chosen, edges, problem))
     return parents_in(chosen), optimum
+
+
+def from_optimum(optimum: Optimum, target: int, parents: tuple[int, ...]) -> Hyperparameters:
+    """The optimiser's own σ, ℓ and noise, which the paper's method reports."""
+    edges, noise = (list(parents), target), float(np.exp(optimum.log_noise[target]))
+    return Hyperparameters(optimum.strength[edges], optimum.lengthscale[edges], noise)
 
 
 def _notices(optimum: Optimum, chosen: Bools, wanted: int, problem: Problem) -> list[Notice]:

@@ -1,77 +1,67 @@
-"""A family's posterior curves, and its residuals."""
+"""A family's posterior curves, and how well they fit."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import solve_triangular, toeplitz
 
 from nedag.arrays import Floats, Ints
-from nedag.fitted.equation import Design, Equation, Term
-from nedag.gp.basis import Basis
-from nedag.gp.blocks import cholesky
-from nedag.gp.grid import slope_kernel
-from nedag.gp.joint import Joint
-from nedag.gp.moments import centred_gram
-from nedag.learn.evidence import JOINT_ROWS
+from nedag.fitted.choice import Choice
+from nedag.fitted.equation import Design, Equation
+from nedag.gp.additive import LEAST_NOISE
+from nedag.gp.roots import inverse_root
+from nedag.gp.sums import centred
 from nedag.learn.prepare import Data
-from nedag.learn.strengths import Hyperparameters
+from nedag.learn.terms import on_grid
+from nedag.learn.weigh import JOINT_ROWS, gram_of
 
-_STRAIGHT = 100.0
-_MOST_FEATURES = 64
+SAMPLE_ROWS = 2000
 
 
 @dataclass(frozen=True)
 class Posterior:
-    """`held_out` is each row's error when that row is left out of the fit."""
+    """`rows` are the first of the fitted rows, and `residuals` theirs.
 
-    equation: Equation
+    A categorical variable has no residual, so its level stands there. `noise` is the variance left,
+    and `r2_held_out` judges each row by a fit that leaves it out.
+    """
+
+    equation: Equation | Choice
     rows: Ints
     residuals: Floats
-    held_out: Floats
+    noise: float
+    r2: float
+    r2_held_out: float
 
 
-def posterior(
-    data: Data, target: int, parents: tuple[int, ...], fitted: Hyperparameters, joint: Joint | None
-) -> Posterior:
-    rows = data.family_rows(target, parents)
-    amplitudes = fitted.strengths / np.sqrt(fitted.noise)
-    terms = tuple(
-        _term(k, data.bases[k], amplitude, lengthscale)
-        for k, amplitude, lengthscale in zip(parents, amplitudes, fitted.lengthscales, strict=True)
-    )
-    design = Design(terms)
-    if joint is not None:
-        rows, design = rows[:JOINT_ROWS], Design(terms, joint, _inverse_root(joint.precision()))
+def posterior(data: Data, target: int, design: Design, rows: Ints) -> Posterior:
+    """For a numeric target. The design's amplitudes are in noise deviations."""
+    parents, some = tuple(design.sources), rows[:SAMPLE_ROWS]
+    tables = [on_grid(term, data.bases[term.source]) for term in design.terms]
 
-    def features(chunk: Ints) -> Floats:
-        return np.hstack(
-            [design.features(data.cells(chunk, parents)), data.values[chunk, target, None]]
-        )
+    def features(own: Ints) -> Floats:
+        blocks = [data.values[own, target, None]]
+        for k, table in zip(parents, tables, strict=True):
+            blocks.append(data.bases[k].stencil(data.values[own, k]).times(table))
+        if design.joint is not None and design.joint_root is not None:
+            blocks.append(design.joint.features(data.points(own, parents)) @ design.joint_root)
+        return np.hstack(blocks)
 
-    gram, mean = centred_gram(features, rows)
-    root = _inverse_root(gram[:-1, :-1] + np.eye(len(gram) - 1))
-    weights = root @ (root.T @ gram[:-1, -1])
-    noise = max(gram[-1, -1] - weights @ gram[:-1, -1], 0.0) / (len(rows) - 1)
-    some = rows[:JOINT_ROWS]
-    centred = features(some) - mean
-    residuals = centred[:, -1] - centred[:, :-1] @ weights
-    leverage = ((centred[:, :-1] @ root) ** 2).sum(axis=1) + 1 / len(rows)
-    equation = Equation(design, mean[-1] - mean[:-1] @ weights, weights, root * np.sqrt(noise))
-    return Posterior(equation, some, residuals, residuals / (1 - leverage).clip(1e-6))
-
-
-def _inverse_root(precision: Floats) -> Floats:
-    return solve_triangular(cholesky(precision), np.eye(len(precision)), lower=True).T
-
-
-def _term(source: int, basis: Basis, amplitude: float, lengthscale: float) -> Term:
-    """Features with a unit prior: the eigenfunctions of this edge's centred kernel."""
-    centring = np.eye(basis.grid.size) - basis.mean
-    if basis.kind == "categorical":
-        return Term(source, amplitude * centring, levels=basis.grid.size)
-    if basis.kind == "binary" or lengthscale > _STRAIGHT:
-        return Term(source, np.array([[amplitude]]))
-    kernel = centring @ toeplitz(slope_kernel(basis.lags, lengthscale)) @ centring.T
-    variances, vectors = np.linalg.eigh(kernel)
-    kept = np.flatnonzero(variances > 1e-10 * variances[-1])[-_MOST_FEATURES:]
-    return Term(source, amplitude * vectors[:, kept] * np.sqrt(variances[kept]), basis.grid)
+    if design.joint is None and len(rows) > len(some):
+        sample, (gram, mean) = features(some), gram_of(data, target, parents, tables, rows)
+    else:
+        rows = rows[:JOINT_ROWS]
+        sample = features(rows)
+        sample, (gram, mean) = sample[: len(some)], centred(sample)
+    root = inverse_root(gram[1:, 1:] + np.eye(len(gram) - 1))
+    weights = root @ (root.T @ gram[1:, 0])
+    total = gram[0, 0] + 1e-12
+    left = max(total - weights @ gram[1:, 0], 0.0)
+    noise = (left + LEAST_NOISE * total) / (len(rows) - 1)
+    sample -= mean
+    residuals, whitened = sample[:, 0] - sample[:, 1:] @ weights, sample[:, 1:] @ root
+    leverage = np.einsum("ij,ij->i", whitened, whitened) + 1 / len(rows)
+    held_out = residuals / (1 - leverage).clip(1e-6)
+    unexplained = max(left - weights @ weights, 0.0) / total
+    inflation = (held_out @ held_out) / max(residuals @ residuals, 1e-300)
+    equation = Equation(design, mean[0] - mean[1:] @ weights, weights, root * np.sqrt(noise))
+    return Posterior(equation, some, residuals, noise, 1 - unexplained, 1 - unexplained * inflation)

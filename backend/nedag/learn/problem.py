@@ -1,16 +1,9 @@
 """Everything that one run works on."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
-from nedag.arrays import Ints
-from nedag.gp.fast import FastLikelihood
-from nedag.gp.likelihood import Likelihood
-from nedag.gp.moments import Regression
 from nedag.learn.constraints import Constraints, Parents
 from nedag.learn.families import Families
 from nedag.learn.prepare import Data
@@ -58,30 +51,3 @@ class Problem:
         if parents is not None:
             edges = [(names[k], names[j]) for j, own in enumerate(parents) for k in own]
         self.on_progress(Progress(stage=stage, fraction=self._fraction, edges=edges))
-
-    def search_likelihood(self, parents: Parents, width: int) -> Likelihood:
-        """Over the rows on which all parent sets are compared."""
-        searched, moments = self.families.rows, self.families.moments
-        rows = [searched[kept] for kept in self.data.scored[searched].T]
-        regressions = [moments.regression(j, own, width) for j, own in enumerate(parents)]
-        return self.likelihood(dict(enumerate(parents)), rows, regressions, width)
-
-    def likelihood(
-        self,
-        parents: dict[int, tuple[int, ...]],
-        rows: Sequence[Ints],
-        regressions: Sequence[Regression],
-        width: int,
-    ) -> Likelihood:
-        """The chosen likelihood of some variables, from their rows or from those rows' moments."""
-        if self.settings.likelihood == "fast":
-            return FastLikelihood(regressions, width)
-        from nedag.gp.exact import ExactLikelihood, Rows  # GPyTorch is slow to import
-
-        variables = []
-        for (j, own), kept in zip(parents.items(), rows, strict=True):
-            target = np.full(len(self.data.values), np.nan)
-            target[kept] = np.nan_to_num(self.data.values[kept, j])
-            kinds = [self.data.variables[k].kind for k in own]
-            variables.append(Rows(target, self.data.values[:, own], kinds))
-        return ExactLikelihood(variables)

@@ -1,12 +1,10 @@
-"""L-BFGS-B on a PyTorch objective."""
+"""L-BFGS-B, on parameters of very different curvature."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 from scipy.optimize import Bounds, minimize
-from torch import Tensor
 
 from nedag.arrays import Floats
 
@@ -18,7 +16,7 @@ class Solution:
 
 
 def solve(
-    objective: Callable[[Tensor], Tensor],
+    objective: Callable[[Floats], tuple[float, Floats]],
     start: Floats,
     low: Floats,
     high: Floats,
@@ -26,23 +24,24 @@ def solve(
     steps: int,
     tolerance: float,
 ) -> Solution:
-    """`curvature` is a rough second derivative in each parameter. Evening it out saves steps."""
+    """`objective` gives a value and its gradient.
+
+    `curvature` is a rough second derivative in each parameter. Evening it out saves steps.
+    """
     stretch = np.sqrt(curvature)
 
-    def value_and_gradient(x: Floats) -> tuple[float, Floats]:
-        point = torch.tensor(x / stretch, dtype=torch.float64, requires_grad=True)
-        value = objective(point)
-        gradient = torch.autograd.grad(value, point)[0].numpy()
-        if not (torch.isfinite(value) and np.isfinite(gradient).all()):
+    def stretched(x: Floats) -> tuple[float, Floats]:
+        value, gradient = objective(x / stretch)
+        if not (np.isfinite(value) and np.isfinite(gradient).all()):
             raise FloatingPointError("The loss is not finite. This is a fault in NEDAG.")
-        return value.item(), gradient / stretch
+        return value, gradient / stretch
 
     found = minimize(
-        value_and_gradient,
+        stretched,
         start.clip(low, high) * stretch,
         jac=True,
         method="L-BFGS-B",
         bounds=Bounds(low * stretch, high * stretch),
-        options={"maxiter": steps, "ftol": tolerance},
+        options={"maxiter": steps, "maxfun": 2 * steps, "ftol": tolerance},
     )
     return Solution((found.x / stretch).clip(low, high), out_of_steps=found.status == 1)

@@ -1,82 +1,91 @@
-"""Stage 5: σ, ℓ and the noise on the final graph, with no penalty and no bound from knowledge."""
+"""How strong an edge is: its fitted slope over the rows, and σ/ℓ held near that."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
 
 import numpy as np
-from torch import Tensor
 
 from nedag.arrays import Floats
+from nedag.fitted.choice import Choice
+from nedag.fitted.equation import Equation
 from nedag.gp.basis import Basis
-from nedag.gp.blocks import Fit
-from nedag.gp.grid import LINEAR, SHORTEST
-from nedag.learn.discrete import MOST_LEVELS
-from nedag.learn.evidence import Judge
-from nedag.learn.lagrangian import Optimum
-from nedag.learn.problem import Problem
-from nedag.learn.solver import solve
+from nedag.learn.posterior import Posterior
+from nedag.learn.prepare import Data
+from nedag.learn.terms import on_grid
 
-_LONGEST_CURVE = 2.0  # a longer ℓ inflates σ/ℓ on smooth curves
-_MOST_OVER_SLOPE = 1.5
+_ABOUT_SLOPE = (0.5, 1.5)
 _CLEAR = 10.0  # nats; with less, the posterior curve is shrunk too far to go by
-_STEPS = 200
+_LEAST_STEP = 1e-3
+_ROWS = 500
 
 
-@dataclass(frozen=True)
-class Hyperparameters:
-    """One variable's: σ/ℓ and ℓ for each parent, and the noise variance."""
+def held(strengths: Floats, slopes: Floats, evidence: Floats) -> Floats:
+    """σ/ℓ stands for a slope, so that of a clear edge must stay near its curve's.
 
-    strengths: Floats
-    lengthscales: Floats
-    noise: float
-    stopped_early: bool = False
-
-
-def from_optimum(optimum: Optimum, target: int, parents: tuple[int, ...]) -> Hyperparameters:
-    edges, noise = (list(parents), target), float(np.exp(optimum.log_noise[target]))
-    return Hyperparameters(optimum.strength[edges], optimum.lengthscale[edges], noise)
-
-
-def fit_strengths(
-    problem: Problem, judge: Judge, target: int, parents: tuple[int, ...]
-) -> Hyperparameters:
-    """The closed form picks line or curve, and a start; L-BFGS-B takes it off the grid."""
-    rows, count = problem.data.family_rows(target, parents), len(parents)
-    regression = problem.data.regression(target, parents, rows, judge.width)
-    start = judge.priors.fit(parents, regression, sweeps=2)
-    likelihood = problem.likelihood({target: parents}, [rows], [regression], judge.width)
-    line, level = start.lengthscales == LINEAR, np.log(start.noise)
-
-    def objective(x: Tensor) -> Tensor:
-        return likelihood(x[:count].exp(), x[count:-1], level + x[-1:])[0]
-
-    def packed(strength: Floats | float, scale: Floats, noise: float) -> Floats:
-        return np.append(np.log([np.broadcast_to(strength, count), scale]), noise)
-
-    found = solve(
-        objective,
-        packed(start.amplitudes * np.sqrt(start.noise), start.lengthscales, 0.0),
-        packed(1e-4, np.where(line, LINEAR, SHORTEST), -0.7),
-        packed(_ceilings(regression.bases, start), np.where(line, LINEAR, _LONGEST_CURVE), 0.7),
-        np.append(np.full(2 * count, 4.0), len(rows) / 2),
-        _STEPS,
-        tolerance=5e-3 / (len(rows) * max(1.0, abs(level + 1))),
-    )
-    strengths, lengthscales = np.exp(found.x[:-1]).reshape(2, count)
-    noise = float(np.exp(level + found.x[-1]))
-    lengthscales[line] = LINEAR
-    return Hyperparameters(strengths, lengthscales, noise, found.out_of_steps)
-
-
-def _ceilings(bases: Sequence[Basis], fit: Fit) -> Floats:
-    """The largest σ/ℓ for each parent: it stands for a slope, so it must stay near the curve's.
-
-    Left free, it follows the steepest stretch of a curve even where there are hardly any rows.
+    Left free, it follows the steepest stretch of a curve even where there are hardly any rows, and
+    it misses all that a parent does together with others.
     """
-    ceilings = np.full(len(bases), 100.0)
-    for place, basis in enumerate(bases):
-        if basis.kind == "numeric" and basis.rank >= MOST_LEVELS and fit.gains[place] > _CLEAR:
-            curve = basis.table @ fit.weights[place, : basis.rank]
-            slopes = np.gradient(curve, basis.grid.step)
-            ceilings[place] = _MOST_OVER_SLOPE * np.sqrt(abs(basis.mean @ slopes**2))
-    return ceilings
+    low, high = np.multiply.outer(_ABOUT_SLOPE, slopes)
+    return np.where(evidence > _CLEAR, strengths.clip(low, high), np.minimum(strengths, high + 0.5))
+
+
+def slopes_of(data: Data, posterior: Posterior) -> Floats:
+    """The root-mean-square slope in each parent, over the rows and in standard deviations.
+
+    Between a parent's values a curve is unknown, so a slope is the step to the next value. For a
+    categorical parent it is the standard deviation of the effects of its levels. The target's
+    levels, if any, count by their chances, in units of the deviation of their indicators.
+    """
+    equation = posterior.equation
+    if isinstance(equation, Equation) and equation.design.joint is None:
+        return np.array(
+            [
+                _additive_slope(
+                    data.bases[term.source], on_grid(term, data.bases[term.source]) @ own
+                )
+                for term, own in zip(equation.design.terms, equation.split(), strict=False)
+            ]
+        )
+    rows = data.values[posterior.rows[:_ROWS]]
+    base, slopes, variance = _predicted(equation, rows), [], 1.0
+    if isinstance(equation, Choice):
+        variance = max(1 - (base.mean(axis=0) ** 2).sum(), 1e-9)
+    for k in equation.design.sources:
+        basis, seen = data.bases[k], ~np.isnan(rows[:, k])
+        if basis.kind == "categorical":
+            some = rows[: 10 * _ROWS // len(basis.values)]
+            moved = np.tile(some, (len(basis.values), 1))
+            moved[:, k] = np.repeat(basis.values, len(some))
+            effects = _predicted(equation, moved).reshape(len(basis.values), -1)
+            squares = basis.shares @ (effects - basis.shares @ effects) ** 2 / len(some)
+        else:
+            moved = rows[seen]
+            steps = _steps(basis, moved[:, k])
+            moved[:, k] += steps
+            rises = _predicted(equation, moved) - base[seen]
+            squares = (rises / steps[:, None]) ** 2 / max(len(moved), 1)
+        slopes.append(np.sqrt(squares.sum() / variance))
+    return np.array(slopes)
+
+
+def _predicted(equation: Equation | Choice, rows: Floats) -> Floats:
+    return (
+        equation.chances(rows) if isinstance(equation, Choice) else equation.predict(rows)[:, None]
+    )
+
+
+def _additive_slope(basis: Basis, curve: Floats) -> float:
+    def at(x: Floats) -> Floats:
+        return basis.stencil(x).times(curve[:, None])[:, 0]
+
+    effects = at(basis.values)
+    if basis.kind == "categorical":
+        return math.sqrt(basis.shares @ (effects - basis.shares @ effects) ** 2)
+    steps = _steps(basis, basis.values)
+    return math.sqrt(basis.shares @ ((at(basis.values + steps) - effects) / steps) ** 2)
+
+
+def _steps(basis: Basis, x: Floats) -> Floats:
+    """From each x to the next of the variable's values, and from the last to the one before."""
+    above = np.searchsorted(basis.values, x, side="right")
+    steps = basis.values[np.where(above < len(basis.values), above, -2)] - x
+    return np.where(np.abs(steps) < _LEAST_STEP, _LEAST_STEP, steps)

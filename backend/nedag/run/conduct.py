@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 from threadpoolctl import threadpool_limits
 
 from nedag import __version__
@@ -23,6 +22,7 @@ from nedag.result import Result, RunRecord
 from nedag.run.caveats import about_graph, about_rows
 from nedag.run.describe import edges_of, node_of, state_of
 from nedag.run.feasible import ensure_learnable
+from nedag.run.shifts import shifts_of
 from nedag.settings import Settings
 from nedag.trust.absences import absences
 from nedag.trust.checks import model_checks
@@ -99,6 +99,8 @@ def learn(
             *about_graph(nodes, edges, knowledge),
         ],
         disagreements=disputed,
+        shifts=shifts_of(state, graph.families),
+        misfits=checks.misfits,
         questions=questions(data.names, list(marks), undetermined),
         seconds=round(time.perf_counter() - started, 3),
     )
@@ -129,10 +131,6 @@ def learn_draw(dataset: Dataset, knowledge: Knowledge, settings: Settings, index
 @contextmanager
 def _one_thread() -> Iterator[None]:
     """The matrices are too small to gain from threads, which would also change the rounding."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with threadpool_limits(1), torch.enable_grad():
-            yield
-    finally:
-        torch.set_num_threads(before)
+    # PyTorch, which only the exact likelihood loads, follows the limit on OpenMP.
+    with threadpool_limits(1):
+        yield

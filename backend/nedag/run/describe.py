@@ -3,29 +3,32 @@
 import numpy as np
 
 from nedag.arrays import Floats, Ints
-from nedag.fitted.curves import shape_of
-from nedag.fitted.state import Column, State
-from nedag.learn.discrete import has_few_values
+from nedag.fitted.column import Column
+from nedag.fitted.shape import shape_of
+from nedag.fitted.state import State
 from nedag.learn.equivalence import Arrow
 from nedag.learn.graph import Graph
-from nedag.learn.posterior import Posterior
+from nedag.learn.posterior import SAMPLE_ROWS
 from nedag.learn.prepare import Data
 from nedag.learn.problem import Problem
-from nedag.learn.sample import ROWS
 from nedag.learn.scorer import thresholds
 from nedag.result import Edge, Node, Origin
 from nedag.trust.direction import Mark
 
 
 def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, Mark]) -> list[Edge]:
+    """Strongest first. The context has none."""
     data, constraints, edges = problem.data, problem.constraints, []
+    first = np.ascontiguousarray(data.values[:SAMPLE_ROWS])
     for j, family in graph.families.items():
-        posterior = family.posterior
-        sample = data.values[posterior.rows[:ROWS]]
+        equation, rows = family.posterior.equation, family.posterior.rows
+        sample = first if rows[-1] == len(rows) - 1 == len(first) - 1 else data.values[rows]
         for place, k in enumerate(family.parents):
-            kind, units = data.variables[k].kind, data.scales[j] / data.scales[k]
+            if data.variables[k].context:
+                continue
+            kind, units = data.variables[k].kind, _unit(data, j) / data.scales[k]
             strength, lengthscale = family.strengths[place], family.fitted.lengthscales[place]
-            levels, mark = kind == "categorical", marks[k, j]
+            levels, mark = "categorical" in (kind, data.variables[j].kind), marks[k, j]
             origin: Origin = "initial" if constraints.initial[k, j] else "learned"
             edges.append(
                 Edge(
@@ -35,8 +38,8 @@ def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, Mark]) -> list[E
                     amplitude=None if levels else strength * lengthscale,
                     lengthscale=None if levels else lengthscale,
                     strength_raw=strength * units,
-                    slope_rms=(strength if levels else _slope(data, posterior, k)) * units,
-                    shape=shape_of(posterior.equation, sample, k, kind),
+                    slope_rms=family.slopes[place] * units,
+                    shape=shape_of(equation, sample, k, kind),
                     evidence=family.evidence[place],
                     origin="required" if constraints.required[k, j] else origin,
                     direction=mark.direction,
@@ -46,23 +49,11 @@ def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, Mark]) -> list[E
     return sorted(edges, key=lambda edge: -edge.strength)
 
 
-def _slope(data: Data, posterior: Posterior, source: int) -> float:
-    """The posterior mean's root-mean-square slope over the rows."""
-    x = data.values[:, source]
-    interact = posterior.equation.design.joint is not None
-    below = data.values[posterior.rows[:ROWS] if interact else posterior.rows]
-    below = below[~np.isnan(below[:, source])]
-    above = below.copy()
-    if has_few_values(x) or data.variables[source].kind == "binary":
-        # Between its values a curve is unknown, so take the step to the next one.
-        levels = np.unique(x[~np.isnan(x)])
-        step = np.searchsorted(levels, below[:, source]).clip(0, len(levels) - 2)
-        below[:, source], above[:, source] = levels[step], levels[step + 1]
-    else:
-        above[:, source] += 1e-3
-    rise = posterior.equation.predict(above) - posterior.equation.predict(below)
-    slopes = rise / (above[:, source] - below[:, source])
-    return float(np.sqrt((slopes**2).sum() / max(len(slopes), 1)))
+def _unit(data: Data, target: int) -> float:
+    """One standard deviation. A category's is in probability that moves from level to level."""
+    if data.variables[target].level_count:
+        return float(np.sqrt((1 - data.bases[target].mean @ data.bases[target].mean) / 2))
+    return float(data.scales[target])
 
 
 def node_of(data: Data, graph: Graph, j: int, tier: int | None, warnings: list[str]) -> Node:
@@ -76,20 +67,18 @@ def node_of(data: Data, graph: Graph, j: int, tier: int | None, warnings: list[s
     )
     if j in graph.families:
         posterior = graph.families[j].posterior
-        variance = data.values[posterior.rows, j].var() or 1.0
-        node.r2 = float(1 - np.mean(posterior.residuals**2) / variance)
-        node.r2_held_out = float(1 - np.mean(posterior.held_out**2) / variance)
+        node.r2, node.r2_held_out = float(posterior.r2), float(posterior.r2_held_out)
         node.parents_interact = posterior.equation.design.joint is not None
     return node
 
 
 def state_of(problem: Problem, graph: Graph, evidence: Floats, reasons: Ints) -> State:
     data = problem.data
-    sample = np.ascontiguousarray(data.values[:ROWS])
-    residuals = np.where(data.scored[:ROWS], sample, np.nan)
+    sample = np.ascontiguousarray(data.values[:SAMPLE_ROWS])
+    residuals = np.where(data.scored[:SAMPLE_ROWS], sample, np.nan)
     posteriors = {j: family.posterior for j, family in graph.families.items()}
     for j, posterior in posteriors.items():
-        shown = posterior.rows < ROWS
+        shown = posterior.rows < SAMPLE_ROWS
         residuals[:, j] = np.nan
         residuals[posterior.rows[shown], j] = posterior.residuals[shown]
     columns = []

@@ -1,21 +1,26 @@
-"""Model checks: whether residuals still depend on parents, or on each other.
+"""Model checks, graded by how much each misfit matters, and with what to do about it.
 
-The tests use bounded features, so outliers cannot decide them. Together they raise a false alarm
-in few runs on data that fit the model.
+With thousands of rows nearly every test rejects. So all misfits are recorded, and only the few
+worst become warnings.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
-from scipy.special import chdtrc
 
 from nedag.arrays import Floats
+from nedag.fitted.equation import Equation
 from nedag.fitted.state import State
 from nedag.notices import Notice, listed
+from nedag.result import Misfit
+from nedag.trust.dependence import Dependence, dependences
 
-_LEVEL = 0.01  # for each of the two families of tests, over the whole graph
-_SMALLEST_SHARE = 0.01  # of the variance: a dependence below this does not matter
-_FEWEST_ROWS = 30
+Grade = Literal["slight", "marked", "serious"]
+
+_MARKED, _SERIOUS = 0.04, 0.2  # shares of the variance
+_GRADES: list[Grade] = ["serious", "marked", "slight"]
+_FEWEST_WARNED, _SHARE_WARNED = 3, 0.2
 
 
 @dataclass(frozen=True)
@@ -25,101 +30,138 @@ class Checks:
     warnings: dict[int, list[str]]
     notices: list[Notice]
     misfit: Floats
+    misfits: list[Misfit]
 
 
 def model_checks(state: State) -> Checks:
-    names = state.names
+    """`state.evidence` must hold the evidence of the graph's own edges too."""
+    names, (on_parents, pairs) = state.names, dependences(state)
+    misfit, found = np.zeros(len(names)), []
+    for own in on_parents:
+        misfit[own.variable] += own.size * own.rows / 2
+    for j in sorted({own.variable for own in on_parents}):
+        found.append(_on_parents(state, j, [own for own in on_parents if own.variable == j]))
+    # A pair is told once, under the end that has more of them.
+    degree = np.bincount(
+        [j for own in pairs for j in (own.variable, own.other)], minlength=len(names)
+    )
+    pairs = [
+        replace(own, variable=own.other, other=own.variable)
+        if degree[own.other] > degree[own.variable]
+        else own
+        for own in pairs
+    ]
+    for j in sorted({own.variable for own in pairs}):
+        found.append(_between(state, j, [own for own in pairs if own.variable == j]))
+    found.sort(key=lambda own: (_GRADES.index(own.grade), -own.size))
+    matter = [own for own in found if own.grade != "slight"]
+    worst = matter[: max(_FEWEST_WARNED, int(_SHARE_WARNED * len(names)))]
     warnings: dict[int, list[str]] = {j: [] for j in range(len(names))}
-    on_parents, pairs = _dependence_on_parents(state), _dependent_pairs(state)
-    for j, sources in on_parents.items():
-        warnings[j].append(
-            f"What the model leaves unexplained in {names[j]} still depends on "
-            f"{listed([names[k] for k in sources])}. Its noise may grow with its level (try a log "
-            "transform), or they may share a cause that is not in the table."
+    for one in worst:
+        warnings[names.index(one.variable)].append(f"{one.message} {one.remedy}")
+    return Checks(warnings, [_notice(worst, len(found))] if found else [], misfit, found)
+
+
+def _notice(worst: list[Misfit], count: int) -> Notice:
+    if not worst:
+        message = (
+            "The model checks found only slight misfits, which are unlikely to change the graph."
         )
-    for j in warnings:
-        if others := [names[a + b - j] for a, b in pairs if j in (a, b)]:
-            warnings[j].append(
-                f"What the model leaves unexplained in {names[j]} is linked to what it leaves in "
-                f"{listed(others)}. They may share a cause that is not in the table, or an edge "
-                "may be missing or reversed."
-            )
-    failed = [names[j] for j, found in warnings.items() if found]
-    notice = Notice(
+        return Notice(code="slight_misfits", message=message)
+    columns = [own.variable for own in worst]
+    columns += [own.others[0] for own in worst if own.kind in ("link", "shared_spread")]
+    columns = list(dict.fromkeys(columns))
+    rest = f" The checks list {count - len(worst)} lesser ones." if count > len(worst) else ""
+    return Notice(
         code="model_checks",
         level="warning",
-        message=f"The model does not fully fit {listed(failed)}. Around there, take edges as "
-        "associations: even a direction marked as fixed by the data may be wrong.",
-        columns=failed,
+        message=f"The model fits {listed(columns, 5)} {'worst' if rest else 'poorly'}. Around "
+        f"there, take edges as associations. {worst[0].message} {worst[0].remedy}{rest}",
+        columns=columns,
     )
-    misfit = np.array([sum(on_parents.get(j, {}).values()) for j in warnings])
-    return Checks(warnings, [notice] if failed else [], misfit)
 
 
-def _level_and_spread(x: Floats) -> Floats:
-    """Two bounded, uncorrelated features of unit variance, (rows, 2); zeros where x is missing."""
-    features, seen = np.zeros((len(x), 2)), ~np.isnan(x)
-    if seen.sum() >= _FEWEST_ROWS and np.ptp(x[seen]) > 1e-9:
-        centred = x[seen] - np.median(x[seen])
-        level = np.tanh(centred / (2 * np.abs(centred).mean()))
-        features[seen, 0] = unit = (level - level.mean()) / level.std()
-        size = level**2 - (level**2).mean()
-        size -= unit * (size @ unit) / len(unit)
-        if size.std() > 0.01:
-            features[seen, 1] = size / size.std()
-    return features
+def _grade(size: float) -> Grade:
+    return "serious" if size >= _SERIOUS else "marked" if size >= _MARKED else "slight"
 
 
-def _inflation(residuals: Floats, features: Floats) -> Floats:
-    """How much the fitted curves' own error widens each feature's test; 1 for symmetric noise."""
-    order = np.argsort(residuals)
-    x = residuals[order]
-    rises = np.diff(features[order], axis=0) / np.diff(x).clip(1e-12)[:, None]
-    return np.maximum(1.0, (features - np.outer(residuals, rises.mean(axis=0))).std(axis=0))
+def _on_parents(state: State, j: int, found: list[Dependence]) -> Misfit:
+    found.sort(key=lambda own: -own.size)
+    name, others, size = state.names[j], [state.names[own.other] for own in found], found[0].size
+    spread, shaky = found[0].spread >= found[0].level, _shaky(state, j)
+    message = (
+        f"The scatter of {name} about its curves is wider at some values of {listed(others, 3)} "
+        "than at others, so its bands and the directions of its edges are less sure than they look."
+        if spread
+        else f"The curves miss how the typical {name} depends on {listed(others, 3)}."
+    )
+    remedy = (
+        "Look at its residual plot for outliers or subgroups, and for a cause that the table lacks."
+    )
+    if _wants_logarithm(state, j):
+        remedy = f"Take the logarithm of {name}, and run again."
+    if shaky:
+        message += f" That could be all there is to its edge from {listed(shaky, 3)}."
+    return Misfit(
+        variable=name,
+        others=others,
+        kind="spread" if spread else "curve",
+        size=size,
+        grade="serious" if shaky and size >= _MARKED else _grade(size),
+        message=message,
+        remedy=remedy,
+    )
 
 
-def _dependence_on_parents(state: State) -> dict[int, dict[int, float]]:
-    """For each variable that fails, the nats that its residuals owe to each parent."""
-    tests = []
-    for j in state.equations:
-        rows = ~np.isnan(state.residuals[:, j])
-        # A binary variable's spread always follows its mean.
-        if state.columns[j].variable.kind != "numeric" or rows.sum() < _FEWEST_ROWS:
-            continue
-        left = _level_and_spread(state.residuals[rows, j])
-        left /= _inflation(state.residuals[rows, j], left)
-        for k in state.parents(j):
-            x, levels = state.sample[rows, k], state.columns[k].variable.level_count
-            design = (x[:, None] == np.arange(levels)) * 1.0 if levels else _level_and_spread(x)
-            design -= design.mean(axis=0)
-            weights, _, rank, _ = np.linalg.lstsq(design, left, rcond=1e-8)
-            explained = ((design @ weights) ** 2).sum()
-            tests.append((j, k, chdtrc(2 * max(rank, 1), explained), explained, rows.sum()))
-    found: dict[int, dict[int, float]] = {}
-    for j, k, chance, explained, count in tests:
-        if chance * len(tests) < _LEVEL and explained > _SMALLEST_SHARE * count:
-            found.setdefault(j, {})[k] = explained / 2
-    return found
+def _between(state: State, j: int, found: list[Dependence]) -> Misfit:
+    found.sort(key=lambda own: -own.size)
+    name, others, first = state.names[j], [state.names[own.other] for own in found], found[0]
+    some = listed(others, 3)
+    if first.level >= first.spread:
+        message = f"What the model leaves unexplained in {name} goes with what it leaves in {some}."
+        remedy = (
+            "An edge may be missing or reversed: check any ban or tier between them. Or they share "
+            "a cause that is not in the table: add it if you can."
+        )
+    else:
+        message = f"The model's errors in {name} are large in the same rows as those in {some}."
+        remedy = (
+            "They may share a cause that is not in the table, such as a batch: add it if you can."
+        )
+        if logs := [state.names[k] for k in (j, first.other) if _wants_logarithm(state, k)]:
+            remedy = f"Take the logarithm of {listed(logs)}, and run again."
+    return Misfit(
+        variable=name,
+        others=others,
+        kind="link" if first.level >= first.spread else "shared_spread",
+        size=first.size,
+        grade=_grade(first.size),
+        message=message,
+        remedy=remedy,
+    )
 
 
-def _dependent_pairs(state: State) -> list[tuple[int, int]]:
-    kinds = [column.variable.kind for column in state.columns]
-    tested = [j for j, kind in enumerate(kinds) if kind != "categorical"]
-    if len(tested) < 2:
+def _shaky(state: State, j: int) -> list[str]:
+    """The parents whose evidence falls short once each row is given its own noise variance."""
+    equation, rows = state.equations[j], ~np.isnan(state.residuals[:, j])
+    if not isinstance(equation, Equation) or equation.design.joint is not None:
         return []
-    residuals, binary = state.residuals[:, tested], np.array(kinds)[tested] == "binary"
-    features = np.hstack([_level_and_spread(x) for x in residuals.T])
-    for place in np.flatnonzero(binary):
-        # Its residual is only uncorrelated with its causes, and a function of it is not even that.
-        x = np.nan_to_num(residuals[:, place])
-        features[:, 2 * place], features[:, 2 * place + 1] = x / (x.std() or 1.0), 0.0
-    seen = 1.0 * ~np.isnan(residuals)
-    rows, d = (seen.T @ seen).clip(1), len(tested)
-    share = ((features.T @ features) ** 2).reshape(d, 2, d, 2).sum(axis=(1, 3)) / rows**2
-    chance = chdtrc(np.outer(2 - binary, 2 - binary), share * rows)
-    dependent = (chance * d * (d - 1) / 2 < _LEVEL) & (share > _SMALLEST_SHARE)
-    return [
-        (tested[a], tested[b])
-        for a, b in np.argwhere(np.triu(dependent, 1))
-        if tested[a] not in state.parents(tested[b]) and tested[b] not in state.parents(tested[a])
-    ]
+    squares, shaky = state.residuals[rows, j] ** 2, []
+    for term, weights in zip(equation.design.terms, equation.split(), strict=False):
+        k, effect = term.source, term.features(state.sample[rows, term.source]) @ weights
+        moved = (effect - effect.mean()) ** 2
+        inflation = (moved @ squares) / max(moved.sum() * squares.mean(), 1e-300)
+        needed = state.thresholds[k, j]
+        if (
+            needed < state.evidence[k, j] < needed * inflation
+            and not state.columns[k].variable.context
+        ):
+            shaky.append(state.names[k])
+    return shaky
+
+
+def _wants_logarithm(state: State, j: int) -> bool:
+    """Whether it is a raw amount, with a long upper tail."""
+    column, x = state.columns[j], state.sample[:, j]
+    raw = column.variable.kind == "numeric" and not column.variable.transform
+    return bool(raw and column.range().low >= 0 and np.nanmean(x**3) > 0.75)

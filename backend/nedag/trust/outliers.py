@@ -5,29 +5,33 @@ from collections.abc import Iterator
 import numpy as np
 
 from nedag.arrays import Bools
-from nedag.learn.evidence import Judge
+from nedag.fitted.shape import quantiles
+from nedag.learn.evidence import evidence
 from nedag.learn.graph import Graph
 from nedag.learn.prepare import Data
 from nedag.notices import Notice, listed
 
 _EXTREME = 3.0  # interquartile ranges from the median: four deviations of a normal distribution
+_QUARTILE_ROWS = 10_000
 _FEW = 0.05
 _SUPPORTED = 3.0  # nats
 
 
 def outlier_notices(data: Data, graph: Graph) -> Iterator[Notice]:
     """Judge each family again without the rows that are extreme at both ends of an edge."""
-    extreme, judge = _extreme_cells(data), Judge(data)
+    extreme = _extreme_cells(data)
     arrows: list[tuple[str, str]] = []
     blamed = np.zeros(len(extreme), dtype=bool)
     for j, family in graph.families.items():
+        if not extreme[extreme[:, j]][:, family.parents].any():
+            continue
         rows = data.family_rows(j, family.parents)
         shared = extreme[:, family.parents][rows] & extreme[rows, j, None]
         odd = shared.any(axis=1)
         if not 0 < odd.sum() <= max(1, _FEW * len(rows)):
             continue
         joint = family.posterior.equation.design.joint is not None
-        left = judge.evidence(j, family.parents, joint, rows[~odd]).nats
+        left = evidence(data, j, family.parents, joint, rows[~odd])
         lost = shared.any(axis=0) & (left < _SUPPORTED) & (family.evidence >= _SUPPORTED)
         arrows += [(data.names[family.parents[p]], data.names[j]) for p in np.flatnonzero(lost)]
         blamed[rows] |= shared[:, lost].any(axis=1)
@@ -48,7 +52,7 @@ def outlier_notices(data: Data, graph: Graph) -> Iterator[Notice]:
 def _extreme_cells(data: Data) -> Bools:
     extreme = np.zeros_like(data.own)
     for j, (variable, x) in enumerate(zip(data.variables, data.values.T, strict=True)):
-        if variable.kind == "numeric" and data.usable[j]:
-            low, middle, high = np.nanpercentile(x, [25, 50, 75])
+        if variable.kind == "numeric" and data.usable[j] and not variable.context:
+            low, middle, high = quantiles(x[:_QUARTILE_ROWS], np.array([0.25, 0.5, 0.75]))
             extreme[:, j] = (low < high) & (np.abs(x - middle) > _EXTREME * (high - low))
     return extreme

@@ -1,87 +1,123 @@
 import numpy as np
 import pytest
-import torch
+from scipy.linalg import block_diag
+from scipy.optimize import minimize
 
-from nedag.gp.basis import Basis
-from nedag.gp.blocks import Priors
-from nedag.gp.exact import ExactLikelihood, Rows
-from nedag.gp.fast import FastLikelihood
+from nedag.dataset import Dataset, Variable
+from nedag.gp.additive import settle
 from nedag.gp.grid import LINEAR
-from nedag.gp.moments import Moments
+from nedag.gp.logit import INTERCEPT_PRECISION, derivatives, laplace, log_chances
+from nedag.gp.logit_priors import contrasts_for
+from nedag.gp.sums import centred, centred_gram
+from nedag.learn.constraints import adjacency
+from nedag.learn.cyclicity import Cyclicity
+from nedag.learn.likelihoods import Moments, whole_exact_likelihood
+from nedag.learn.prepare import prepare
+from nedag.learn.weigh import gram_of
 
 KINDS = ["numeric", "numeric", "binary", "categorical", "numeric"]
-PARENTS = {4: (0, 1, 2, 3), 1: (0,), 0: ()}
+PARENTS = [(), (0,), (), (2,), (0, 1, 2, 3)]
 WIDTH = 32
 
 
 @pytest.fixture(scope="module", params=["complete", "gappy"])
-def values(request):
+def data(request):
     rng = np.random.default_rng(0)
     x = rng.standard_normal((250, 5))
     x[:, 1] += np.sin(2 * x[:, 0])
-    x[:, 2], x[:, 3] = x[:, 2] > 0.3, rng.integers(0, 3, 250)
+    x[:, 2], x[:, 3] = x[:, 2] > 0.3, rng.integers(0, 4, 250)
     x[:, 4] = 0.4 * x[:, 4] + x[:, 0] ** 2 + np.tanh(x[:, 1]) + x[:, 2] + (x[:, 3] == 1)
     if request.param == "gappy":
         x[rng.random(x.shape) < 0.1] = np.nan
-    for j in (0, 1, 2, 4):
-        x[:, j] = (x[:, j] - np.nanmean(x[:, j])) / np.nanstd(x[:, j])
-    return x
+    variables = [
+        Variable(name, kind, tuple("wxyz") * (kind == "categorical"))
+        for name, kind in zip("abcde", KINDS, strict=True)
+    ]
+    return prepare(Dataset(tuple(variables), x, np.arange(250)), 0)
 
 
-def moments_of(values):
-    bases = [Basis(x, kind) for x, kind in zip(values.T, KINDS, strict=True)]
-    return Moments(values, ~np.isnan(values), bases, WIDTH)
-
-
-def fast(values):
-    moments = moments_of(values)
-    return FastLikelihood([moments.regression(j, own) for j, own in PARENTS.items()], WIDTH)
-
-
-def exact(values):
-    return ExactLikelihood(
-        [Rows(values[:, j], values[:, own], [KINDS[k] for k in own]) for j, own in PARENTS.items()]
-    )
+def fast(data, parents=PARENTS, width=WIDTH):
+    return Moments(data, adjacency(parents), width, 250).likelihood(parents)
 
 
 def point(lengthscale):
-    parts = ([0.9, 0.4, 0.3, 0.5, 0.7], [np.log(lengthscale)] * 5, [-1.5, -0.4, 0.1])
-    return [torch.tensor(part, dtype=torch.float64, requires_grad=True) for part in parts]
+    strengths, noise = [0.7, 0.2, 0.9, 0.4, 0.3, 0.5], [0.1, -0.4, 0.0, -0.1, -1.5]
+    return np.array(strengths), np.log(np.full(6, lengthscale)), np.array(noise)
 
 
 @pytest.mark.parametrize("lengthscale", [0.3, 0.7, 1.5, 4.0, LINEAR])
-def test_the_fast_loss_and_gradient_match_the_exact_ones(values, lengthscale):
+def test_the_fast_loss_and_gradient_match_the_exact_ones(data, lengthscale):
     at = point(lengthscale)
-    ours, truth = fast(values)(*at), exact(values)(*at)
-    assert ours.detach().numpy() == pytest.approx(truth.detach().numpy(), abs=0.05)
-    gradients = [torch.cat(torch.autograd.grad(loss.sum(), at)).numpy() for loss in (ours, truth)]
-    assert gradients[0] == pytest.approx(gradients[1], rel=0.01, abs=0.1)
+    ours, truth = fast(data)(*at), whole_exact_likelihood(data, PARENTS)(*at)
+    assert ours[0] == pytest.approx(truth[0], abs=0.05)
+    assert ours[1] == pytest.approx(truth[1], rel=0.01, abs=0.1)
 
 
-@pytest.mark.parametrize("build", [fast, exact])
-def test_gradients_match_differences(values, build):
-    likelihood = build(values)
-    assert torch.autograd.gradcheck(likelihood, point(0.8), eps=1e-5, atol=1e-3, fast_mode=True)
+def test_gradients_match_differences_where_a_category_fills_two_blocks(data):
+    likelihood, at = fast(data, width=2), np.concatenate(point(0.8))
+
+    def loss(x):
+        return likelihood(*np.split(x, [6, 12]))[0].sum()
+
+    differences = [(loss(at + step) - loss(at - step)) / 2e-5 for step in 1e-5 * np.eye(len(at))]
+    assert likelihood(*point(0.8))[1] == pytest.approx(differences, abs=1e-3)
 
 
-def test_the_closed_form_score_is_the_likelihood_at_its_best_noise(values):
-    moments = moments_of(values)
-    with_parents, without = moments.regression(4, PARENTS[4]), moments.regression(4, ())
-    priors = Priors(moments.bases, (0.5, 1.0, 2.0), WIDTH)
-    fit, alone = priors.fit(PARENTS[4], with_parents), priors.fit((), without)
-    parts = (
-        fit.amplitudes * np.sqrt(fit.noise),
-        np.log(fit.lengthscales),
-        np.log([fit.noise, alone.noise]),
-    )
-    losses = FastLikelihood([with_parents, without], WIDTH)(*map(torch.from_numpy, parts))
-    assert fit.score > 100
-    assert fit.score == pytest.approx(float(losses[1] - losses[0]), abs=0.01)
+def test_the_closed_form_finds_the_likelihoods_top_and_what_each_parent_adds(data):
+    def settled(parents):
+        rows, bases = np.flatnonzero(data.own[:, 4]), [data.bases[k] for k in parents]
+        gram = gram_of(data, 4, parents, [basis.table for basis in bases], rows)[0]
+        blocks = settle(gram, [basis.priors for basis in bases], len(rows))
+        factor = block_diag(*(block.factor for block in blocks))
+        inner, b = factor.T @ gram[1:, 1:] @ factor, factor.T @ gram[1:, 0]
+        noise = (gram[0, 0] - b @ np.linalg.solve(inner + np.eye(len(b)), b)) / (len(rows) - 1)
+        amplitudes, lengthscales = np.array([(b.amplitude, b.lengthscale) for b in blocks]).T
+        at = amplitudes * np.sqrt(noise), np.log(lengthscales), np.log(np.full(5, noise))
+        losses, gradient = fast(data, [()] * 4 + [parents])(*at)
+        return blocks, losses[4], gradient[: len(parents)] * at[0]
+
+    blocks, loss, slopes = settled((0, 1, 2, 3))
+    assert slopes == pytest.approx(0, abs=0.5)
+    assert blocks[3].gain == pytest.approx(settled((0, 1, 2))[1] - loss, rel=0.03)
 
 
-def test_a_parents_gain_is_what_the_score_loses_without_it(values):
-    moments = moments_of(values)
-    priors = Priors(moments.bases, (0.5, 1.0, 2.0), WIDTH)
-    fit = priors.fit(PARENTS[4], moments.regression(4, PARENTS[4]), sweeps=2)
-    rest = priors.fit((0, 1, 2), moments.regression(4, (0, 1, 2)), sweeps=2)
-    assert fit.gains[3] == pytest.approx(fit.score - rest.score, abs=1.0)
+def test_sums_on_the_grid_give_the_features_gram_matrix(data):
+    rows = np.random.default_rng(0).integers(0, 250, 2500)
+    stencils = [b.stencil(x[rows]) for b, x in zip(data.bases, data.values.T, strict=True)]
+    tables = [basis.table for basis in data.bases]
+    plain = [data.bases[k].grid.weights(data.values[rows, k]) @ tables[k] for k in (0, 1, 2)]
+    levels = (data.values[rows, 3, None] == np.arange(4)) @ tables[3]
+    gram, mean = centred(np.hstack([*plain, levels]))
+    found = centred_gram(stencils[:4], tables[:4])
+    assert found[0] == pytest.approx(gram, abs=1e-4)
+    assert found[1] == pytest.approx(mean, abs=1e-8)
+
+
+def test_the_series_for_cyclicity_is_the_matrix_power():
+    rng = np.random.default_rng(0)
+    squares = rng.exponential(size=(12, 12)) * (rng.random((12, 12)) < 0.2) * (1 - np.eye(12))
+    step = np.eye(12) + squares / 12
+    h, slopes = Cyclicity(*np.nonzero(squares), 12)(squares[squares > 0])
+    assert h == pytest.approx(np.trace(np.linalg.matrix_power(step, 12)) - 12)
+    assert slopes == pytest.approx(np.linalg.matrix_power(step, 11).T[squares > 0], abs=1e-7)
+    assert h > 0
+
+
+@pytest.mark.parametrize("count", [2, 3], ids=["some contrasts", "all contrasts"])
+def test_the_logits_mode_and_curvature_match_a_plain_optimiser(count):
+    rng = np.random.default_rng(0)
+    features, counts = rng.standard_normal((40, 3)), rng.poisson(1.0, (40, 4)) * 1.0
+    contrasts = contrasts_for(features, counts, count)
+    prior = np.append(np.full(4, INTERCEPT_PRECISION), np.ones(3 * count))
+
+    def gradient(theta):
+        chances = np.exp(log_chances(features, contrasts, theta))
+        return derivatives(features, contrasts, counts, chances)[0] - prior * theta
+
+    def loss(theta):
+        return prior @ theta**2 / 2 - (counts * log_chances(features, contrasts, theta)).sum()
+
+    mode, steps = laplace(features, contrasts, counts), 1e-5 * np.eye(len(prior))
+    assert loss(mode.theta) == pytest.approx(minimize(loss, 0 * prior).fun, abs=0.01)
+    differences = [(gradient(mode.theta - s) - gradient(mode.theta + s)) / 2e-5 for s in steps]
+    assert mode.precision == pytest.approx(np.array(differences), abs=1e-4)

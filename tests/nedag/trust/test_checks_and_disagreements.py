@@ -43,7 +43,7 @@ def test_data_that_fit_the_model_pass_the_checks():
 def test_noise_that_depends_on_a_parent_is_pointed_out():
     frame = chain(1000).assign(d=lambda f: 3 * f.a + f.d * (2.2 + f.a))
     learner = fit(frame, {"required": [["a", "d"]]})
-    assert "still depends on a" in learner.result_.nodes[3].warnings[0]
+    assert "wider at some values of a" in learner.result_.nodes[3].warnings[0]
 
 
 def test_a_hidden_cause_of_two_variables_noise_is_pointed_out():
