@@ -12,9 +12,9 @@ Column = Sequence[str]
 Said = tuple[str, Any]
 
 _DENIED: Said = ("denied", True)
-_YES = r"y(es)?|t(rue)?|1(\.0)?|[x✓✔]|ja|oui|present|confirmed|accepted|supported|included?|keep"
+_YES = r"y(es)?|t(rue)?|[x✓✔]|ja|oui|present|confirmed|accepted|supported|included?|keep"
 _NO = (
-    r"no?|f(alse)?|0([.,]0+)?|[✗✘]|nein|non|none|absent|rejected|refuted|unsupported|excluded?"
+    r"no?|f(alse)?|[✗✘]|nein|non|none|absent|rejected|refuted|unsupported|excluded?"
     r"|drop|removed?|(no|not)[ _-].{1,20}"
 )
 # By the heading, without case and punctuation.
@@ -47,6 +47,8 @@ def role_of(word: str) -> str:
 
 def answer(cell: str) -> bool | None:
     """Whether a cell says yes or no, or None."""
+    if (value := number(cell)) is not None:
+        return bool(value) if value in (0, 1) else None
     if re.fullmatch(_YES, cell, re.IGNORECASE):
         return True
     return False if re.fullmatch(_NO, cell, re.IGNORECASE) else None

@@ -84,10 +84,14 @@ def read_edges(rows: list[Row], ends: Ends, header: Row, draft: Draft) -> None:
 
 def with_ends_apart(rows: list[Row], draft: Draft) -> list[Row]:
     """Cytoscape's edge table has both ends in one cell, `a (type) b`. Give each a column."""
-    if possible_ends(rows[0], draft):
+    top = rows[:30]
+    if any(possible_ends(row, draft) for row in top):
         return rows
-    headed = any(heading_word(cell) in ("name", "sharedname") for cell in rows[0].cells)
-    header, body = (rows[0], rows[1:]) if headed else (Row(rows[0].number, []), rows)
+    named = (
+        at for at, row in enumerate(top) if {"name", "sharedname"} & {*map(heading_word, row.cells)}
+    )
+    first = next(named, -1) + 1
+    header, body = rows[first - 1] if first else Row(rows[0].number, []), rows[first:]
     for at in range(len(body[0].cells) if body else 0):
         cells = (row.cell(at) for row in body)
         if all(len(c) < 500 and _CYTOSCAPE_NAME.fullmatch(c) and not draft.knows(c) for c in cells):

@@ -89,6 +89,8 @@ def _decoded(content: bytes) -> str:
         text = re.sub(r"\r+\n?", "\n", decode(content).text)
     except NedagError as error:
         raise unreadable(error.message) from None
+    if "\0" in text:
+        raise unreadable("It is binary, or holds NUL characters. Save it as UTF-8 text.")
     text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # pasted from a chat, with its code fence
     if not text.strip():
         raise unreadable("It is empty.")

@@ -245,6 +245,7 @@ def test_a_spelling_that_fits_two_names_and_an_idle_wildcard_match_nothing():
     [
         (" \n", "empty"),
         (b"PK\x03\x04", "Save the list as CSV"),
+        (b"age,bmi\0\nx1,x2\n", "NUL"),
         (b"\x89PNG\0\0", "binary"),
         (",age,bmi\nage,0,1\nbmi,0,0", "matrix"),
         ("age,bmi\n31,22.5\n45,27.1", "not a list of edges"),

@@ -82,7 +82,7 @@ COLUMNS = {
     "from,to,excluded\na,b,0\nb,c,1": "a > b",
     "from,to,present\na,b,0": "",
     "from,to,weight\na,b,2.5\nb,c,0": "a > b",
-    "a,b,1\nb,c,0": "a > b",
+    "a,b,1.00\nb,c,0E+00": "a > b",
     "from,to,required,forbidden\na,b,1,0\nb,c,0,1\nc,d,0,0": "a >> b, b ! c",
     "from,to,relation\na,b,causes\nb,c,no edge\nc,d,no effect\na,d,undirected": (
         "a > b, c ! d, a -- d"
@@ -99,7 +99,7 @@ COLUMNS = {
     ),
     "Node 1,Interaction,Node 2\na,-->,b\nb,---,c": "a > b, b -- c",
     "node1,node2\na,b": "a -- b",
-    "SUID,name,selected\n1,a (activates) b,false\n2,b (pp) c,true": "a > b +, b -- c",
+    "Edges\nSUID,name,selected\n1,a (activates) b,false\n2,b (pp) c,true": "a > b +, b -- c",
 }
 DATABASES = {
     "source\ttarget\tsource_genesymbol\ttarget_genesymbol\tis_directed\tis_stimulation\t"
