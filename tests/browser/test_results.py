@@ -120,6 +120,10 @@ def test_the_filter_reaches_every_view_and_download(page, example, accessible):
     expect(results.side.locator(".result-title")).to_have_text(
         "{source} → {target}".format(**least)
     )
+    results.press("Back to the summary")
+    expect(results.side).to_contain_text("How far to trust it")
+    top_cause.click()
+    expect(results.side.locator(".result-title")).to_contain_text(least["target"])
     accessible(page)
 
     results.press("Matrix")

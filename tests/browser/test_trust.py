@@ -57,7 +57,7 @@ def test_directions_disagreements_absences_and_checks(page, server, study, acces
     nodes = {node["id"]: node for node in server.call("GET", f"{path}/result")["nodes"]}
     row = checks.get_by_role("listitem").filter(has=page.get_by_role("button", name="funnel"))
     expect(row).to_contain_text(f"{nodes['funnel']['r2_held_out']:.0%}")
-    expect(row).to_contain_text("still depends on dose")
+    expect(row).to_contain_text("some values of dose")
     assert results.ask("node('funnel').hasClass('doubtful')")
     accessible(page)
     row.get_by_role("button").click()
@@ -78,8 +78,12 @@ def test_what_if_and_the_report(page, study, accessible):
     after = float(re.search(r"From \S+ to ([\d.]+)", response.inner_text())[1])
     assert after == pytest.approx(2 * 1.5**2, abs=0.25)
     expect(panel).not_to_contain_text("outside the observed range")
-    value.fill("9")
+    value.fill("1,5")
     value.press("Enter")
+    expect(panel).to_contain_text("“1,5” is not a number")
+    value.fill("8,000")
+    value.press("Enter")
+    expect(panel).to_contain_text("dose at 8,000")
     expect(panel).to_contain_text("outside the observed range")
     accessible(page)
 
@@ -116,6 +120,11 @@ def test_one_answer_settles_others_and_stability_comes_on_request(page, server, 
     assert results.edges(".undetermined") == []
     expect(results.topic("What to settle next")).to_contain_text("No direction is left to settle")
 
+    what_if = results.tab("What if")
+    results.choose("Set", "C")
+    what_if.get_by_role("textbox", name="To", exact=True).fill("1e-1")
+    results.press("Predict")
+    expect(what_if).to_contain_text("C at 0.1")
     stability = results.topic("Stability")
     stability.get_by_label("Subsamples").fill("3")
     results.press("Check stability")
@@ -130,3 +139,4 @@ def test_one_answer_settles_others_and_stability_comes_on_request(page, server, 
     details = results.side.get_by_role("tabpanel", name="Details")
     expect(details).to_contain_text(counts)
     expect(details).to_contain_text(f"{edge['strength_low']:.2f} to {edge['strength_high']:.2f}")
+    expect(results.tab("What if")).to_contain_text("C at 0.1")

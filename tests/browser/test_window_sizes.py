@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.result_page import finished_run
+from tests.support.result_page import ResultPage, finished_run
 
 WINDOWS = [(1366, 768), (1280, 500), (1150, 700), (1024, 600), (900, 600)]
 
@@ -23,3 +23,19 @@ def test_a_menu_opens_inside_the_window(page, project, step, label):
         page.get_by_text(label, exact=True).click()
         expect(page.locator(".menu[open] .menu-list")).to_be_in_viewport(ratio=0.999)
         page.keyboard.press("Escape")
+
+
+def test_a_result_has_one_line_of_tools_at_1280_px_and_fits_a_phone(page, project):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    results = ResultPage.open(page, project)
+    assert page.locator(".result-toolbar").bounding_box()["height"] < 60
+    zoom = page.locator(".canvas-zoom").bounding_box()
+    top = results.ask("box.top + cy.nodes('.variable').renderedBoundingBox().y1")
+    assert zoom["y"] + zoom["height"] < top
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.reload()
+    results.wait()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert results.side.bounding_box()["width"] == 390
+    assert results.ask("14 * cy.zoom()") >= 7

@@ -1,6 +1,11 @@
 """Numbers as people read them."""
 
 import math
+import re
+
+from nedag.look.labels import cut_to
+
+_PRINTED = re.compile(r"[+-]?(([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 
 
 def number(value: float | None, digits: int = 3) -> str:
@@ -12,6 +17,16 @@ def number(value: float | None, digits: int = 3) -> str:
     else:
         text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
     return text.replace("-", "−")
+
+
+def read_number(text: object) -> float | None:
+    """Read what `number` prints, and nothing that could mean something else. Blank is None."""
+    typed = "" if text is None else str(text).strip().replace("−", "-")
+    if not typed:
+        return None
+    if _PRINTED.fullmatch(typed) and math.isfinite(value := float(typed.replace(",", ""))):
+        return value
+    raise ValueError(f"“{cut_to(typed, 40)}” is not a number. Write it like 0.5, 8,000 or 5e-9.")
 
 
 def signed(value: float) -> str:

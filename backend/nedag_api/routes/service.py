@@ -1,6 +1,6 @@
 """What belongs to no project."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -8,12 +8,14 @@ from pydantic import BaseModel, Field
 from nedag import __version__
 from nedag.errors import NedagError
 from nedag.examples import Example, list_examples
-from nedag.figures import layered_positions
+from nedag.figures.layout import SCREEN, layered_positions
 from nedag.knowledge.model import Pair
 from nedag_api.services import Body, Caller, Parts
 from nedag_store.projects import Point
 
 router = APIRouter(tags=["service"])
+
+_Pixels = Annotated[float, Field(ge=1, le=1e6)]
 
 
 class Health(BaseModel):
@@ -26,6 +28,7 @@ class Graph(Body):
     names: list[str] = Field(max_length=1000, description="Enough for two runs together.")
     edges: list[Pair] = Field([], max_length=40_000)
     tiers: list[list[str]] = Field([], max_length=1000)
+    room: tuple[_Pixels, _Pixels] = Field(SCREEN, description="Rows are folded to suit this size.")
 
 
 class Layout(BaseModel):
@@ -53,4 +56,4 @@ def examples(_caller: Caller) -> list[Example]:
 @router.post("/layout")
 def layout(graph: Graph, _caller: Caller) -> Layout:
     """Layered positions, in pixels, that respect the tiers."""
-    return Layout(positions=layered_positions(graph.names, graph.edges, graph.tiers))
+    return Layout(positions=layered_positions(graph.names, graph.edges, graph.tiers, graph.room))

@@ -1,5 +1,6 @@
 """The edges as a sortable table."""
 
+import json
 from typing import Any
 
 from dash.development.base_component import Component
@@ -27,7 +28,7 @@ def edge_table(edges: list[Json], draws: int) -> Component:
             _number("this_way", "This way", 80, "d", headerTooltip=f"Of {draws} subsamples"),
             _text("interval", "Range", 92, sortable=False, headerTooltip="Of the strength"),
         ]
-    return grid(
+    table = grid(
         TABLE,
         columns,
         [_row(edge, draws) for edge in edges],
@@ -35,11 +36,14 @@ def edge_table(edges: list[Json], draws: int) -> Component:
         localeText={"noRowsToShow": "No edges to show"},
         tooltipShowDelay=400,
     )
+    table.getRowId = "params.data.pair"
+    return table
 
 
 def _row(edge: Json, draws: int) -> Json:
     row = {key: edge[key] for key in ("source", "target", "strength", "evidence")}
     row |= {
+        "pair": json.dumps({"source": edge["source"], "target": edge["target"]}),
         "shape": SHAPES[edge["shape"]],
         "direction": DIRECTIONS[standing(edge["direction"], edge.get("leaning"))],
         "origin": ORIGINS[edge["origin"]],

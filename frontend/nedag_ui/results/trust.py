@@ -86,16 +86,8 @@ def stability(result: Json, job: Json | None) -> list[Any]:
         return [*parts, notice("Checking now. You can go on looking at this result.")]
     if job and status == "failed":
         parts.append(notice(f"The check failed. {job['error']['message']}", "error"))
-    count = dmc.NumberInput(
-        id="result-draws",
-        label="Subsamples",
-        value=draws or 20,
-        min=2,
-        max=500,
-        allowDecimal=False,
-        hideControls=True,
-        size="xs",
-        w=90,
+    count = dmc.TextInput(
+        id="result-draws", label="Subsamples", value=str(draws or 20), size="xs", w=90
     )
     ask = small_button("Check again" if draws else "Check stability", "result-stability", "repeat")
     return [*parts, html.Div([count, ask], className="row result-form")]

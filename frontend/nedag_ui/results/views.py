@@ -51,3 +51,9 @@ def register(app: Dash) -> None:
         Input(TABLE, "selectedRows"),
         prevent_initial_call=True,
     )
+    # A click on the row that is already selected changes no selection.
+    app.clientside_callback(
+        "function (cell) { if (cell) nedag.results.select(JSON.parse(cell.rowId)); }",
+        Input(TABLE, "cellClicked"),
+        prevent_initial_call=True,
+    )

@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
-from nedag.look import number, signed
+from nedag.look import number, read_number, signed
 from nedag_ui.client import ApiError, Json, api
 from nedag_ui.components import button, icon, notice
 from nedag_ui.results import ids
@@ -32,12 +32,11 @@ def value_form(allowed: Json) -> list[Any]:
         field = chooser(_VALUE, "To", allowed["levels"], className="grow")
     else:
         low, high, mean = (number(allowed[key]) for key in ("low", "high", "mean"))
-        field = dmc.NumberInput(
+        field = dmc.TextInput(
             id=_VALUE,
             label="To",
             description=f"Seen from {low} to {high}; mean {mean}",
             value="",
-            hideControls=True,
             className="grow",
         )
     answer = html.Div(id=_ANSWER, className="stack small", role="status")
@@ -96,17 +95,14 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )
     def predict(_: int, __: int, variable: str, value: Any, ranges: Json, run: Json) -> Any:
-        if value in (None, "", "-", ".", "-."):
-            return hint("Give a value first.")
-        # The number field hands over text for values such as "2." and "007".
-        question = {
-            "variable": variable,
-            "value": value if ranges[variable]["levels"] else float(value),
-        }
         try:
+            value = value if ranges[variable]["levels"] else read_number(value)
+            if value is None:
+                return hint("Give a value first.")
+            question = {"variable": variable, "value": value}
             return prediction(api().post(f"/runs/{run['id']}/what-if", json=question))
-        except ApiError as error:
-            return notice(error.message, "error")
+        except (ApiError, ValueError) as error:
+            return notice(str(error), "error")
 
 
 def _effect(effect: Json) -> list[Any]:

@@ -1,11 +1,13 @@
 """The Run button and the choice of method beside it."""
 
+from contextlib import suppress
 from typing import Any
 
 import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
+from nedag.look import read_number
 from nedag_ui import ids
 from nedag_ui.client import ApiError
 from nedag_ui.components import button, icon
@@ -20,6 +22,11 @@ _DEFAULTS: dict[str, Any] = {
     "noise": "flexible",
     "likelihood": "fast",
     "seed": 0,
+}
+_NUMBERS = {
+    "edges": ("Edges to keep", 20_000),
+    "draws": ("Subsamples", 500),
+    "seed": ("Seed", 2**32 - 1),
 }
 
 
@@ -48,18 +55,21 @@ def run_controls(project: dict[str, Any]) -> Component:
 
 
 def settings_of(form: dict[str, Any]) -> dict[str, Any]:
-    """The API's settings for what the form holds. An emptied number field holds ""."""
+    """The API's settings for what the form holds."""
     settings = {name: form[name] for name in ("method", "noise", "likelihood")}
-    settings |= {"seed": form["seed"] or 0, "stability": form["draws"] or 0}
+    settings |= {
+        "seed": _whole_number("seed", form) or 0,
+        "stability": _whole_number("draws", form) or 0,
+    }
     if form["method"] == "paper":
-        if form["edges"] in ("", None):
+        settings["edges"] = _whole_number("edges", form)
+        if settings["edges"] is None:
             raise ApiError(
                 422,
                 "invalid_settings",
                 "“As published” keeps a fixed number of edges. Give that number beside the Run "
                 "button, or choose “Recommended”, which finds it.",
             )
-        settings["edges"] = form["edges"]
     return settings
 
 
@@ -121,11 +131,9 @@ def _form(form: dict[str, Any]) -> Component:
         auto=(METHODS["auto"], "Finds the number of edges itself, and is the more accurate."),
         paper=(METHODS["paper"], "The paper's method. You say how many edges it keeps."),
     )
-    edges = _whole_number("edges", "Edges to keep", "Your required edges count too.", form, 20_000)
+    edges = _number_field("edges", "Your required edges count too.", form)
     advanced = [
-        _whole_number(
-            "draws", "Subsamples", "Check stability on this many, as part of the run.", form, 500
-        ),
+        _number_field("draws", "Check stability on this many, as part of the run.", form),
         _choice(
             "noise",
             "Noise",
@@ -140,7 +148,7 @@ def _form(form: dict[str, Any]) -> Component:
             fast=("Fast", "A close approximation that suits any number of rows."),
             exact=("Exact", "Very slow beyond a few hundred rows."),
         ),
-        _whole_number("seed", "Seed", "The same seed gives the same graph.", form, 2**32 - 1),
+        _number_field("seed", "The same seed gives the same graph.", form),
     ]
     return html.Div(
         [
@@ -165,15 +173,17 @@ def _choice(name: str, label: str, form: dict[str, Any], **options: tuple[str, s
     )
 
 
-def _whole_number(name: str, label: str, text: str, form: dict[str, Any], most: int) -> Component:
-    return dmc.NumberInput(
-        id=f"run-{name}",
-        label=label,
-        description=text,
-        value=form[name],
-        min=0,
-        max=most,
-        allowDecimal=False,
-        allowNegative=False,
-        hideControls=True,
-    )
+def _number_field(name: str, text: str, form: dict[str, Any]) -> Component:
+    label, value = _NUMBERS[name][0], str(form[name])
+    return dmc.TextInput(id=f"run-{name}", label=label, description=text, value=value)
+
+
+def _whole_number(name: str, form: dict[str, Any]) -> int | None:
+    label, most = _NUMBERS[name]
+    with suppress(ValueError):
+        if (value := read_number(form[name])) is None:
+            return None
+        if value.is_integer() and 0 <= value <= most:
+            return int(value)
+    message = f"“{label}”, beside the Run button, must be a whole number from 0 to {most:,}."
+    raise ApiError(422, "invalid_settings", message)

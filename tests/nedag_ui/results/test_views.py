@@ -1,12 +1,16 @@
 """The parts of the Results step that are plain functions of the API's answers."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from nedag import look
 from nedag.look.edges import THICKEST, THINNEST
+from nedag_ui.client import ApiError
 from nedag_ui.results.matrix import clicked_pair, matrix_figure
 from nedag_ui.results.plots import curve_figure
 from nedag_ui.results.scene import comparison_scene, result_scene
+from nedag_ui.running.controls import settings_of
 
 
 def result(*edges, draws=0):
@@ -41,6 +45,33 @@ def drawn(scene, key):
 )
 def test_numbers_keep_three_digits_at_any_size(value, text):
     assert look.number(value) == text
+
+
+@given(st.floats(allow_nan=False, min_value=-1e300, max_value=1e300))
+def test_a_field_reads_what_the_page_prints(value):
+    assert look.read_number(look.signed(value)) == pytest.approx(value, rel=0.01, abs=1e-320)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("8,000", 8000), ("5e-9", 5e-9), ("1e1", 10), (" −.5 ", -0.5), ("", None)]
+)
+def test_a_field_reads_the_number_that_was_meant(text, value):
+    assert look.read_number(text) == value
+
+
+@pytest.mark.parametrize("text", ["1,5", "0,500", "1.000,5", "1_0", "5 mg", "-", "nan", "1e999"])
+def test_a_field_refuses_what_is_unclear(text):
+    with pytest.raises(ValueError, match="is not a number"):
+        look.read_number(text)
+
+
+def test_the_runs_settings_are_whole_numbers_or_refused():
+    form = {"method": "paper", "edges": "1,000", "draws": "1e1", "seed": "", "detail": "main"}
+    form |= {"noise": "flexible", "likelihood": "fast"}
+    assert [settings_of(form)[key] for key in ("edges", "stability", "seed")] == [1000, 10, 0]
+    for draws in ("2.5", "1,5", "501"):
+        with pytest.raises(ApiError, match="Subsamples"):
+            settings_of(form | {"draws": draws})
 
 
 def test_presence_and_direction_are_counted_apart():

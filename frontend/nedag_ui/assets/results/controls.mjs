@@ -2,6 +2,7 @@
 
 import { h, notice } from "../shell/dom.mjs";
 import { counted, select, textButton } from "../shell/page.mjs";
+import { readCount } from "./count.mjs";
 
 const ARRANGEMENTS = [
   ["layered", "Layered"],
@@ -22,9 +23,7 @@ export class Controls {
     });
     this.least = h("span", { class: "result-least" });
     this.top = h("input", {
-      type: "number",
-      min: 1,
-      step: 1,
+      inputmode: "numeric",
       class: "input",
       placeholder: "all",
       oninput: onFilter,
@@ -59,22 +58,19 @@ export class Controls {
     });
     search.addEventListener("change", () => search.value && onFind(search.value));
 
-    root.querySelector(".result-find").append(search, this.names);
+    root.querySelector(".result-find").append(search, this.names, this.arrangement);
     root.querySelector(".result-filtered").append(this.pill);
     root
       .querySelector(".result-controls")
       .append(
         h("label", { class: "row result-filter" }, "Strength from", this.slider, this.least),
         h("label", { class: "row result-filter" }, "Strongest", this.top),
-        h("span", { class: "grow" }),
-        this.arrangement,
       );
   }
 
   /** The filter as the API's export takes it. */
   get filter() {
-    const top = Math.floor(this.top.valueAsNumber);
-    return { min_strength: this.slider.valueAsNumber || null, top: top >= 0 ? top : null };
+    return { min_strength: this.slider.valueAsNumber || null, top: readCount(this.top.value) };
   }
 
   reset() {
@@ -104,6 +100,9 @@ export class Controls {
   report(shown, all) {
     const part = `${shown} of ${counted(all, "edge")}`;
     this.least.textContent = this.slider.valueAsNumber.toFixed(2);
+    const unread = this.top.value.trim() !== "" && this.filter.top === null;
+    this.top.setCustomValidity(unread ? "Give a whole number, such as 20." : "");
+    if (unread) this.top.reportValidity();
     this.count.textContent = `Showing ${part}`;
     this.pill.hidden = shown === all;
     const note = this.root.querySelector(".result-download-note");

@@ -7,7 +7,7 @@ const MOST_NODES_TO_ANIMATE = 40;
 const MOST_EDGES_WITHOUT_FADING = 30;
 const LANE_PADDING = 16;
 const READABLE_ZOOM = 0.7;
-const FRAME = { top: 54, bottom: 28, left: 24, right: 24 };
+const FRAME = { top: 54, bottom: 16, left: 24, right: 24 };
 
 export class Graph {
   /** `onPick` gets {source, target}, {variable} or null. `onDrag` gets every position. */

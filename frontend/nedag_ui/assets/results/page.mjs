@@ -6,6 +6,7 @@ import { openDialog } from "../shell/dialog.mjs";
 import { h, toast } from "../shell/dom.mjs";
 import { go, onAction, onMount } from "../shell/events.mjs";
 import { chooseFile, download, formData } from "../shell/page.mjs";
+import { readCount } from "./count.mjs";
 import { openTab, state } from "./state.mjs";
 import { Workbench } from "./workbench.mjs";
 
@@ -65,10 +66,10 @@ onAction("result-trust", ({ topic }) => {
 
 onAction("result-stability", async () => {
   const { id } = state.run;
-  const draws = Number(
-    /** @type {HTMLInputElement} */ (document.getElementById("result-draws")).value,
-  );
-  await request("POST", `/runs/${id}/stability`, { draws: draws || 20 });
+  const draws = readCount(document.querySelector("#trust-stability").querySelector("input").value);
+  if (!(draws >= 2 && draws <= 500))
+    return toast("The number of subsamples must be a whole number from 2 to 500.");
+  await request("POST", `/runs/${id}/stability`, { draws });
   await bench?.open(id);
 });
 

@@ -45,7 +45,7 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
     elif way == "variance":
         hint = "Variance depends on units, so this suits columns of one kind, such as gene counts."
         count = reading.get("top_variance", min(20, len(names)))
-        extra = [fields.whole_number("count", "How many", count, 2, description=hint)]
+        extra = [fields.number_field("count", "How many", count, description=hint)]
     return [
         fields.explained(f"The table has {len(names):,} columns. A run can learn from up to 500."),
         fields.chooser("way", "Use", way, _WAYS),

@@ -7,6 +7,7 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
+from nedag.look import read_number
 from nedag_ui.data import ids
 
 Dataset = dict[str, Any]
@@ -60,17 +61,9 @@ def codes(name: str, label: str, value: list[str], **props: Any) -> Component:
     return field(dmc.TagsInput, name, label, value, splitChars=[], placeholder=hint, **props)
 
 
-def whole_number(name: str, label: str, value: int | None, least: int, **props: Any) -> Component:
-    return field(
-        dmc.NumberInput,
-        name,
-        label,
-        value,
-        min=least,
-        allowDecimal=False,
-        hideControls=True,
-        **props,
-    )
+def number_field(name: str, label: str, value: float | None, **props: Any) -> Component:
+    """Plain text, since a number input drops the signs that it does not know. See `number`."""
+    return field(dmc.TextInput, name, label, "" if value is None else f"{value:.15g}", **props)
 
 
 def switch(name: str, label: str, checked: bool, **props: Any) -> Component:
@@ -101,11 +94,11 @@ def given(value: Any) -> Any:
 
 
 def number(value: Any) -> float | None:
-    """Mantine gives text, not a number, for "007", "1." and "-"."""
+    """What a `number_field` holds; None if it is empty."""
     try:
-        return None if given(value) is None else float(value)
-    except ValueError:
-        raise Unusable(f'"{value}" is not a number. Correct it, or empty the field.') from None
+        return read_number(value)
+    except ValueError as error:
+        raise Unusable(str(error)) from None
 
 
 def column_names(dataset: Dataset) -> dict[str, str]:

@@ -35,10 +35,8 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
         options = names if chosen is None else {chosen: chosen} | names
         return select(key, label, chosen, options, placeholder=guessed(key, names))
 
-    def row(key: str, label: str, least: int) -> Any:
-        return fields.whole_number(
-            key, label, reading.get(key), least, placeholder=guessed(key, {})
-        )
+    def row(key: str, label: str) -> Any:
+        return fields.number_field(key, label, reading.get(key), placeholder=guessed(key, {}))
 
     sheets = dataset.get("sheets") or (dataset["problem"] or {}).get("details", {}).get("sheets")
     other = fields.field(dmc.TextInput, "other_separator", "Or another sign", "")
@@ -55,9 +53,9 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
         _top_lines(dataset.get("top_lines") or []),
         side_by_side(*cutting),
         side_by_side(
-            row("header_row", "Header row (0 for none)", 0),
-            row("first_row", "First row of data", 1),
-            row("last_row", "Last row of data", 1),
+            row("header_row", "Header row (0 for none)"),
+            row("first_row", "First row of data"),
+            row("last_row", "Last row of data"),
         ),
         side_by_side(
             choice("decimal", "Decimal mark", _DECIMALS),

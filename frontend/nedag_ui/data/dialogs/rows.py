@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import dash_mantine_components as dmc
-
 from nedag_ui.data.dialogs import fields
 from nedag_ui.data.dialogs.fields import Dataset, Patch, Unusable, Values, given, side_by_side
 
@@ -79,10 +77,7 @@ def _tests(column: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
         return fields.codes(key, label, chosen.get(key) or [], data=fields.labels(column))
 
     def limit(key: str, label: str) -> Any:
-        hint = "No limit"
-        return fields.field(
-            dmc.NumberInput, key, label, chosen.get(key), placeholder=hint, hideControls=True
-        )
+        return fields.number_field(key, label, chosen.get(key), placeholder="No limit")
 
     tests = [
         side_by_side(
