@@ -4,6 +4,7 @@ import os
 import time
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 
 import networkx as nx
@@ -62,6 +63,8 @@ def run_nedag(job: Job, problem: Problem) -> Record:
 def _warm_up() -> None:
     """Late imports and the compiler stay off the clock."""
     NedagGP().fit(load(Case("mlp", 4, 5, n=300, variant="missing"), 0).frame)
+    if find_spec("nedag.run"):
+        import_module("nedag.run.warm").rehearse()
 
 
 def _learn(

@@ -1,1 +1,1 @@
-"""From a file, a reading, knowledge and settings to a result. Only `conduct` needs torch."""
+"""From a file, a reading, knowledge and settings to a result."""

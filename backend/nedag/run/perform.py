@@ -7,6 +7,7 @@ from nedag.learn.parallel import spread
 from nedag.progress import OnProgress, Progress
 from nedag.run.conduct import Outcome, learn, learn_draw
 from nedag.run.plan import Plan
+from nedag.run.warm import ensure_compiled
 from nedag.trust.stability import with_stability
 
 
@@ -19,6 +20,7 @@ def perform(plan: Plan, on_progress: OnProgress | None = None, threads: int = 1)
             fraction = (step + progress.fraction) / (1 + count)
             on_progress(progress.model_copy(update={"fraction": fraction}))
 
+    ensure_compiled(on_progress)
     outcome = learn(*inputs, report, threads)
     drawn = partial(report, Progress(stage="Learning on subsamples", fraction=1.0))
     draws = spread(partial(learn_draw, *inputs), count, threads, drawn)
