@@ -8,7 +8,7 @@ from nedag.fitted.choice import Choice
 from nedag.fitted.equation import Equation
 from nedag.result import Shape
 
-_ROWS = 100  # over which chances are averaged
+_ROWS = 100  # a shape needs no more than a rough average over the other parents
 
 
 def quantiles(x: Floats, shares: Floats) -> Floats:
@@ -29,7 +29,7 @@ def shape_of(equation: Equation | Choice, sample: Floats, source: int, kind: Var
         mean, low, high = equation.effect(sample[:_ROWS], source, x, 1.0)[:, 1]
         error = (high - low) / 2
     else:
-        mean, error = equation.effect(sample, source, x)
+        mean, error = equation.effect(sample[: 3 * _ROWS], source, x)
     rise = (mean - np.minimum.accumulate(mean)).max()
     fall = (np.maximum.accumulate(mean) - mean).max()
     turn = min(rise, fall)

@@ -17,7 +17,7 @@ from nedag.gp.roots import projected, thin_root
 from nedag.gp.sums import slices
 
 LEAST_NOISE = 1e-6  # as a share of the variance: an exact copy must not score without bound
-_LARGEST = 2000.0  # amplitude
+STEEPEST = 5.0  # σ/ℓ; steeper priors fit curves that cancel each other, or single clusters of rows
 _CURVE_PRICE = 0.5  # nats, so that lines win ties
 _SWEEPS = 6
 _SETTLED = 0.3  # nats
@@ -63,13 +63,13 @@ class Block:
     factor: Floats
 
 
-def best_block(view: Floats, priors: Priors, rows: float, largest: float = _LARGEST) -> Block:
+def best_block(view: Floats, priors: Priors, rows: float, ceiling: float = STEEPEST) -> Block:
     """`view` is the Gram matrix of [z, Q], with the other blocks projected out."""
     count, width, columns = priors.factors.shape
     bordered = np.zeros((count, width + 1, columns + 1))
     bordered[:, 0, 0], bordered[:, 1:, 1:] = 1.0, priors.factors
     views = bordered.transpose(0, 2, 1) @ view @ bordered
-    gains, log_amplitudes = best_amplitudes(views, priors.ranks, float(rows), largest).T
+    gains, log_amplitudes = best_amplitudes(views, priors.ranks, float(rows), ceiling).T
     scale = int(gains.argmax()) if gains.max() > gains[-1] + _CURVE_PRICE else count - 1
     lengthscale, log_amplitude = priors.lengthscales[scale], log_amplitudes[scale]
     factor = np.exp(log_amplitude) * priors.factor(scale)
@@ -88,7 +88,7 @@ def settle(
     rows: float,
     start: Sequence[Floats] | None = None,
     sweeps: int = _SWEEPS,
-    largest: float = _LARGEST,
+    ceiling: float = STEEPEST,
 ) -> list[Block]:
     """Give each block its best prior given the others', until no gain moves much.
 
@@ -108,7 +108,7 @@ def settle(
             inner = np.hstack([stacked[:, places[o]] @ blocks[o].factor for o in others])
             view = projected(view, stacked[:, own], inner)
         view[0, 0] = max(view[0, 0], 0.0) + floor
-        before, blocks[k] = blocks[k].gain, best_block(view, priors[k], rows, largest)
+        before, blocks[k] = blocks[k].gain, best_block(view, priors[k], rows, ceiling)
         strips[k] = blocks[k].factor.T @ gram[places[k]]
         moved = abs(blocks[k].gain - before) > _SETTLED + 0.01 * abs(blocks[k].gain)
         quiet = 1 if moved else quiet + 1

@@ -11,27 +11,30 @@ import numpy as np
 from nedag.arrays import Floats, Ints
 from nedag.compiled import kernel
 
-_SMALLEST = 1e-3
+_SMALLEST, _LARGEST = 1e-3, 2000.0
 _COARSE, _HALVINGS = 16, 8
 
 
 @kernel
-def best_amplitudes(views: Floats, ranks: Ints, rows: float, largest: float) -> Floats:
-    """(views, 2): each one's best gain and its log amplitude. `ranks` counts their features."""
+def best_amplitudes(views: Floats, ranks: Ints, rows: float, ceiling: float) -> Floats:
+    """(views, 2): each one's best gain and its log amplitude. `ranks` counts their features.
+
+    The amplitude times the noise deviation that it leaves stays under `ceiling`.
+    """
     best = np.empty((len(views), 2))
     for index in range(len(views)):
         view, rank = views[index].copy(), ranks[index]
         _tridiagonalise(view, rank + 1)
-        low, high = np.log(_SMALLEST), np.log(largest)
+        low, high = np.log(_SMALLEST), np.log(_LARGEST)
         step, top, at = (high - low) / _COARSE, -np.inf, low
         for point in range(_COARSE + 1):
-            gain = _gain(view, rank, rows, low + point * step)
+            gain = _gain(view, rank, rows, ceiling, low + point * step)
             if gain > top:
                 top, at = gain, low + point * step
         for _ in range(_HALVINGS):
             step /= 2
             for tried in (max(at - step, low), min(at + step, high)):
-                gain = _gain(view, rank, rows, tried)
+                gain = _gain(view, rank, rows, ceiling, tried)
                 if gain > top:
                     top, at = gain, tried
         best[index, 0], best[index, 1] = top, at
@@ -67,7 +70,7 @@ def _tridiagonalise(matrix: Floats, size: int) -> None:
 
 
 @kernel
-def _gain(view: Floats, rank: int, rows: float, log_amplitude: float) -> float:
+def _gain(view: Floats, rank: int, rows: float, ceiling: float, log_amplitude: float) -> float:
     square, explained, log_det, product = np.exp(2 * log_amplitude), 0.0, 0.0, 1.0
     for i in range(rank, 0, -1):
         pivot = 1 + square * max(view[i, i] - explained, 0.0)
@@ -76,4 +79,6 @@ def _gain(view: Floats, rank: int, rows: float, log_amplitude: float) -> float:
         if product > 1e200:
             log_det, product = log_det + np.log(product), 1.0
     share = min(explained / view[0, 0], 1 - 1e-7)
+    if square * view[0, 0] * (1 - share) > ceiling**2 * rows:
+        return -np.inf
     return -0.5 * (log_det + np.log(product) + (rows - 1) * np.log1p(-share))

@@ -17,7 +17,7 @@ from nedag.learn.posterior import Posterior, posterior
 from nedag.learn.prepare import Data
 from nedag.learn.problem import Problem
 from nedag.learn.solver import solve
-from nedag.learn.strengths import held, slopes_of
+from nedag.learn.strengths import STRONGEST, held, slopes_of
 from nedag.learn.terms import term_of
 from nedag.learn.weigh import weigh
 
@@ -81,7 +81,7 @@ def fit_family(
     if given is not None:
         strengths, fitted = given.strengths, given
     strengths = np.where([data.variables[k].level_count for k in parents], slopes, strengths)
-    return Family(parents, strengths, slopes, nats.clip(0), fitted, found)
+    return Family(parents, strengths.clip(0, STRONGEST), slopes, nats.clip(0), fitted, found)
 
 
 def _posterior(

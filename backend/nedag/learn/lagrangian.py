@@ -15,9 +15,9 @@ from nedag.gp.likelihood import Likelihood
 from nedag.learn.constraints import Constraints, Parents, closure, parents_in
 from nedag.learn.cyclicity import Cyclicity
 from nedag.learn.solver import solve
+from nedag.learn.strengths import STRONGEST
 
 _SPARSITY = 1.0  # λ
-_STRONGEST = 10.0
 LOG_NOISE_RANGE = (np.log(1e-5), np.log(4.0))
 
 
@@ -32,6 +32,7 @@ class Schedule:
     negligible: float
     largest_rho: float = 1e16
     rounds: int = 100
+    guided_rho: float = 1.0
 
 
 @dataclass
@@ -59,7 +60,7 @@ def optimise(
         lengthscale=np.ones(candidates.shape),
         log_noise=np.zeros(len(candidates)),
     )
-    rho, alpha = 1.0, 0.0
+    rho, alpha = (schedule.guided_rho if constraints.initial.any() else 1.0), 0.0
     for _ in range(schedule.rounds):
         if state.cyclicity <= schedule.acyclic or rho > schedule.largest_rho:
             break
@@ -113,7 +114,7 @@ def _step(
         objective,
         packed(state.strength[edges], state.lengthscale[edges], state.log_noise),
         packed(required[edges].astype(float), SHORTEST, LOG_NOISE_RANGE[0]),
-        packed(_STRONGEST, LINEAR, LOG_NOISE_RANGE[1]),
+        packed(STRONGEST, LINEAR, LOG_NOISE_RANGE[1]),
         np.concatenate([curvature, np.full(count, 4 / rows), np.full(d, 0.5)]),
         schedule.steps,
         schedule.tolerance,

@@ -13,6 +13,7 @@ from nedag.learn.prepare import Data
 from nedag.learn.terms import on_grid
 
 _ABOUT_SLOPE = (0.5, 1.5)
+STRONGEST = 10.0
 _CLEAR = 10.0  # nats; with less, the posterior curve is shrunk too far to go by
 _LEAST_STEP = 1e-3
 _ROWS = 500
@@ -25,7 +26,7 @@ def held(strengths: Floats, slopes: Floats, evidence: Floats) -> Floats:
     it misses all that a parent does together with others.
     """
     low, high = np.multiply.outer(_ABOUT_SLOPE, slopes)
-    return np.where(evidence > _CLEAR, strengths.clip(low, high), np.minimum(strengths, high + 0.5))
+    return np.where(evidence > _CLEAR, strengths.clip(low, high), np.minimum(strengths, 2 * high))
 
 
 def slopes_of(data: Data, posterior: Posterior) -> Floats:

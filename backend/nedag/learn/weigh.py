@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nedag.arrays import Floats, Ints
-from nedag.gp.additive import LEAST_NOISE, Block, settle
+from nedag.gp.additive import LEAST_NOISE, STEEPEST, Block, settle
 from nedag.gp.amplitude import best_amplitudes
 from nedag.gp.joint import JOINT_PRICE, Joint
 from nedag.gp.roots import projected
@@ -17,7 +17,6 @@ _FIRST_ROWS = 1500
 _BEYOND_DOUBT = 20.0  # nats on the first rows
 _CENTRES = 160
 _JOINT_SCALES = (0.5, 0.9, 1.6)
-_LARGEST_JOINT = 30.0  # amplitude, in noise deviations
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,7 @@ class _Together:
         view[1:] = root.T @ view[1:]
         view[:, 1:] = view[:, 1:] @ root
         ranks = np.array([len(root)], dtype=np.int64)
-        gain, log_amplitude = best_amplitudes(view[None], ranks, float(rows), _LARGEST_JOINT)[0]
+        gain, log_amplitude = best_amplitudes(view[None], ranks, float(rows), STEEPEST)[0]
         if gain <= JOINT_PRICE:
             return score, scale, None
         return score + gain - JOINT_PRICE, scale, replace(joint, amplitude=np.exp(log_amplitude))
