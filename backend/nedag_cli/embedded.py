@@ -23,21 +23,21 @@ class EmbeddedWorker:
         self._leases = Leases(queue)
         self._queue = queue
         self._stopping = stopping
-        self._keeper = threading.Thread(target=self._keep_alive, name="keeper", daemon=True)
+        self._restarter = threading.Thread(target=self._keep_alive, name="restarter", daemon=True)
         self._start()
 
     def wait_until_ready(self) -> None:
         """From then on, it is restarted if it dies."""
         if self._comes_up():
-            self._keeper.start()
+            self._restarter.start()
         elif not self._stopping.is_set():
             raise NedagError("worker_failed", "The worker did not start. Its reason is above.")
 
     def close(self) -> None:
         """Its unfinished runs return to the queue, and go on at the next start."""
         self._stopping.set()
-        if self._keeper.is_alive():
-            self._keeper.join()
+        if self._restarter.is_alive():
+            self._restarter.join()
         with suppress(subprocess.TimeoutExpired):
             self._process.communicate(timeout=_SECONDS_TO_STOP)
         self._process.kill()

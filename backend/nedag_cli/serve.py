@@ -38,21 +38,21 @@ def run(args: argparse.Namespace) -> int:
         from nedag_cli.embedded import EmbeddedWorker
         from nedag_store.sweeper import sweep_until
 
-        # The worker loads torch while this process loads the page.
+        # The worker loads the learner while this process loads the page.
         worker = None
         if not args.no_worker:
             worker = cleanup.enter_context(closing(EmbeddedWorker(queue, stopping)))
 
-        from nedag_cli.web import Site
+        from nedag_cli.web import WebServer
 
-        site = Site(queue, stopping, open_browser=not args.no_browser)
+        server = WebServer(queue, stopping, open_browser=not args.no_browser)
         if worker is not None:
             worker.wait_until_ready()
         sweeper = threading.Thread(target=sweep_until, args=[stopping, queue], daemon=True)
         sweeper.start()
         # What is loaded stays loaded: the collector need not pause requests to walk through it.
         gc.freeze()
-        site.run([listener])
+        server.run([listener])
     return 0
 
 

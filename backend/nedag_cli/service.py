@@ -53,13 +53,15 @@ def new_worker_name() -> str:
 def start_logging() -> None:
     """Libraries log only warnings: their other lines hold addresses, and so column names."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Discreet("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    handler.setFormatter(
+        _FormatterWithoutUserData("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
+    )
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     for package in ("nedag_cli", "nedag_store", "nedag_worker"):
         logging.getLogger(package).setLevel(logging.INFO)
 
 
-class _Discreet(logging.Formatter):
+class _FormatterWithoutUserData(logging.Formatter):
     """Gives an exception's place and type, and not its text, which may quote a user's data."""
 
     def formatException(self, ei: Any) -> str:

@@ -24,7 +24,7 @@ _API_PATH = "/api/v1"
 _PAGE_THREADS = 20
 
 
-class Site(uvicorn.Server):
+class WebServer(uvicorn.Server):
     def __init__(self, queue: RunQueue, stopping: threading.Event, open_browser: bool) -> None:
         super().__init__(
             uvicorn.Config(

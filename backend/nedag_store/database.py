@@ -31,7 +31,7 @@ class Database:
         snapshot: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._reader = self.engine.execution_options(**snapshot)
         bare: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
-        self._glancer = self.engine.execution_options(transaction=False, **bare)
+        self._untransacted = self.engine.execution_options(transaction=False, **bare)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -40,9 +40,9 @@ class Database:
             yield session
 
     @contextmanager
-    def glance(self) -> Iterator[Session]:
+    def single_query(self) -> Iterator[Session]:
         """For one query, which then costs no round trips to open and close a transaction."""
-        with Session(self._glancer, expire_on_commit=False) as session:
+        with Session(self._untransacted, expire_on_commit=False) as session:
             yield session
 
     @contextmanager

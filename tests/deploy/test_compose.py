@@ -12,7 +12,6 @@ import yaml
 from tests.support.installation import table
 from tests.support.processes import PATIENCE, free_port, program
 from tests.support.server import NEDAG, Server, Worker, environment, nedag
-from tests.support.services import Postgres, Redis
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -48,7 +47,7 @@ def test_the_image_copies_only_what_exists_and_is_sent_to_the_build():
     assert all((ROOT / name).exists() for name in copied)
 
 
-def test_its_commands_and_health_checks_work(services, tmp_path):
+def test_its_commands_and_health_checks_work(services, lab_services, tmp_path):
     port = free_port()
 
     def local(name):
@@ -68,21 +67,21 @@ def test_its_commands_and_health_checks_work(services, tmp_path):
         env = environment(**local(name)) | {"no_proxy": "*"}
         return subprocess.run(check, env=env, timeout=PATIENCE).returncode == 0
 
-    with Postgres(tmp_path) as postgres, Redis(tmp_path) as redis:
-        addresses = {"database_url": postgres.new_database(), "broker_url": redis.url}
-        web, worker = (
-            Server(tmp_path, port=port, **local("web")),
-            Worker(tmp_path, **local("worker")),
-        )
-        web.command = [*command(services["web"]["command"]), "--port", str(port)]
-        worker.command = command(services["worker"]["command"])
-        assert not is_healthy("web")
-        with web, worker:
-            assert is_healthy("web")
-            assert is_healthy("worker")
-            assert "nedag user add" in web.log()
-            assert web.api.get("/projects").status_code == 401
-            web.add_user("ada", "a long enough password")
-            token = nedag("user", "token", "ada", **web.settings).stdout.strip()
-            web.api.headers["Authorization"] = f"Bearer {token}"
-            assert web.wait(web.submit(web.upload(table())))["status"] == "succeeded"
+    postgres, redis = lab_services
+    addresses = {"database_url": postgres.new_database(), "broker_url": redis.new_database()}
+    web, worker = (
+        Server(tmp_path, port=port, **local("web")),
+        Worker(tmp_path, **local("worker")),
+    )
+    web.command = [*command(services["web"]["command"]), "--port", str(port)]
+    worker.command = command(services["worker"]["command"])
+    assert not is_healthy("web")
+    with web, worker:
+        assert is_healthy("web")
+        assert is_healthy("worker")
+        assert "nedag user add" in web.log()
+        assert web.api.get("/projects").status_code == 401
+        web.add_user("ada", "a long enough password")
+        token = nedag("user", "token", "ada", **web.settings).stdout.strip()
+        web.api.headers["Authorization"] = f"Bearer {token}"
+        assert web.wait(web.submit(web.upload(table())))["status"] == "succeeded"

@@ -2,9 +2,11 @@
 
 import pytest
 
+from nedag_store.sweeper import sweep
 from tests.support.installation import Installation, table
 from tests.support.processes import full_disk, is_running, wait_for
-from tests.support.server import Server, nedag
+from tests.support.server import nedag
+from tests.support.site import Site
 
 MOST_SECONDS = 10
 
@@ -58,6 +60,9 @@ def test_a_backup_taken_in_mid_run_restores_and_finishes_that_run(site, tmp_path
     done = nedag("backup", tmp_path / "copy", "--data-dir", site.server.data_dir)
     assert done.returncode == 0, done.stderr
     child.resume()
-    with Server(tmp_path, data_dir=tmp_path / "copy") as restored:
-        assert site.saved_work(restored) == site.saved_work()
-        assert restored.wait(run_id)["status"] == "succeeded"
+    with Site(tmp_path / "copy") as restored:
+        api = restored.client()
+        assert site.saved_work(api) == site.saved_work()
+        wait_for(lambda: sweep(restored.queue) or restored.queue.get(run_id).status == "queued")
+        restored.work()
+        assert restored.queue.get(run_id).status == "succeeded"

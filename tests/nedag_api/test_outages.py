@@ -7,21 +7,13 @@ from sqlalchemy import event
 
 from nedag_api.app import ROUTERS
 from nedag_store import projects
-from tests.support.services import Postgres, Redis
 from tests.support.site import PUBLIC_URL, Site, chain_csv, refusal
 
 
-def test_a_stopped_database_or_broker_gives_503_and_the_service_comes_back(tmp_path):
-    with (
-        Postgres(tmp_path) as postgres,
-        Redis(tmp_path) as redis,
-        Site(
-            tmp_path,
-            public_url=PUBLIC_URL,
-            database_url=postgres.new_database(),
-            broker_url=redis.url,
-        ) as site,
-    ):
+def test_a_stopped_database_or_broker_gives_503_and_the_service_comes_back(lab_services, tmp_path):
+    postgres, redis = lab_services
+    addresses = {"database_url": postgres.new_database(), "broker_url": redis.new_database()}
+    with Site(tmp_path, public_url=PUBLIC_URL, **addresses) as site:
         user = site.user()
         project = user.new_project()
         postgres.stop()

@@ -11,6 +11,7 @@ import pytest
 
 from nedag.examples import load_example
 from nedag.formats import RESULT_FORMATS
+from tests.support.processes import has_loaded
 from tests.support.server import Server
 from tests.support.site import PASSWORD, chain_csv
 
@@ -18,10 +19,12 @@ NAMES = ("private_dose", "private_level", "private_effect", "private_noise")
 
 
 @pytest.fixture(scope="module")
-def server(backend, tmp_path_factory):
+def server(lab_services, tmp_path_factory):
     """It is told that it stands behind a proxy, so it requires accounts."""
     folder = tmp_path_factory.mktemp("served")
-    with Server(folder, public_url="http://nedag.test", **backend()) as server:
+    postgres, redis = lab_services
+    addresses = {"database_url": postgres.new_database(), "broker_url": redis.new_database()}
+    with Server(folder, public_url="http://nedag.test", **addresses) as server:
         server.add_user("private_user", PASSWORD)
         server.call("POST", "/session", json={"name": "private_user", "password": PASSWORD})
         yield server
@@ -53,11 +56,8 @@ def test_the_web_process_never_loads_torch(server, run_id):
     if not Path("/proc/self/maps").exists():
         pytest.skip("this system does not list a process's libraries")
 
-    def has_torch(process):
-        return any("libtorch" in part.path for part in process.memory_maps())
-
-    assert not has_torch(psutil.Process(server.pid))
-    assert any(has_torch(process) for process in server.descendants())
+    assert not has_loaded(psutil.Process(server.pid), "libtorch")
+    assert any(has_loaded(process, "llvmlite") for process in server.descendants())
 
 
 def test_the_log_has_run_ids_and_no_user_data(server, run_id):

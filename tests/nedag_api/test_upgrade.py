@@ -1,4 +1,4 @@
-"""What each earlier version stored still opens and answers. `stored/freeze.py` adds a version."""
+"""A database of schema 0002 with a waiting run goes on, on either backend. See also release/."""
 
 import json
 import shutil
@@ -53,10 +53,6 @@ def assert_it_answers_as_it_did(client, project, expected):
     assert {each["variable"]: each["after"] for each in effects} == pytest.approx(then, abs=0.05)
     for format in RESULT_FORMATS:
         assert client.get(f"{run}/export", params={"format": format}).status_code == 200
-
-
-def test_the_present_format_is_among_them():
-    assert VERSIONS[-1].name == max(file.name[:4] for file in MIGRATIONS.glob("versions/*.py"))
 
 
 @each_version

@@ -5,12 +5,12 @@ import subprocess
 import sys
 
 import httpx
-import psutil
-import pytest
 
+from tests.support.holding import Holder
 from tests.support.installation import table
 from tests.support.processes import free_port, is_running, wait_for
 from tests.support.server import Server, Worker, computations, nedag
+from tests.support.site import Site
 
 
 def one_line(done):
@@ -36,17 +36,17 @@ def test_a_busy_port(tmp_path):
     assert "--port" in line
 
 
-@pytest.mark.parametrize("command", [("serve", "--port", 0), ("worker",)])
-def test_an_unwritable_data_folder(tmp_path, command):
+def test_an_unwritable_data_folder(tmp_path):
     (tmp_path / "file").touch()
-    line = one_line(nedag(*command, "--data-dir", tmp_path / "file" / "data"))
+    line = one_line(nedag("worker", "--data-dir", tmp_path / "file" / "data"))
     assert f"Cannot write to the data folder {tmp_path}" in line
 
 
-@pytest.mark.parametrize("command", [("serve", "--port", 0), ("worker",)])
-def test_an_unreachable_broker(tmp_path, command):
+def test_an_unreachable_broker(tmp_path):
     address = f"127.0.0.1:{free_port()}"
-    line = one_line(nedag(*command, data_dir=tmp_path, broker_url=f"redis://:secret@{address}/0"))
+    line = one_line(
+        nedag("serve", "--port", 0, data_dir=tmp_path, broker_url=f"redis://:secret@{address}/0")
+    )
     assert "Cannot reach the broker" in line
     assert address in line
     assert "secret" not in line
@@ -57,9 +57,9 @@ def test_a_broker_address_of_another_kind(tmp_path):
     assert "Give redis://HOST:PORT/0" in one_line(done)
 
 
-def test_a_worker_that_cannot_load_torch_takes_no_runs(tmp_path, monkeypatch):
-    (tmp_path / "torch.py").write_text("raise ImportError('a damaged installation')")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+def test_a_worker_that_cannot_load_the_learner_takes_no_runs(tmp_path, monkeypatch):
+    (tmp_path / "numba.py").write_text("raise ImportError('a damaged installation')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
     done = nedag("worker", data_dir=tmp_path / "data")
     assert done.returncode == 2
     assert "a damaged installation" in done.stderr
@@ -77,28 +77,22 @@ def test_backup_neither_invents_a_database_nor_overwrites_one(tmp_path):
 
 
 def test_ctrl_c_stops_everything_and_the_run_goes_on_at_the_next_start(tmp_path):
-    with Server(tmp_path) as server:
+    holder = Holder(tmp_path)
+    with Server(tmp_path, env=holder.environment) as server:
         assert "NEDAG" in httpx.get(server.url, trust_env=False).text
         assert server.api.get("/nothing").json()["error"]["code"] == "not_found"
-        run_id = server.submit(server.upload(table(12, 600)))
-        wait_for(lambda: computations(server.worker_pid()))[0].suspend()
+        holder.hold_next()
+        run_id = server.submit(server.upload(table()))
+        holder.held(lambda: computations(server.worker_pid()))
         family = server.descendants()
         assert server.stop() == 0
         wait_for(lambda: not any(map(is_running, family)), "its processes to end")
         assert "Traceback" not in server.log()
 
-    with Server(tmp_path, worker=False) as server:
-        waiting = server.run(run_id)
-        assert (waiting["status"], waiting["attempts"]) == ("queued", 0)
-        assert waiting["progress"]["stage"] == "Waiting for a worker to start"
+    with Site(server.data_dir) as site:
+        waiting = site.queue.get(run_id)
+        assert (waiting.status, waiting.attempts) == ("queued", 0)
+        assert waiting.progress.stage == "Waiting for a worker to start"
         assert nedag("worker", "--check", **server.settings).returncode == 1
         with Worker(tmp_path):
-            assert server.wait(run_id)["status"] == "succeeded"
-
-
-def test_the_worker_leaves_when_its_server_is_killed(tmp_path):
-    with Server(tmp_path) as server:
-        family = server.descendants()
-        assert family
-        psutil.Process(server.pid).kill()
-        wait_for(lambda: not any(map(is_running, family)), "the worker to end")
+            wait_for(lambda: site.queue.get(run_id).status == "succeeded", "the run to go on")

@@ -19,7 +19,6 @@ from nedag_store.leases import LeaseLost, Leases
 from nedag_store.models import Upload, User
 from nedag_store.queue import RunQueue
 from nedag_store.sweeper import sweep
-from tests.support.services import Postgres, Redis
 
 RESULT = Result(
     graph=RunRecord(
@@ -44,24 +43,9 @@ class Clock:
         return self.now
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
-def new_addresses(request, tmp_path_factory):
-    if request.param == "sqlite":
-        yield dict
-        return
-    folder = tmp_path_factory.mktemp("services")
-    with Postgres(folder) as postgres, Redis(folder) as redis:
-
-        def fresh():
-            redis.client().flushall()
-            return {"database_url": postgres.new_database(), "broker_url": redis.url}
-
-        yield fresh
-
-
 @pytest.fixture
-def queue(new_addresses, tmp_path):
-    config = Config(data_dir=tmp_path / "a b;c%20", max_queued_runs=8, **new_addresses())
+def queue(backend, tmp_path):
+    config = Config(data_dir=tmp_path / "a b;c%20", max_queued_runs=8, **backend())
     with closing(open_database(config)) as db, closing(RunQueue(config, db, Clock())) as queue:
         queue.broker.ensure_reachable()
         with db.write() as session:

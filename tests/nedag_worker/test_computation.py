@@ -4,12 +4,12 @@ from benchmarks.simulate import simulate
 from nedag.knowledge import Knowledge
 from nedag.settings import Settings
 from nedag_worker.computation import _answer
-from nedag_worker.messages import Drawn, Order, Read, Report
+from nedag_worker.messages import Drawn, Envelope, JobInputs, Read
 
 
 def answers(content, already_read):
     """The draw's news, with the bytes that came with a `Read`."""
-    order = Order(
+    order = JobInputs(
         file_name="t.csv",
         reading={},
         knowledge=Knowledge(),
@@ -21,7 +21,7 @@ def answers(content, already_read):
     ours, theirs = Pipe()
     _answer(theirs, order, content)
     kept = None
-    while not isinstance(news := Report.model_validate_json(ours.recv_bytes()).news, Drawn):
+    while not isinstance(news := Envelope.model_validate_json(ours.recv_bytes()).message, Drawn):
         if isinstance(news, Read):
             kept = ours.recv_bytes()
         assert ours.poll(), news

@@ -4,13 +4,14 @@ from contextlib import ExitStack, suppress
 from functools import cache
 
 import psutil
+import psycopg
 
 from benchmarks.simulate import simulate
+from tests.support.holding import Holder
 from tests.support.processes import wait_for
 from tests.support.server import Server, Worker, computations
 from tests.support.services import Postgres, Redis
 
-SET_UPS = ("embedded", "lab")
 # Every name that a user gives holds this word, so that a test can search the logs for it.
 PRIVATE = "confidential"
 
@@ -45,14 +46,17 @@ class Installation(ExitStack):
         return self
 
     def _start(self):
-        self.workers = []
+        self.workers, self.holder = [], Holder(self.folder)
+        env = self.holder.environment
         if self.is_lab:
             self.postgres = self.enter_context(Postgres(self.folder))
             self.redis = self.enter_context(Redis(self.folder))
             self.settings["database_url"] = self.postgres.new_database()
             self.settings["broker_url"] = self.redis.url
-            self.workers = [Worker(self.folder / name, **self.settings) for name in ("one", "two")]
-        self.server = Server(self.folder, worker=not self.is_lab, **self.settings)
+            self.workers = [
+                Worker(self.folder / name, env=env, **self.settings) for name in ("one", "two")
+            ]
+        self.server = Server(self.folder, worker=not self.is_lab, env=env, **self.settings)
         for process in self.processes:
             self.push(process)
         self.start_all()
@@ -71,7 +75,7 @@ class Installation(ExitStack):
         call = self.server.call
         self.project = call("POST", "/projects", json={"name": f"{PRIVATE} study"})["id"]
         self.small = self.server.upload(table(), f"{PRIVATE}.csv", project_id=self.project)
-        self.larger = self.server.upload(table(12, 600))
+        self.larger = self.server.upload(table(5, 300))
         self.knowledge = {"required": [[f"{PRIVATE}_x0", f"{PRIVATE}_x1"]]}
         body = {"revision": 0, "knowledge": self.knowledge}
         call("PUT", f"/projects/{self.project}/knowledge", json=body)
@@ -79,7 +83,7 @@ class Installation(ExitStack):
         self.assert_succeeds_once(self.first_run)
         self._as_made = self.saved_work()
 
-    def saved_work(self, server=None):
+    def saved_work(self, api=None):
         paths = (
             f"/projects/{self.project}/knowledge",
             f"/datasets/{self.small}/file",
@@ -87,7 +91,7 @@ class Installation(ExitStack):
             f"/runs/{self.first_run}/export?format=json",
             f"/runs/{self.first_run}/ranges",
         )
-        return [(server or self.server).api.get(path).raise_for_status().content for path in paths]
+        return [(api or self.server.api).get(path).raise_for_status().content for path in paths]
 
     def assert_unharmed(self):
         assert self.saved_work() == self._as_made
@@ -115,19 +119,19 @@ class Installation(ExitStack):
                 found += computations(pid)
         return found
 
-    def freeze(self, besides=()):
-        """Suspend the next computation, which holds its job in mid-run for as long as need be."""
+    def held(self, besides=()):
+        """The computation that `holder.hold_next` has caught."""
+        return self.holder.held(self.computations, besides)
 
-        def started():
-            # It has a second thread once it has taken its order.
-            with suppress(psutil.NoSuchProcess):
-                return [c for c in self.computations() if c not in besides and c.num_threads() > 1]
+    def frozen_run(self, dataset_id=None, **settings):
+        """A new run's id, and its suspended computation."""
+        others = self.holder.suspended(self.computations())
+        wait_for(lambda: len(self.computations()) <= len(others), "earlier computations to end")
+        self.holder.hold_next()
+        return self.server.submit(dataset_id or self.larger, **settings), self.held(others)
 
-        child, *_ = wait_for(started, "a computation to start")
-        child.suspend()
-        return child
-
-    def frozen_run(self, **settings):
-        wait_for(lambda: not self.computations(), "earlier computations to end")
-        run_id = self.server.submit(self.larger, **settings)
-        return run_id, self.freeze()
+    def skip_the_leases_wait(self):
+        """As if `lease_seconds` had passed since the running jobs' workers died."""
+        with psycopg.connect(self.settings["database_url"]) as database:
+            database.execute("UPDATE jobs SET lease_until = 0 WHERE status = 'running'")
+            database.execute("UPDATE workers SET alive_until = 0")

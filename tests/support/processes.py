@@ -39,6 +39,7 @@ def missing(what):
 
 
 def program(name, *more_folders):
+    Process.skip_unless_allowed()
     path = os.pathsep.join([*map(str, more_folders), os.environ.get("PATH", "")])
     return shutil.which(name, path=path) or missing(name)
 
@@ -70,7 +71,15 @@ def full_disk(*pids):
 class Process:
     """A command in a process group of its own, with its output in a file."""
 
+    allowed = True
+
+    @classmethod
+    def skip_unless_allowed(cls):
+        if not cls.allowed:
+            pytest.skip("--quick starts no server")
+
     def __init__(self, command, log_file, **options):
+        self.skip_unless_allowed()
         self.command = [str(word) for word in command]
         self.log_file = Path(log_file)
         self._options = options
@@ -146,3 +155,7 @@ class Process:
 
     def __exit__(self, *_):
         self.stop()
+
+
+def has_loaded(process, library):
+    return any(library in mapped.path for mapped in process.memory_maps())

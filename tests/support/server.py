@@ -29,6 +29,7 @@ def environment(**settings):
 
 def nedag(*arguments, stdin="", **settings):
     """Run one command to its end."""
+    Process.skip_unless_allowed()
     return subprocess.run(
         [*NEDAG, *map(str, arguments)],
         env=environment(**settings),
@@ -46,11 +47,13 @@ def computations(worker_pid):
 
 
 class Worker(Process):
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, *, env=None, **settings):
         folder = Path(folder)
         self.settings = {"data_dir": folder / "data"} | settings
         super().__init__(
-            [*NEDAG, "worker"], folder / "worker.log", env=environment(**self.settings)
+            [*NEDAG, "worker"],
+            folder / "worker.log",
+            env=environment(**self.settings) | (env or {}),
         )
 
     def is_ready(self):
@@ -60,7 +63,7 @@ class Worker(Process):
 class Server(Process):
     """`url` is the page and `api` a client for /api/v1. Port and data outlast a restart."""
 
-    def __init__(self, folder, *, worker=True, port=None, command=NEDAG, **settings):
+    def __init__(self, folder, *, worker=True, port=None, command=NEDAG, env=None, **settings):
         folder = Path(folder)
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -71,7 +74,7 @@ class Server(Process):
         super().__init__(
             [*command, "serve", *flags],
             folder / "server.log",
-            env=environment(**self.settings),
+            env=environment(**self.settings) | (env or {}),
             cwd=folder,
         )
 

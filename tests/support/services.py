@@ -1,5 +1,6 @@
 """Redis and PostgreSQL servers of a test's own, on free loopback ports."""
 
+import itertools
 import os
 import shutil
 import signal
@@ -9,7 +10,6 @@ import uuid
 from pathlib import Path
 
 import psycopg
-import redis
 
 from tests.support.processes import Process, free_port, program
 
@@ -21,10 +21,13 @@ class Redis(Process):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         options = ["--bind", "127.0.0.1", "--port", self.port, "--save", "", "--dir", folder]
+        options += ["--databases", 1000]
+        self._numbers = itertools.count(1)
         super().__init__([program("redis-server"), *options], Path(folder) / "redis.log")
 
-    def client(self):
-        return redis.Redis.from_url(self.url)
+    def new_database(self):
+        """The URL of an empty database."""
+        return f"redis://127.0.0.1:{self.port}/{next(self._numbers)}"
 
     def is_ready(self):
         return "Ready to accept connections" in self.log_since_launch()

@@ -1,1 +1,1 @@
-"""The Celery worker. It imports torch only in the processes that compute."""
+"""The Celery worker. It loads the learner only in the processes that compute."""

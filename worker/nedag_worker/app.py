@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from nedag_store.broker import TASK
 from nedag_store.queue import RunQueue
-from nedag_worker.attendant import Attendant
+from nedag_worker.supervisor import JobSupervisor
 
 _SECONDS_TO_HAND_BACK = 5
 log = logging.getLogger(__name__)
@@ -20,29 +20,29 @@ log = logging.getLogger(__name__)
 def work_until(stopping: threading.Event, queue: RunQueue, name: str) -> bool:
     """Take jobs until told to stop, then hand back those in progress. False if Celery gave up."""
     cores = queue.config.worker_cores or _usable_cores()
-    attendant = Attendant(queue, name, cores, stopping)
-    attendant.nursery.warm_up()
+    supervisor = JobSupervisor(queue, name, cores, stopping)
+    supervisor.launcher.warm_up()
 
-    controller = _controller(queue, attendant, name, cores)
+    controller = _controller(queue, supervisor, name, cores)
     # In a thread of its own, a broker that has gone silent cannot hold up the exit.
     consumer = threading.Thread(target=controller.start, name="celery", daemon=True)
     consumer.start()
     log.info("worker %s: ready with %d cores", name, cores)
     while consumer.is_alive():
         with suppress(SQLAlchemyError):
-            attendant.leases.report_alive(name)
+            supervisor.leases.report_alive(name)
         if stopping.wait(queue.config.lease_seconds / 3):
             break
 
     asked_to_stop = stopping.is_set()
     stopping.set()
-    attendant.wait_until_idle(_SECONDS_TO_HAND_BACK)
+    supervisor.wait_until_idle(_SECONDS_TO_HAND_BACK)
     with suppress(SQLAlchemyError):
-        attendant.leases.report_gone(name)
+        supervisor.leases.report_gone(name)
     return asked_to_stop
 
 
-def _controller(queue: RunQueue, attendant: Attendant, name: str, cores: int) -> Any:
+def _controller(queue: RunQueue, supervisor: JobSupervisor, name: str, cores: int) -> Any:
     celery = queue.broker.celery
     celery.conf.update(
         broker_connection_retry_on_startup=True,
@@ -58,7 +58,7 @@ def _controller(queue: RunQueue, attendant: Attendant, name: str, cores: int) ->
     def compute(run_id: str) -> None:
         """A message stands for one waiting job. Which one comes next, the database decides."""
         log.debug("run %s: its message arrived", run_id)
-        attendant.take_next()
+        supervisor.take_next()
 
     celery.set_current()
     celery.set_default()

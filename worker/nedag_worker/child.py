@@ -1,6 +1,6 @@
 """Starting, watching and ending the process that computes one job.
 
-Each job gets a new process, forked from one that has torch loaded. So a job starts at once,
+Each job gets a new process, forked from one that has the learner loaded. So a job starts at once,
 can be killed alone, and gives back all its memory.
 """
 
@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 
 from nedag.errors import NedagError
-from nedag_worker.messages import Learned, News, Order, Read, Report
+from nedag_worker.messages import Envelope, JobInputs, Learned, Message, Read
 
 _COMPUTATION = "nedag_worker.computation"
 
@@ -30,23 +30,23 @@ class Child:
         self._process = psutil.Process(pid)
         self.attachment = b""
 
-    def send(self, order: Order, content: bytes) -> None:
+    def send(self, order: JobInputs, content: bytes) -> None:
         try:
             self._pipe.send_bytes(order.model_dump_json().encode())
             self._pipe.send_bytes(content)
         except OSError:
             raise ChildDied from None
 
-    def listen(self, seconds: float) -> News | None:
+    def listen(self, seconds: float) -> Message | None:
         try:
             if not self._pipe.poll(seconds):
                 return None
-            news = Report.model_validate_json(self._pipe.recv_bytes()).news
-            if isinstance(news, Learned | Read):
+            message = Envelope.model_validate_json(self._pipe.recv_bytes()).message
+            if isinstance(message, Learned | Read):
                 self.attachment = self._pipe.recv_bytes()
         except (EOFError, OSError):
             raise ChildDied from None
-        return news
+        return message
 
     def megabytes(self) -> float:
         """Its resident size, and what any processes that it has forked hold on their own."""
@@ -68,7 +68,7 @@ class Child:
             return []
 
 
-class Nursery:
+class ChildLauncher:
     def __init__(self) -> None:
         can_fork = "forkserver" in multiprocessing.get_all_start_methods()
         self._context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
@@ -78,7 +78,7 @@ class Nursery:
         self._lock = threading.Lock()
 
     def warm_up(self) -> None:
-        """Return once torch is loaded."""
+        """Return once the learner is loaded."""
         with suppress(EOFError, OSError):
             trial = self._context.Process(target=import_module, args=[_COMPUTATION])
             trial.start()
@@ -110,5 +110,5 @@ class Nursery:
 
 
 def _compute(pipe: Connection) -> None:
-    """Named this way, the module that needs torch is imported by the child alone."""
+    """Named this way, the module that needs the learner is imported by the child alone."""
     import_module(_COMPUTATION).main(pipe)

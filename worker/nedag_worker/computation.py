@@ -16,12 +16,12 @@ from nedag.tables import Reading
 from nedag_worker.messages import (
     Crashed,
     Drawn,
+    Envelope,
     Failed,
+    JobInputs,
     Learned,
-    News,
-    Order,
+    Message,
     Read,
-    Report,
     out_of_memory,
 )
 
@@ -34,18 +34,18 @@ def main(pipe: Connection) -> None:
     with suppress(AttributeError, OSError):
         os.nice(_NICENESS)
     with suppress(EOFError, ConnectionError):
-        order = Order.model_validate_json(pipe.recv_bytes())
+        order = JobInputs.model_validate_json(pipe.recv_bytes())
         content = pipe.recv_bytes()
         threading.Thread(target=_exit_with_parent, args=[pipe], daemon=True).start()
         _answer(pipe, order, content)
 
 
-def _answer(pipe: Connection, order: Order, content: bytes) -> None:
+def _answer(pipe: Connection, order: JobInputs, content: bytes) -> None:
     sending = threading.Lock()
 
-    def report(news: News, attachment: bytes | None = None) -> None:
+    def report(message: Message, attachment: bytes | None = None) -> None:
         with sending:
-            pipe.send_bytes(Report(news=news).model_dump_json().encode())
+            pipe.send_bytes(Envelope(message=message).model_dump_json().encode())
             if attachment is not None:
                 pipe.send_bytes(attachment)
 

@@ -11,7 +11,7 @@ from nedag.result import Result
 from nedag.settings import Settings
 
 
-class Order(BaseModel):
+class JobInputs(BaseModel):
     """The data file's bytes follow it, or those of a `Read` if it is `already_read`."""
 
     file_name: str
@@ -53,11 +53,11 @@ class Crashed(BaseModel):
     trace: str
 
 
-News = Progress | Read | Learned | Drawn | Failed | Crashed
+Message = Progress | Read | Learned | Drawn | Failed | Crashed
 
 
-class Report(BaseModel):
-    news: News
+class Envelope(BaseModel):
+    message: Message
 
 
 def out_of_memory(megabytes: float | None = None) -> NedagError:

@@ -1,6 +1,6 @@
 """Imported once, by the process from which every computation is forked.
 
-Learning a tiny graph loads torch and all that it imports late, so that no run waits for it. That
+Learning a tiny graph compiles or loads the learner's loops, so that no run waits for them. That
 uses one thread, since a pool of threads does not survive a fork.
 """
 

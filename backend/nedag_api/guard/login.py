@@ -47,7 +47,7 @@ class RequireLogin:
 
     def _identify(self, request: Request) -> User | None:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        with self.database.glance() as session:
+        with self.database.single_query() as session:
             if scheme.lower() == "bearer":
                 return credentials.holder(session, "token", token.strip())
             if COOKIE in request.cookies:

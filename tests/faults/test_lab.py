@@ -1,12 +1,14 @@
-"""Redis and PostgreSQL go away and come back under a lab's server."""
+"""Workers, Redis and PostgreSQL go away and come back under a lab's server."""
 
 import subprocess
 
 import pytest
 
+from tests.faults.either_set_up import EitherSetUp
 from tests.support.installation import Installation
 from tests.support.processes import is_running, wait_for
-from tests.support.server import Server, nedag
+from tests.support.server import nedag
+from tests.support.site import Site
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +23,10 @@ def site(installation):
     installation.assert_unharmed()
 
 
+class TestLab(EitherSetUp):
+    pass
+
+
 def test_a_run_submitted_while_redis_is_down_starts_when_it_is_back(site):
     site.redis.kill()
     run_id = site.server.submit(site.small)
@@ -28,13 +34,12 @@ def test_a_run_submitted_while_redis_is_down_starts_when_it_is_back(site):
     assert site.server.api.get("/health").json()["error"]["code"] == "broker_unavailable"
     site.redis.start()
     site.assert_succeeds_once(run_id)
-    assert site.server.call("GET", "/health")["workers"] == 2
+    wait_for(lambda: site.server.call("GET", "/health")["workers"] == 2, "both workers to count")
 
 
 def test_runs_outlive_a_redis_that_restarts_empty(site):
     first, one = site.frozen_run()
-    second = site.server.submit(site.larger)
-    other = site.freeze(besides=[one])
+    second, other = site.frozen_run()
     waiting = [site.server.submit(site.small) for _ in range(2)]
     assert [site.server.run(run_id)["progress"]["queue_place"] for run_id in waiting] == [1, 2]
     site.redis.kill()
@@ -75,6 +80,7 @@ def test_a_dump_restores_on_another_server(site, tmp_path):
     with dump.open("rb") as file:
         command = [site.postgres.program("pg_restore"), "--single-transaction"]
         subprocess.run([*command, "--dbname", restored], stdin=file, check=True)
-    with Server(tmp_path, worker=False, database_url=restored) as server:
-        assert site.saved_work(server) == site.saved_work()
-        assert server.run(server.submit(site.small))["status"] == "queued"
+    with Site(tmp_path, database_url=restored) as other:
+        api = other.client()
+        assert site.saved_work(api) == site.saved_work()
+        assert api.start_run(site.small)["status"] == "queued"

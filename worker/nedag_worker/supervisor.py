@@ -16,13 +16,13 @@ from nedag_store import datasets
 from nedag_store.leases import Claim, LeaseLost, Leases
 from nedag_store.models import Upload
 from nedag_store.queue import RunQueue
-from nedag_worker.child import Child, ChildDied, Nursery
+from nedag_worker.child import Child, ChildDied, ChildLauncher
 from nedag_worker.messages import (
     Crashed,
     Drawn,
     Failed,
+    JobInputs,
     Learned,
-    Order,
     Read,
     our_fault,
     out_of_memory,
@@ -37,11 +37,11 @@ log = logging.getLogger(__name__)
 Ending = Callable[[], None]
 
 
-class Attendant:
+class JobSupervisor:
     """One for a worker; each of its threads calls `take_next`."""
 
     def __init__(self, queue: RunQueue, name: str, cores: int, stopping: threading.Event) -> None:
-        self.nursery = Nursery()
+        self.launcher = ChildLauncher()
         self.leases = Leases(queue)
         self._queue = queue
         self._name = name
@@ -62,7 +62,7 @@ class Attendant:
             claims = [] if self._stopping.is_set() else [self.leases.claim(self._name)]
             for claim in filter(None, claims):
                 with suppress(LeaseLost):
-                    self._store(claim, self._attend(claim, give_way_to=claims.append))
+                    self._store(claim, self._compute(claim, give_way_to=claims.append))
             if self._read and not self.leases.waiting():
                 self._read = {}
         except SQLAlchemyError as error:
@@ -79,11 +79,11 @@ class Attendant:
             self._busy += change
             self._changed.notify_all()
 
-    def _attend(self, claim: Claim, give_way_to: Callable[[Claim], None]) -> Ending:
+    def _compute(self, claim: Claim, give_way_to: Callable[[Claim], None]) -> Ending:
         """Compute, and return the write that records how it went."""
         try:
-            with self.nursery.child() as child:
-                child.send(*self._order(claim))
+            with self.launcher.child() as child:
+                child.send(*self._inputs(claim))
                 return self._watch(claim, child, give_way_to)
         except (ChildDied, SQLAlchemyError):
             return partial(self.leases.retry, claim)
@@ -96,7 +96,7 @@ class Attendant:
             log.exception("%s: unexpected error", claim)
             return partial(self.leases.fail, claim, our_fault(claim.run_id))
 
-    def _order(self, claim: Claim) -> tuple[Order, bytes]:
+    def _inputs(self, claim: Claim) -> tuple[JobInputs, bytes]:
         inputs, read = self._queue.inputs(claim.run_id), self._read.get(claim.run_id)
         with self._queue.database.read() as session:
             content = read or datasets.content(session, inputs.dataset_id)
@@ -105,7 +105,7 @@ class Attendant:
         if claim.is_draw:  # It may have been asked for after the run.
             settings = settings.model_copy(update={"stability": claim.draw + 1})
         alone = not claim.is_draw and self._busy == 1 and self.leases.waiting() == 0
-        order = Order(
+        order = JobInputs(
             file_name=file_name,
             reading=inputs.reading,
             knowledge=inputs.knowledge,
@@ -121,21 +121,21 @@ class Attendant:
         started = beat = time.monotonic()
         progress: Progress | None = None
         while not self._stopping.is_set():
-            match news := child.listen(max(0, beat + _HEARTBEAT_SECONDS - time.monotonic())):
+            match message := child.listen(max(0, beat + _HEARTBEAT_SECONDS - time.monotonic())):
                 case Progress():
-                    if news.edges is None and progress is not None:
-                        news.edges = progress.edges
-                    progress = news
+                    if message.edges is None and progress is not None:
+                        message.edges = progress.edges
+                    progress = message
                 case Read():
                     self._read = {claim.run_id: child.attachment}
                 case Learned():
-                    return partial(self.leases.finish_run, claim, news.result, child.attachment)
+                    return partial(self.leases.finish_run, claim, message.result, child.attachment)
                 case Drawn():
-                    return partial(self.leases.finish_draw, claim, news.draw)
+                    return partial(self.leases.finish_draw, claim, message.draw)
                 case Failed():
-                    raise NedagError(news.code, news.message, news.details)
+                    raise NedagError(message.code, message.message, message.details)
                 case Crashed():
-                    log.error("%s: unexpected error\n%s", claim, news.trace)
+                    log.error("%s: unexpected error\n%s", claim, message.trace)
                     raise our_fault(claim.run_id)
 
             if time.monotonic() - beat >= _HEARTBEAT_SECONDS:
