@@ -17,7 +17,9 @@ class Variable:
     """`levels[i]` labels the value i. It is empty where the values are the user's own numbers.
 
     Every other variable is adjusted for a `context` variable, such as the condition or the batch.
-    It has no causes, and neither the graph nor the knowledge names it.
+    It has no causes, and neither the graph nor the knowledge names it. A variable that was
+    computed from `inputs` has those as its only causes. One with a `lag` holds the values that the
+    variable `of` had so many steps earlier, and has no causes.
     """
 
     name: str
@@ -25,6 +27,11 @@ class Variable:
     levels: tuple[str, ...] = ()
     transform: Transform | None = None
     context: bool = False
+    label: str = ""
+    unit: str = ""
+    inputs: tuple[str, ...] = ()
+    lag: int = 0
+    of: str = ""
 
     @property
     def level_count(self) -> int:
@@ -42,6 +49,7 @@ class Dataset:
     intervened   (n, d)  True where an experiment set that variable in that row
     acted_on     (n, d)  True where one inhibited or activated it, and did not set its level
     wild         (n, d)  True for a cell so far from its column that it counts as missing
+    design               a sentence for each key of the reading that describes the study
     """
 
     variables: tuple[Variable, ...]
@@ -55,6 +63,7 @@ class Dataset:
     reading: dict[str, Any] = field(default_factory=dict)
     acted_on: NDArray[np.bool_] | None = None
     wild: NDArray[np.bool_] | None = None
+    design: dict[str, str] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:

@@ -36,6 +36,7 @@ class Edge(BaseModel):
     leaning: bool = Field(
         False, description="True on an undetermined edge that the data favour as it is drawn."
     )
+    lag: int | None = Field(None, description="Its delay in steps; absent but in a time course.")
     stability: float | None = Field(None, description="Share of draws with this edge, this way.")
     presence: float | None = Field(None, description="Share of draws with this edge, either way.")
     strength_low: float | None = Field(None, description="5th percentile over the draws.")
@@ -46,6 +47,10 @@ class Node(BaseModel):
     id: str
     kind: VariableKind = "numeric"
     transform: Transform | None = None
+    label: str | None = Field(None, description="What to call it in place of its id.")
+    unit: str | None = Field(None, description="That of the table's numbers, before any transform.")
+    lag: int | None = Field(None, description="It is the variable `of`, so many steps earlier.")
+    of: str | None = None
     tier: int | None = None
     r2: float = Field(
         0.0, description="Share of its variance that its parents and any context explain."
@@ -123,6 +128,9 @@ class RunRecord(BaseModel):
     seed: int
     knowledge: Knowledge
     reading: dict[str, Any] = {}
+    design: dict[str, str] = Field(
+        {}, description="How the study's design was allowed for, by key of the reading."
+    )
     data_file: str = ""
     data_checksum: str
     rows_used: int

@@ -2,12 +2,14 @@
 
 import hashlib
 import threading
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Collection
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 from nedag.dataset import Variable
+from nedag.errors import NedagError
 from nedag.tables import Reading, Table, TableSummary, read_table
+from nedag.tables.choices import carried_over
 from nedag_api.cache import Cache
 from nedag_store import datasets
 from nedag_store.config import MB
@@ -56,17 +58,28 @@ class Tables:
     def saved(self, upload: Upload) -> Outline:
         return self.outline(self.source(upload), Reading.parse(upload.reading))
 
-    def outline(self, source: Source, reading: Reading, forget_unknown: bool = False) -> Outline:
+    def outline(self, source: Source, reading: Reading) -> Outline:
         def compute() -> tuple[Outline, int]:
-            table = self.table(source, reading, forget_unknown)
+            table = self.table(source, reading)
             outline = Outline(table.reading, table.summary(), table.variables(), table.left_out())
             # As objects, a summary takes about eight times its size as text.
             return outline, 8 * len(outline.summary.model_dump_json())
 
-        key = ("outline", source.checksum, source.name, reading.model_dump_json(), forget_unknown)
+        key = ("outline", source.checksum, source.name, reading.model_dump_json())
         return self._cache.get(key, compute)
 
-    def table(self, source: Source, reading: Reading, forget_unknown: bool = False) -> Table:
+    def carried_over(
+        self, old: Upload, source: Source, reading: Reading, fixed: Collection[str] = ()
+    ) -> Reading:
+        """What applies to `source` of a reading that was made for `old`. The rest is set aside."""
+        before = None
+        with suppress(NedagError):
+            before = self.table(
+                self.source(old), Reading.parse(Reading.parse(old.reading).layout())
+            )
+        return carried_over(reading, lambda tried: self.table(source, tried), before, fixed)
+
+    def table(self, source: Source, reading: Reading) -> Table:
         """The cells are kept for each way of cutting the file; other overrides are quick."""
         cut = Reading.parse(reading.layout())
         turn = self._turns if source.size > 5 * MB else nullcontext()
@@ -81,4 +94,4 @@ class Tables:
         if reading == cut:
             return plain
         with turn:
-            return plain.reread(reading, forget_unknown)
+            return plain.reread(reading)

@@ -41,6 +41,9 @@ def _overview(summary: "TableSummary") -> Iterator[str]:
         f"Rows: {summary.rows:,} ({summary.complete_rows:,} complete). "
         f"Columns: {len(summary.columns):,} ({summary.variables:,} used)."
     )
+    if guesses.program:
+        yield f"Read as a file of {guesses.program}."
+        return
     facts = [f'sheet "{guesses.sheet}"' if guesses.sheet else f"{guesses.encoding} text"]
     if guesses.separator:
         facts.append(f"separated by {_SEPARATORS.get(guesses.separator, guesses.separator)}")

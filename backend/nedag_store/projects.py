@@ -62,6 +62,21 @@ def add_dataset(
     return upload
 
 
+def other_datasets(session: Session, upload: Upload) -> list[DatasetBrief]:
+    """The other files of its project, newest first."""
+    query = select(Upload).where(Upload.project_id == upload.project_id, Upload.id != upload.id)
+    others = session.scalars(query.order_by(Upload.created_at.desc())) if upload.project_id else []
+    return [DatasetBrief.model_validate(other, from_attributes=True) for other in others]
+
+
+def ensure_current(session: Session, upload: Upload) -> None:
+    """Refuse if the file's project has gone on to another."""
+    project = session.get(Project, upload.project_id) if upload.project_id else None
+    if project is not None and project.dataset_id != upload.id:
+        message = f"{upload.name} has been replaced, so this change was not made. Make it again."
+        raise NedagError("changed_meanwhile", message)
+
+
 def set_knowledge(project: Project, knowledge: Knowledge) -> None:
     project.knowledge = knowledge.model_dump(mode="json")
     project.revision += 1

@@ -2,6 +2,7 @@
 
 LOCATION = "location"
 PAGE = "page"
+TABLE = "shown-table"
 PROJECT = "project-id"
 KNOWLEDGE_STATUS = "knowledge-status"
 TOAST = "toast"

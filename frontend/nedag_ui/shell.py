@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 
 from nedag_ui import data, header, home, ids, knowledge, results
 from nedag_ui.client import ApiError, api
-from nedag_ui.components import empty_state
+from nedag_ui.components import attributes, empty_state
 
 _STEPS = {"data": data.layout, "knowledge": knowledge.layout, "results": results.layout}
 _PROJECT_PATH = re.compile(r"/projects/([\w-]+)(?:/(data|knowledge|results))?/?", re.ASCII)
@@ -42,12 +42,15 @@ def _page(path: str) -> Component:
     if not match:
         return _dead_end("Nothing here", "There is no page at this address.")
     project = api().get(f"/projects/{match[1]}")
+    table = project["dataset"]["id"] if project["dataset"] else ""
     step = match[2] or ("results" if project["run_count"] else "data")
     return _frame(
         path,
         f"{project['name']} · {step.title()} · NEDAG",
         header.project_header(project, step, session),
         _STEPS[step](project),
+        html.Span(hidden=True, **attributes(data_shown_project=match[1], data_shown_table=table)),
+        dcc.Store(ids.TABLE, data=table),
         dcc.Store(ids.PROJECT, data=project["id"]),
         dcc.Store(ids.KNOWLEDGE_STATUS, data={"conflicts": 0, "saving": False}),
     )

@@ -85,6 +85,7 @@ def learn(
         seed=settings.seed,
         knowledge=knowledge,
         reading=dataset.reading,
+        design=dataset.design,
         data_file=dataset.file_name,
         data_checksum=dataset.checksum,
         rows_used=int((~np.isnan(data.values)).any(axis=1).sum()),

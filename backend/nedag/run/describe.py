@@ -20,6 +20,7 @@ def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, Mark]) -> list[E
     """Strongest first. The context has none."""
     data, constraints, edges = problem.data, problem.constraints, []
     first = np.ascontiguousarray(data.values[:SAMPLE_ROWS])
+    timed = any(variable.lag for variable in data.variables)
     for j, family in graph.families.items():
         equation, rows = family.posterior.equation, family.posterior.rows
         sample = first if rows[-1] == len(rows) - 1 == len(first) - 1 else data.values[rows]
@@ -42,6 +43,7 @@ def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, Mark]) -> list[E
                     shape=shape_of(equation, sample, k, kind),
                     evidence=family.evidence[place],
                     origin="required" if constraints.required[k, j] else origin,
+                    lag=data.variables[k].lag if timed else None,
                     direction=mark.direction,
                     direction_evidence=mark.gap if np.isfinite(mark.gap) else None,
                 )
@@ -62,6 +64,10 @@ def node_of(data: Data, graph: Graph, j: int, tier: int | None, warnings: list[s
         id=variable.name,
         kind=variable.kind,
         transform=variable.transform,
+        label=variable.label or None,
+        unit=variable.unit or None,
+        lag=variable.lag or None,
+        of=variable.of or None,
         tier=tier,
         warnings=warnings,
     )

@@ -22,8 +22,16 @@ def _finite(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
 
 
-def describe_column(field: Field) -> ColumnSummary:
-    """One row of the list of columns."""
+def describe_columns(study: Study) -> list[ColumnSummary]:
+    """The list of columns."""
+    summaries = [_described(field) for field in study.fields]
+    for summary, whole in zip(summaries, study.source.columns, strict=False):
+        if study.reading.filters and whole.distinct_numbers + len(whole.text_counts) <= MAX_LEVELS:
+            summary.filterable = [whole.label(row) or "" for row in whole.levels()[1].tolist()]
+    return summaries
+
+
+def _described(field: Field) -> ColumnSummary:
     present = field.present
     summary = ColumnSummary(
         name=field.name,
@@ -37,6 +45,9 @@ def describe_column(field: Field) -> ColumnSummary:
         skewed=remedy_for_skew(field) is not None,
         role=field.role,
         reason=field.reason,
+        label=field.column.title,
+        unit=field.column.stated_unit,
+        wild=0 if field.wild is None else int(field.wild.sum()),
     )
     numbers = field.values[~np.isnan(field.values)]
     if len(numbers) and field.kind in ("numeric", "binary", "constant"):

@@ -6,6 +6,7 @@ from nedag.tables.remarks import refusal
 MAX_BYTES = 200 * 2**20
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 5_000
+MAX_CELLS = MAX_BYTES // 8
 MAX_VARIABLES = 500
 MAX_LEVELS = 100
 

@@ -34,8 +34,16 @@ _LAYOUT = {
     "first_row",
     "last_row",
     "transpose",
+    "skip_hidden_rows",
+    "pivot",
 }
-_BY_COLUMN = ("missing_in", "replace", "kinds", "levels", "use", "filters", "transforms")
+BY_COLUMN = (
+    *("missing_in", "replace", "kinds", "levels", "use", "filters", "transforms"),
+    *("keep_wild", "labels", "units", "computed"),
+)
+LISTS_OF_COLUMNS = ("columns", "composition")
+# A key that names one column, and the keys that mean nothing without it.
+ROLES = {"subject": ("average_subjects",), "condition": ("targets", "activity")}
 
 
 def _as_text(value: Any) -> Any:
@@ -43,6 +51,7 @@ def _as_text(value: Any) -> Any:
 
 
 Cell = Annotated[str, BeforeValidator(_as_text), AfterValidator(str.strip)]
+Label = Annotated[str, Field(max_length=200)]
 
 
 class Filter(BaseModel):
@@ -54,6 +63,16 @@ class Filter(BaseModel):
     drop: list[Cell] = []
     min: FiniteFloat | None = None
     max: FiniteFloat | None = None
+
+
+class Pivot(BaseModel):
+    """A long table: each value of `names` becomes a column, filled from `values`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    names: str
+    values: str
+    keys: list[str] | None = Field(None, description="The columns that tell the samples apart.")
 
 
 class Reading(BaseModel):
@@ -71,11 +90,17 @@ class Reading(BaseModel):
     first_row: int | None = Field(None, ge=1, description="The first row of data.")
     last_row: int | None = Field(None, ge=1, description="The last row of data.")
     transpose: bool = Field(False, description="Each row of the file is a variable.")
+    skip_hidden_rows: bool = Field(False, description="Those that a workbook hides or filters.")
+    pivot: Pivot | None = None
 
     missing: list[Cell] = Field([], description="More codes that mean missing, in any column.")
     missing_in: dict[str, list[Cell]] = Field({}, description="The same, for one column.")
     not_missing: list[Cell] = Field([], description="Usual marks, such as NA, that are values.")
     replace: dict[str, dict[Cell, Cell]] = Field({}, description="Column, old text, new text.")
+    at_limit: Literal["limit", "half"] | None = Field(None, description='What "<0.01" stands for.')
+    one_hot: dict[str, list[str]] = Field({}, description="A new category, and its 0/1 columns.")
+    labels: dict[str, Label] = Field({}, description="What results call a column.")
+    units: dict[str, Label] = {}
 
     kinds: dict[str, DeclaredKind] = {}
     levels: dict[str, list[Cell]] = Field({}, description="Ordered levels, lowest first.")
@@ -87,6 +112,10 @@ class Reading(BaseModel):
     complete_rows: bool = False
     transforms: dict[str, Literal["log", "log1p", "none"]] = {}
     log_skewed: bool = False
+    log_all: bool = Field(False, description="Of every numeric column with no negative value.")
+    composition: list[str] = Field([], description="Columns that are parts of one whole.")
+    computed: dict[str, list[str]] = Field({}, description="A column's inputs; [] if measured.")
+    keep_wild: dict[str, bool] = Field({}, description="Columns whose far outliers are values.")
 
     subject: str | None = Field(None, description="The column that names the donor or animal.")
     average_subjects: bool = False
@@ -94,6 +123,10 @@ class Reading(BaseModel):
     targets: dict[Cell, list[str]] = Field({}, description="The variables each condition set.")
     activity: dict[Cell, dict[str, Activity]] = Field(
         {}, description="Condition, target, and what was done to it in place of setting its level."
+    )
+
+    set_aside: list[dict[str, Any]] = Field(
+        [], description="Choices made for another sheet or file, which do not apply to this one."
     )
 
     @field_validator("separator")
@@ -141,34 +174,30 @@ class Reading(BaseModel):
         }
 
     def named_columns(self) -> list[str]:
-        """Every column that an override mentions."""
-        names = [name for key in _BY_COLUMN for name in getattr(self, key)]
-        names += self.columns or []
-        names += [name for name in (self.subject, self.condition) if name is not None]
-        names += [name for targets in self.all_targets().values() for name in targets]
-        return list(dict.fromkeys(names))
+        """Every column of the file that an override mentions."""
+        groups = [getattr(self, key) or [] for key in (*BY_COLUMN, *LISTS_OF_COLUMNS)]
+        groups.append([name for key in ROLES if (name := getattr(self, key)) is not None])
+        groups += [*self.all_targets().values(), *self.computed.values()]
+        names = [name for group in groups for name in group if name not in self.one_hot]
+        return list(dict.fromkeys(names + [n for group in self.one_hot.values() for n in group]))
 
     def without(self, names: Iterable[str]) -> Self:
         """Forget every override that mentions one of these columns, or needs one that is unset."""
         gone = set(names)
-        update: dict[str, Any] = {
-            key: {name: value for name, value in getattr(self, key).items() if name not in gone}
-            for key in _BY_COLUMN
-        }
-        update["targets"] = {
-            condition: [name for name in targets if name not in gone]
-            for condition, targets in self.targets.items()
-        }
-        update["activity"] = {
-            condition: {name: how for name, how in targets.items() if name not in gone}
-            for condition, targets in self.activity.items()
-        }
-        if self.columns:
-            update["columns"] = [name for name in self.columns if name not in gone] or None
-        if self.subject is None or self.subject in gone:
-            update |= {"subject": None, "average_subjects": False}
-        if self.condition is None or self.condition in gone:
-            update |= {"condition": None, "targets": {}, "activity": {}}
+        gone |= {name for name, members in self.one_hot.items() if gone.intersection(members)}
+
+        def rest(group: Any) -> Any:
+            kept = [name for name in group if name not in gone]
+            return {name: group[name] for name in kept} if isinstance(group, dict) else kept
+
+        update = {key: rest(getattr(self, key) or []) for key in LISTS_OF_COLUMNS}
+        update |= {key: rest(getattr(self, key)) for key in (*BY_COLUMN, "one_hot")}
+        update["columns"] = update["columns"] or (None if self.columns else self.columns)
+        for key in ("targets", "activity", "computed"):
+            update[key] = {k: rest(v) for k, v in update.get(key, getattr(self, key)).items()}
+        for role, needing in ROLES.items():
+            if getattr(self, role) in (None, *gone):
+                update |= {key: getattr(Reading(), key) for key in (role, *needing)}
         return self.model_copy(update=update)
 
 

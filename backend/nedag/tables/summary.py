@@ -42,12 +42,17 @@ class ColumnSummary(BaseModel):
     skewed: bool = Field(False, description="Strongly right-skewed before any transform.")
     role: Literal["subject", "condition"] | None = None
     reason: str | None = Field(None, description="Why it is not used.")
+    label: str = ""
+    unit: str = ""
+    wild: int = Field(0, description="Cells so far from the others that they count as missing.")
+    filterable: list[str] = Field([], description="Its values before the filters, up to 100.")
 
 
 class Guesses(BaseModel):
     """How the file was cut up, whether by guess or by override."""
 
     format: Literal["text", "workbook", "frame"]
+    program: str | None = Field(None, description="For a frame from a file: SPSS, Stata...")
     sheet: str | None = None
     encoding: str | None = None
     separator: str | None = None

@@ -15,17 +15,18 @@ from nedag.notices import Notice
 from nedag.tables.cells import Columns, frame_columns, read_columns
 from nedag.tables.cells.frame import checksum
 from nedag.tables.checks import check
-from nedag.tables.describe import describe_column, preview
+from nedag.tables.describe import describe_columns, preview
 from nedag.tables.files import load, read_grid
 from nedag.tables.reading import Reading
 from nedag.tables.summary import TableSummary
 from nedag.tables.variables import prepare, to_dataset
+from nedag.tables.variables.pivot import pivoted
 from nedag.tables.variables.selection import settle_names
 
 GivenReading = Reading | Mapping[str, Any] | None
 
 # A table with one of these can be shown and mended, but not learned from.
-_BLOCKING = ("too_many_variables", "too_few_variables", "no_condition_found")
+_BLOCKING = ("too_many_variables", "too_few_variables", "no_condition_found", "matrix_of_pairs")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class Table:
     ) -> None:
         self._origin, self._source = origin, source
         self.name, self.checksum = origin.name, origin.checksum
-        names = [column.name for column in source.columns]
+        self.sheet = source.guesses.sheet
+        self.column_names = names = [column.name for column in source.columns]
         self.reading, forgotten = settle_names(reading, names, forget_unknown)
         source = replace(source, notices=[*forgotten, *source.notices])
         with np.errstate(all="ignore"):  # Values near 1e308 overflow, and give no figure.
@@ -88,7 +90,7 @@ class Table:
         """What the Data step and `nedag inspect` show."""
         study, source = self._study, self._source
         with np.errstate(all="ignore"):
-            columns = [describe_column(field) for field in study.fields]
+            columns = describe_columns(study)
         return TableSummary(
             rows=len(study.row_numbers),
             columns=columns,
@@ -118,7 +120,11 @@ class Table:
 
 
 def _file_columns(content: bytes, reading: Reading) -> Columns:
-    return read_columns(read_grid(content, reading), reading)
+    return pivoted(read_columns(read_grid(content, reading), reading), reading.pivot)
+
+
+def _frame_columns(frame: Any, reading: Reading) -> Columns:
+    return pivoted(frame_columns(frame, reading), reading.pivot)
 
 
 def read_table(
@@ -142,6 +148,6 @@ def read_table(
 def table_from_frame(frame: Any, reading: GivenReading = None) -> Table:
     """Check a DataFrame or a 2-D array as a file is checked. An array's columns are x0, x1..."""
     reading = Reading.parse(reading)
-    cut = partial(frame_columns, frame)
+    cut = partial(_frame_columns, frame)
     source = cut(reading)
     return Table(_Origin(cut, "", checksum(source.columns)), source, reading)

@@ -1,9 +1,10 @@
 """Data files, and how to read them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel, Field
 
 from nedag.dataset import Variable
@@ -44,6 +45,9 @@ class UnreadableDataset(_Stored):
 DatasetView = ReadableDataset | UnreadableDataset
 
 
+IfCurrent = Annotated[bool, Query(description="Refuse if its project now has another table.")]
+
+
 class Targets(BaseModel):
     targets: dict[str, list[str]]
     activity: dict[str, dict[str, str]] = {}
@@ -57,16 +61,25 @@ def upload_dataset(
     project_id: Annotated[str | None, Form(description="Makes it this project's data.")] = None,
     reading: Annotated[str | None, Form(description="Overrides, as JSON.")] = None,
     keep_unreadable: Annotated[bool, Form(description="Overrides can then rescue it.")] = False,
+    keep_reading: Annotated[
+        bool, Form(description="Take what applies of the overrides of the project's last table.")
+    ] = False,
 ) -> DatasetView:
     """Store a table unchanged, and say how it reads."""
+    old = None
     if project_id is not None:
         with parts.database.read() as session:
-            access.project(session, caller, project_id)
+            old_id = access.project(session, caller, project_id).dataset_id
+            old = session.get(Upload, old_id) if old_id and keep_reading else None
     if (file.size or 0) > parts.config.max_upload_mb * MB:
         raise too_large("file", parts.config.max_upload_mb)
     overrides = Reading.parse(None if reading is None else parse_json(reading))
     name, content = file_label(file.filename), file.file.read()
-    outcome = _attempt(lambda: parts.tables.outline(Source.of(name, content), overrides))
+    source = Source.of(name, content)
+    if old is not None and reading is None:
+        with suppress(NedagError):
+            overrides = parts.tables.carried_over(old, source, Reading.parse(old.reading))
+    outcome = _attempt(lambda: parts.tables.outline(source, overrides))
     if isinstance(outcome, NedagError) and not keep_unreadable:
         raise outcome
 
@@ -114,18 +127,47 @@ def list_variables(upload: VisibleDataset, parts: Parts) -> list[Variable]:
     return [] if isinstance(outcome, NedagError) else list(outcome.variables)
 
 
+@router.get("/{dataset_id}/others")
+def list_other_datasets(upload: VisibleDataset, parts: Parts) -> list[DatasetBrief]:
+    """The other files that its project has had, newest first."""
+    with parts.database.read() as session:
+        return projects.other_datasets(session, upload)
+
+
+@router.post("/{dataset_id}/restore", status_code=204)
+def restore_dataset(dataset_id: str, parts: Parts, caller: Caller) -> None:
+    """Make a file that was replaced its project's data again, with the reading that it had."""
+    with parts.database.write() as session:
+        upload = access.dataset(session, caller, dataset_id)
+        if upload.project_id is None:
+            raise NedagError("no_project", "This file belongs to no project. Upload it to one.")
+        project = access.project(session, caller, upload.project_id, lock=True)
+        project.dataset_id = upload.id
+        projects.touch(project)
+
+
 @router.put("/{dataset_id}/reading")
-def replace_reading(dataset_id: str, reading: Reading, parts: Parts, caller: Caller) -> DatasetView:
+def replace_reading(
+    dataset_id: str, reading: Reading, parts: Parts, caller: Caller, if_current: IfCurrent = False
+) -> DatasetView:
     """A reading under which a readable file cannot be read is refused."""
-    return _change_reading(parts, caller, dataset_id, lambda _: reading)
+    return _change_reading(
+        parts, caller, dataset_id, lambda _: reading, reading.layout(), if_current
+    )
 
 
 @router.patch("/{dataset_id}/reading")
 def patch_reading(
-    dataset_id: str, patch: dict[str, Any], parts: Parts, caller: Caller
+    dataset_id: str,
+    patch: dict[str, Any],
+    parts: Parts,
+    caller: Caller,
+    if_current: IfCurrent = False,
 ) -> DatasetView:
     """Apply a JSON merge patch, such as a notice's fix."""
-    return _change_reading(parts, caller, dataset_id, lambda old: old.patched(patch))
+    return _change_reading(
+        parts, caller, dataset_id, lambda old: old.patched(patch), patch, if_current
+    )
 
 
 @router.post("/{dataset_id}/targets", response_model_exclude_defaults=True)
@@ -135,28 +177,38 @@ def import_targets(_upload: VisibleDataset, file: UploadFile) -> Targets:
 
 
 def _change_reading(
-    parts: Services, caller: str | None, dataset_id: str, change: Callable[[Reading], Reading]
+    parts: Services,
+    caller: str | None,
+    dataset_id: str,
+    change: Callable[[Reading], Reading],
+    given: Collection[str],
+    if_current: bool,
 ) -> DatasetView:
     """The table is read outside the transaction, so start again if another change came first."""
     while True:
         with parts.database.read() as session:
             before = access.dataset(session, caller, dataset_id)
-        reading, outcome = _try_reading(parts, before, change)
+        reading, outcome = _try_reading(parts, before, change, given)
         with parts.database.write() as session:
             upload = access.dataset(session, caller, dataset_id, lock=True)
+            if if_current:
+                projects.ensure_current(session, upload)
             if upload.reading == before.reading:
                 upload.reading = reading.to_dict()
                 return _view(upload, outcome)
 
 
 def _try_reading(
-    parts: Services, upload: Upload, change: Callable[[Reading], Reading]
+    parts: Services, upload: Upload, change: Callable[[Reading], Reading], given: Collection[str]
 ) -> tuple[Reading, Outline | NedagError]:
     old = Reading.parse(upload.reading)
-    new = change(old)
+    new, source = change(old), parts.tables.source(upload)
     # Another sheet has other columns, and the overrides of the old ones must not block it.
-    recut = new.layout() != old.layout()
-    outcome = _attempt(lambda: parts.tables.outline(parts.tables.source(upload), new, recut))
+    if new.layout() != old.layout():
+        fixed = given if new.sheet != old.sheet else new.layout()
+        with suppress(NedagError):
+            new = parts.tables.carried_over(upload, source, new, fixed)
+    outcome = _attempt(lambda: parts.tables.outline(source, new))
     if isinstance(outcome, Outline):
         return outcome.reading, outcome
     if isinstance(_attempt(lambda: parts.tables.saved(upload)), Outline):

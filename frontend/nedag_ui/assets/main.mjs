@@ -1,6 +1,7 @@
 /* Loads every script of the app, before Dash builds the first page. */
 
 import "./data/cells.mjs";
+import "./data/replaced.mjs";
 import "./home/projects.mjs";
 import "./knowledge/editor.mjs";
 import * as results from "./results/page.mjs";

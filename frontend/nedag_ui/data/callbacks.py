@@ -112,7 +112,7 @@ def _register_dialogs(app: Dash) -> None:
         values = which | _named(ctx.states_list[len(opened) :])
         try:
             patch = DIALOGS[which["dialog"]].patch(api().get(f"/datasets/{dataset_id}"), values)
-            api().patch(f"/datasets/{dataset_id}/reading", json=patch)
+            api().patch(f"/datasets/{dataset_id}/reading?if_current=true", json=patch)
         except (ApiError, Unusable) as error:
             return no_update, notice(str(error), "error"), no_update
         return False, None, [which["at"], clicks]

@@ -122,7 +122,7 @@ def _column_row(column: dict[str, Any], rows: int) -> dict[str, Any]:
             "counts": column["histogram"]["counts"] if numbers and column["histogram"] else counts,
             "levels": not numbers,
         },
-        "about": _about(column, numbers),
+        "about": ": ".join(filter(None, [column["label"], _about(column, numbers)])),
         "missing": column["missing"],
         "rows": rows,
         "scale": (
@@ -140,7 +140,9 @@ def _about(column: dict[str, Any], numbers: bool) -> str:
         return f"Left out: {column['reason'].rstrip('.')}"
     if numbers and column["mean"] is not None:
         low, high, mean = (plain_number(column[key]) for key in ("min", "max", "mean"))
-        return f"{low} to {high}, mean {mean}"
+        unit = f" {column['unit']}" if column["unit"] else ""
+        wild = f"; {counted(column['wild'], 'outlier')} left out" if column["wild"] else ""
+        return f"{low} to {high}{unit}, mean {mean}{wild}"
     labels = [level["label"] for level in column["levels"]]
     if column["ordered"]:
         return " < ".join(labels)

@@ -24,7 +24,7 @@ def overrides(reading: dict[str, Any]) -> Iterator[Override]:
     for key, value in reading.items():
         if key in ("format_version", "targets", "activity"):
             continue
-        if isinstance(value, dict):
+        if isinstance(value, dict) and key != "pivot":
             for name, choice in value.items():
                 yield f"{name}: {_of_a_column(key, choice)}", {key: {name: None}}
         else:
@@ -58,6 +58,18 @@ def _of_the_table(key: str, value: Any, reading: dict[str, Any]) -> str:
             return "Complete rows only"
         case "log_skewed":
             return "Log scale for skewed columns"
+        case "log_all":
+            return "Log scale for all columns"
+        case "at_limit":
+            return f"Cells such as <0.01 count as {'half ' * (value == 'half')}the limit"
+        case "skip_hidden_rows":
+            return "Hidden rows are left out"
+        case "pivot":
+            return f"A column of {value['values']} for each {value['names']}"
+        case "composition":
+            return f"Parts of one whole: {_some(value)}"
+        case "set_aside":
+            return f"{counted(len(value), 'choice')} set aside"
         case "average_subjects":
             return "Each subject's rows are averaged"
         case "condition":
@@ -80,6 +92,14 @@ def _of_a_column(key: str, choice: Any) -> str:
             return " < ".join(choice)
         case "missing_in":
             return f"{_some(choice)} read as missing"
+        case "keep_wild":
+            return f"far outliers are {'values' if choice else 'missing'}"
+        case "labels" | "units":
+            return f"{key[:-1]} {choice or 'removed'}"
+        case "one_hot":
+            return f"a category from {_some(choice)}"
+        case "computed":
+            return f"computed from {_some(choice)}" if choice else "measured, not computed"
         case "replace":
             return _some([f"{old} read as {new}" for old, new in choice.items()])
     tests = [

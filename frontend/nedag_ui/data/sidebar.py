@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
+from nedag_ui.client import api
 from nedag_ui.components import action, icon_button, notice, section, text_button
 from nedag_ui.data.overrides import overrides
 
@@ -13,7 +14,7 @@ _MOST_SHOWN = 60
 
 
 def sidebar(dataset: dict[str, Any]) -> list[Component]:
-    changes = _changes(dataset["reading"])
+    changes = [*_changes(dataset["reading"]), *_other_files(dataset["id"])]
     return changes if dataset["problem"] else [_checks(dataset["notices"]), *changes]
 
 
@@ -56,3 +57,14 @@ def _changes(reading: dict[str, Any]) -> list[Component]:
     reset = text_button("Take back all", "rotate-ccw", **action("reset-reading"))
     note = html.P("Your file itself is never changed.", className="muted small")
     return [section("Your changes", html.Ul(items, className="plain-list"), html.Div(reset), note)]
+
+
+def _other_files(dataset_id: str) -> list[Component]:
+    buttons = [
+        text_button(
+            f"Go back to {other['name']}", "undo-2", **action("restore-table", table=other["id"])
+        )
+        for other in api().get(f"/datasets/{dataset_id}/others")[:3]
+    ]
+    note = html.P("Each keeps the reading choices that it had.", className="muted small")
+    return [section("Other files", html.Div(buttons, className="row wrap"), note)] * bool(buttons)

@@ -90,7 +90,6 @@ def _toolbar(project_id: str, dataset: dict[str, Any]) -> Component:
         className="text-button",
     )
     tools = [
-        _opens("columns", "Choose columns", "columns-3"),
         _opens("filter", "Filter rows", "funnel"),
         _opens("subjects", "Subjects", "users"),
         _opens("experiments", "Experiments", "flask-conical"),
@@ -123,10 +122,14 @@ def _tables(dataset: dict[str, Any]) -> Component:
         headerHeight=32,
         tooltipShowDelay=400,
     )
+    tools = [
+        _opens("columns", "Choose columns", "columns-3"),
+        _opens("every-column", "Logs and limits", "chart-spline"),
+    ]
     note = html.Span("The first rows, as they were understood", className="muted small")
     return html.Div(
         [
-            html.Div([html.H2("Columns", className="grow"), search], className="row"),
+            html.Div([html.H2("Columns", className="grow"), *tools, search], className="row"),
             html.Div(columns),
             html.Div([html.H2("Preview"), note], className="row"),
             html.Div(preview),

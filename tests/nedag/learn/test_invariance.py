@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.simulate import simulate
-from tests.support.learning import chain, codes, edges, fit, gaussian_chain, notice
+from tests.support.learning import chain, codes, edges, fit, gaussian_chain
 
 
 def outcome(learner):
@@ -41,7 +41,7 @@ def test_one_wild_cell_is_named_and_changes_little(column):
     assert set(edges(learner)) == set(before)
     for pair, edge in edges(learner).items():
         assert edge.strength == pytest.approx(before[pair].strength, rel=0.25)
-    wild = notice(learner, "wild_cells")
+    wild = next(n for n in learner.result_.graph.notices if n.code == "wild_cells")
     assert wild.columns == [column]
     assert "500 in row" in wild.message
 

@@ -19,7 +19,8 @@ from nedag.tables.summary import Guesses
 class Column:
     """A cell has a number, a word (`words[codes[i]]`), both, or neither if it is missing.
 
-    A number keeps its word only where the spelling may matter, as in "007".
+    A number keeps its word only where the spelling may matter, as in "007". `unit` was dropped
+    from the cells, while the file gives `title`, `stated_unit` and the `order` of levels apart.
     """
 
     name: str
@@ -30,6 +31,9 @@ class Column:
     other_mark: str = ""
     row_names: bool = False
     factor: bool = False
+    title: str = ""
+    stated_unit: str = ""
+    order: tuple[str, ...] = ()
 
     @cached_property
     def is_number(self) -> Bools:

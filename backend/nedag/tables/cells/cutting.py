@@ -12,7 +12,9 @@ from nedag.tables.cells.body import Block, Body
 from nedag.tables.cells.bounds import checked_head, header_words, overridden, rows_in_range
 from nedag.tables.cells.column import Columns
 from nedag.tables.cells.decimals import parse_columns
+from nedag.tables.cells.frame import frame_file_columns
 from nedag.tables.cells.header import distinct_names, is_unnamed
+from nedag.tables.cells.hidden import without_hidden
 from nedag.tables.cells.layout import Layout, find_layout
 from nedag.tables.cells.length import refuse_long_file
 from nedag.tables.cells.parsing import JOIN
@@ -32,6 +34,8 @@ _LONG_RUN = 12
 
 def read_columns(grid: Grid, reading: Reading) -> Columns:
     """Find the header and the data, and parse each column."""
+    if grid.frame is not None:
+        return frame_file_columns(grid, reading)
     try:
         return _read_columns(grid, reading)
     except NedagError as error:
@@ -61,6 +65,7 @@ def _read_columns(grid: Grid, reading: Reading) -> Columns:
     else:
         block = _read_upright(data, layout, head, reading, separator in (BLANKS, WIDE_BLANKS))
 
+    block = without_hidden(block, grid.hidden, reading)
     kept, unused = _places_in_use(block.names, block.texts)
     names, renamed = distinct_names([block.names[k] for k in kept], kept)
     if separator:
@@ -72,6 +77,11 @@ def _read_columns(grid: Grid, reading: Reading) -> Columns:
         columns, decimal, doubts = typed_columns(names, cells, reading.decimal)
     if layout.header and is_unnamed(block.names[kept[0]]):
         columns[0] = replace(columns[0], row_names=True)
+    for row in head:
+        above_data = layout.header and layout.header.number < row.number < layout.first_row
+        if above_data and row.is_units and len(row.cells) >= len(block.names):
+            units = [row.words[k].strip("()[]-")[:200] for k in kept]
+            columns = [replace(c, stated_unit=u) for c, u in zip(columns, units, strict=True)]
 
     found = {
         "decimal": decimal,

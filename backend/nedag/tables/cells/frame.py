@@ -11,6 +11,7 @@ from nedag.tables import limits
 from nedag.tables.cells.column import Column, Columns
 from nedag.tables.cells.header import distinct_names, is_unnamed
 from nedag.tables.cells.typed import typed_columns
+from nedag.tables.files import Grid
 from nedag.tables.reading import Reading
 from nedag.tables.shapes import clean
 from nedag.tables.summary import Guesses
@@ -34,11 +35,22 @@ def frame_columns(data: Any, reading: Reading) -> Columns:
     mixed = [name for name in names if series[name].dtype.kind not in "fiu"]
     cells = [_cells(name, series[name]) for name in mixed]
     parsed, _, doubts = typed_columns(mixed, cells, reading.decimal)
-    found = {c.name: replace(c, factor=series[c.name].dtype.name == "category") for c in parsed}
+    found = {column.name: _with_levels(column, series[column.name].dtype) for column in parsed}
     columns = [found.get(name) or _numeric(name, series[name]) for name in names]
     columns[0] = replace(columns[0], row_names=is_unnamed(given[0]))
     guesses = Guesses(format="frame", last_row=rows, transpose=reading.transpose)
     return Columns(columns, np.arange(1, rows + 1), guesses, notices + doubts)
+
+
+def frame_file_columns(grid: Grid, reading: Reading) -> Columns:
+    """The columns of a file that was read as a frame."""
+    found = frame_columns(grid.frame, reading)
+    return Columns(
+        [replace(c, title=clean(grid.labels.get(c.name, ""))[:200]) for c in found.columns],
+        found.row_numbers,
+        found.guesses.model_copy(update={"program": grid.guesses.program}),
+        [*grid.notices, *found.notices],
+    )
 
 
 def checksum(columns: list[Column]) -> str:
@@ -81,6 +93,13 @@ def _numeric(name: str, series: Any) -> Column:
     numbers = np.array(series.to_numpy(dtype=np.float64, na_value=np.nan), order="C")
     column = Column(name, numbers)
     return column.with_cell(np.isposinf(numbers), "inf").with_cell(np.isneginf(numbers), "-inf")
+
+
+def _with_levels(column: Column, dtype: Any) -> Column:
+    if dtype.name != "category":
+        return column
+    order = tuple(clean(str(level)) for level in dtype.categories) if dtype.ordered else ()
+    return replace(column, factor=True, order=order)
 
 
 def _cells(name: str, series: Any) -> list[Any]:

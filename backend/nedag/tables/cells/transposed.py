@@ -17,6 +17,13 @@ from nedag.tables.shapes import Shape, clean
 
 NAME_OF_VARIABLES = re.compile(
     r"(?i)gene|protein|feature|metabolite|probe|analyte|variable|symbol|transcript|taxon|otu"
+    r"|asv|id_ref|ensembl|entrez|uniprot|peptide|compound|lipid|majority protein"
+)
+# Columns of numbers that describe each gene or protein, and are no samples.
+_ABOUT_VARIABLES = re.compile(
+    r"(?i)(?:entrez|gene|protein|probe)[ _.]?(?:gene)?[ _.]?ids?|id|chr\w*|start|end|strand|score"
+    r"|(?:\w+ )?length|.*\b(?:peptides|coverage|count|mol\. weight|[pq][-._ ]?val(?:ue)?)\b.*"
+    r"|log2?_?(?:fc|foldchange)|basemean|padj|fdr|m/z|retention time|number of proteins"
 )
 
 
@@ -27,8 +34,15 @@ def read_transposed(rows: Iterator[Record], layout: Layout) -> Block:
     named = bool(used) and (header is not None or shapes[used[0]] not in TYPED)
     samples = used[named:]
     notes = [place for place in samples if shapes[place] is Shape.TEXT]
-    if len(notes) >= len(samples) / 2:
+    if len(samples) - len(notes) < min(3, len(notes) + 1):
         notes = []
+    titles = [""] * (len(header.cells) == layout.width - 1) + header.words if header else []
+    titled = {place: titles[place] for place in samples if place < len(titles)}
+    about = {place for place, title in titled.items() if _ABOUT_VARIABLES.fullmatch(title)}
+    # MaxQuant gives each sample raw and normalised.
+    if any(title.startswith("LFQ intensity ") for title in titled.values()):
+        about = {place for place, title in titled.items() if not title.startswith("LFQ intensity ")}
+    notes = sorted({*notes, *about}) if len(samples) - len(about) > 2 else notes
     samples = sorted(set(samples) - set(notes))
 
     block = Block([], [], [], [place + 1 for place in samples], [])
@@ -57,6 +71,7 @@ def read_transposed(rows: Iterator[Record], layout: Layout) -> Block:
         names[0] = "" if "sample" in names else "sample"
     message = "Each row of the file is a variable, so a row number here is a column of the file."
     if notes:
-        message += f" Columns of text were skipped: {listed([place + 1 for place in notes])}."
+        skipped = listed([place + 1 for place in notes])
+        message += f" Columns that describe the variables were skipped: {skipped}."
     block.notices.extend([info("transposed", message), *odd_row_notices(odd, layout.width)])
     return block

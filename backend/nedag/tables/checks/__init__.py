@@ -2,7 +2,8 @@
 
 from nedag.notices import Notice
 from nedag.tables.checks import codes, designs, kinds, replicates, series, size, skew, strays
-from nedag.tables.checks.shape import variables_in_rows
+from nedag.tables.checks.aside import set_aside
+from nedag.tables.checks.shape import long_format, variables_in_rows
 from nedag.tables.checks.sums import sums
 from nedag.tables.checks.totals import total_rows
 from nedag.tables.variables import Study
@@ -10,6 +11,7 @@ from nedag.tables.variables import Study
 # These look at the cells as they were written, before rows are dropped or averaged.
 _OF_CELLS = (
     variables_in_rows,
+    long_format,
     strays.stray_text,
     codes.missing_codes,
     strays.spelling,
@@ -18,6 +20,7 @@ _OF_CELLS = (
     sums,
 )
 _OF_VARIABLES = (
+    set_aside,
     size.few_rows,
     size.gaps,
     skew.skew,

@@ -1,5 +1,6 @@
-"""Numbers that look like codes for a missing value."""
+"""Cells that look like codes for a missing value."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -8,6 +9,7 @@ import numpy as np
 from nedag.arrays import Floats
 from nedag.notices import Notice, listed
 from nedag.tables.numbers import number_text
+from nedag.tables.reading import Reading
 from nedag.tables.remarks import Fixes, rows_text, warning
 from nedag.tables.variables import Study
 from nedag.tables.variables.field import Field
@@ -18,35 +20,69 @@ _CODES = np.array(
         *_NINES,
         *(-code for code in _NINES),
         *(888, 8888, -1, -9, -77, -88, -666, -777, -888, -8888, -6999, -7999, -999.25, -32768),
+        # Surveys tell "refused" from "does not know" by a second and a third code.
+        *(77, 88, 96, 97, 98, 666, 777, 996, 997, 998, 7777, 9997, 9998),
+        *(-7, -8, -97, -98, -997, -998),
     ]
+)
+_WORDS = re.compile(
+    r"(?i)missing|unknown|refused|declined|no answer|do(?:n['’]t| not) know"
+    r"|not (?:known|stated|recorded|available|given|done|measured)"
 )
 
 
 def missing_codes(study: Study) -> Iterator[Notice]:
     """Codes are pointed out, never removed unasked: -999 can be a real value."""
     reading = study.reading
-    holders: dict[float, list[Field]] = defaultdict(list)
+    holders: dict[tuple[str, ...], list[Field]] = defaultdict(list)
     for field in study.used:
-        for code in _likely_codes(field.values) if field.measured else []:
-            if number_text(code) not in reading.not_missing:
-                holders[code].append(field)
-    for code, group in sorted(holders.items()):
-        text, names = number_text(code), [field.name for field in group]
-        rows = study.row_numbers[np.any([field.values == code for field in group], axis=0)]
-        patch = {name: [*reading.missing_in.get(name, []), text] for name in names}
+        if codes := likely_codes(field, reading):
+            holders[tuple(codes)].append(field)
+    for found, group in sorted(holders.items()):
+        names, one = [field.name for field in group], len(found) == 1
+        rows = study.row_numbers[np.any([field.column.equals(found) for field in group], axis=0)]
+        patch = {name: [*reading.missing_in.get(name, []), *found] for name in names}
+        kept = [*reading.not_missing, *found]
         fixes: Fixes = {
-            f"{text} means missing": {"missing_in": patch},
-            "It is a value": {"not_missing": [*reading.not_missing, text]},
+            f"{listed(found)} {'means' if one else 'mean'} missing": {"missing_in": patch},
+            "It is a value" if one else "They are values": {"not_missing": kept},
         }
         message = (
-            f"{text} in {listed(names)} ({rows_text(rows.tolist())}) looks like a code for a "
-            "missing value. It counts as a number until you say so."
+            f"{listed(found)} in {listed(names)} ({rows_text(rows.tolist())}) "
+            f"{'looks like a code' if one else 'look like codes'} for a missing value. "
+            "Read as data, a code distorts every edge of its column."
         )
         yield warning("likely_missing_code", message, names, fixes, rows)
 
 
-def _likely_codes(values: Floats) -> list[float]:
+def likely_codes(field: Field, reading: Reading) -> list[str]:
+    """The field's likely codes for a missing value, but for those that the user calls values."""
+    if field.measured:
+        numbers = _apart(field.values) or _beyond_a_scale(field)
+        found = [number_text(code) for code in sorted(numbers)]
+    else:
+        numbers, column = field.column.numbers[field.present], field.column
+        among_words = column.distinct_numbers <= 3 and len(column.text_counts) > 1
+        codes = np.intersect1d(numbers, _CODES).tolist() if among_words else _apart(numbers)
+        found = [*map(number_text, codes), *filter(_WORDS.fullmatch, field.levels)]
+    return [code for code in found if code not in reading.not_missing]
+
+
+def _beyond_a_scale(field: Field) -> list[float]:
+    """7, 8 or 9 after a gap, where the answers run from 0 or 1 and end with a well-used one."""
+    if field.distinct > 10:
+        return []
+    values, counts = np.unique(field.values[field.present], return_counts=True)
+    steps = int(np.argmin(np.append(np.diff(values) == 1, False))) + 1
+    codes, gap = values[steps:].tolist(), np.diff(values[steps - 1 : steps + 1]).sum()
+    on_a_scale = values[0] in (0, 1) and steps > 1 and counts[steps - 1] >= (2 if gap > 3 else 5)
+    return codes if on_a_scale and {*codes} <= {7, 8, 9} and (9 in codes or gap > 3) else []
+
+
+def _apart(values: Floats) -> list[float]:
     """The customary codes that lie well outside the column's other values."""
+    if np.isnan(values).all():
+        return []
     least = np.nanmin(values)
     if least > -999 and least not in _CODES and np.nanmax(values) not in _CODES:
         return []
@@ -59,7 +95,7 @@ def _likely_codes(values: Floats) -> list[float]:
         return []
     low, high = rest[0], rest[-1]
     spread = rest[-1 - len(rest) // 100] - rest[len(rest) // 100]
-    likely = []
+    likely, beyond = [], (ordered > high).sum()
     for code, count in zip(_CODES[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True):
         gap = max(low - code, code - high)
         if code <= -99:
@@ -69,7 +105,10 @@ def _likely_codes(values: Floats) -> list[float]:
             odd = spread > 0 and low >= 0 and (gap > spread or (count >= 2 and gap > 2))
         else:
             apart = gap > spread * (1 if len(rest) >= 20 else 3) > 0
-            odd = apart or (gap > spread / 10 and count >= 3 and code >= 999)
+            piled = count >= (3 if code >= 999 else max(5, len(ordered) / 50))
+            odd = (apart and (count > 1 or code in _NINES or beyond > 1)) or (
+                gap > spread / 10 and piled
+            )
         if odd:
             likely.append(code)
     return likely

@@ -9,8 +9,8 @@ import numpy as np
 from nedag.notices import Notice, listed
 from nedag.tables.remarks import info, warning
 from nedag.tables.variables import Study, naming
+from nedag.tables.variables.encode import level_order
 from nedag.tables.variables.field import Field, is_whole
-from nedag.tables.variables.levels import natural_order
 
 _LEFT_OUT = {
     "constant": "they never change",
@@ -75,12 +75,12 @@ def _integer_codes(field: Field) -> Notice | None:
 
 
 def _orderable(field: Field) -> Notice | None:
-    order = natural_order(field.levels) if field.kind == "categorical" else None
+    order = level_order(field) if field.kind == "categorical" else None
     if not order:
         return None
     return info(
         "ordered_levels",
-        f"The levels of {field.name} look ordered ({' < '.join(order[:8])}). "
+        f"The levels of {field.name} may be ordered ({' < '.join(order[:8])}). "
         "In that order, its effects can be called rising or falling.",
         [field.name],
         {"Use this order": {"levels": {field.name: order}}},

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from nedag.notices import Notice, listed
+from nedag.tables.checks.codes import likely_codes
 from nedag.tables.remarks import info, warning
 from nedag.tables.variables import Study
 from nedag.tables.variables.field import Field
@@ -13,8 +14,11 @@ from nedag.tables.variables.transforms import remedy_for_skew
 
 def skew(study: Study) -> Iterator[Notice]:
     """A column whose scale the user has set is left alone."""
-    fields, reading = study.used, study.reading
+    reading, parts = study.reading, set(study.reading.composition)
+    fields = [field for field in study.used if field.name not in parts]
     open_fields = [f for f in fields if not f.transform and f.name not in reading.transforms]
+    # A code for a missing value looks like skew, and no logarithm mends it.
+    open_fields = [field for field in open_fields if not likely_codes(field, reading)]
     remedies = {field.name: remedy_for_skew(field) for field in open_fields}
     logged = [f for f in fields if "log" in (f.transform, remedies.get(f.name))]
     alike = _alike(logged, [field for field in open_fields if not remedies[field.name]])
@@ -43,6 +47,10 @@ def skew(study: Study) -> Iterator[Notice]:
             alike,
             {"Treat them alike": {"transforms": dict.fromkeys(alike, "log")}},
         )
+    signed = [f.name for f in open_fields if f.kind == "numeric" and f.measured]
+    if reading.log_all and signed:
+        message = f"No logarithm was taken of {listed(signed)}, for their negative values."
+        yield info("no_logarithm", message, signed)
     if reading.log_skewed and not any(field.transform == "log" for field in fields):
         message = "No logarithm was taken, as no positive column is strongly skewed."
         yield info("nothing_skewed", message)

@@ -7,9 +7,9 @@ import numpy as np
 
 from nedag.arrays import Ints
 from nedag.notices import Notice, listed
-from nedag.tables.numbers import number_text, spelled_number
 from nedag.tables.remarks import Fixes, info, rows_text, warning
 from nedag.tables.variables import Study
+from nedag.tables.variables.cleaning import limit_values
 from nedag.tables.variables.field import Field
 
 _INFINITY = re.compile(r"(?i)[-+−]?(?:inf|infinity|∞|1\.#inf0*)")
@@ -28,6 +28,18 @@ def stray_text(study: Study) -> Iterator[Notice]:
             )
             yield warning("unlisted_levels", message, [field.name], rows=rows)
     mixed = [field for field in study.used if field.measured and field.column.text_counts]
+    limited = [f.name for f in mixed if limit_values(f.column.text_counts, "limit")]
+    if len(limited) > 1:
+        yield warning(
+            "beyond_limits",
+            f"{listed(limited)} have cells beyond a limit, such as <0.01, which count as missing. "
+            "That can weaken edges.",
+            limited,
+            {
+                "Use the limit in all columns": {"at_limit": "limit"},
+                "Use half the lower limit in all": {"at_limit": "half"},
+            },
+        )
     for field in mixed[:_MOST_NOTICES]:
         yield from _text_notices(field, study.row_numbers)
     if others := [field.name for field in mixed[_MOST_NOTICES:]]:
@@ -68,15 +80,8 @@ def _text_notices(field: Field, row_numbers: Ints) -> Iterator[Notice]:
 
 def _limit_fixes(name: str, words: list[str]) -> Fixes:
     """Offer the two usual stand-ins for a reading such as "<0.01"."""
-    at_limit, halved = {}, {}
-    for word in words[:200]:
-        if word[0] in "<>≤≥" and (number := spelled_number(word.lstrip("<>≤≥= "))):
-            if number.ambiguous or number.unit:
-                continue
-            limit = number.value(".", forced=False)
-            at_limit[word] = number_text(limit)
-            halved[word] = number_text(limit / 2 if word[0] in "<≤" and limit > 0 else limit)
-    choices = {"Use the limit": at_limit} if at_limit else {}
-    if halved != at_limit:
-        choices["Use half the lower limit"] = halved
-    return {label: {"replace": {name: changes}} for label, changes in choices.items()}
+    choices = {"Use the limit": "limit", "Use half the lower limit": "half"}
+    changes = {label: limit_values(words, rule) for label, rule in choices.items()}
+    if changes["Use half the lower limit"] == changes["Use the limit"]:
+        del changes["Use half the lower limit"]
+    return {label: {"replace": {name: cells}} for label, cells in changes.items() if cells}

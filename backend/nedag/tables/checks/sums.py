@@ -1,111 +1,126 @@
-"""Columns that were computed from others: totals, means, and shares that add up to 100."""
+"""Columns that are tied by arithmetic: totals, ratios, shares of a whole, and one-hot levels."""
 
-from collections.abc import Iterator
-from itertools import islice
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from typing import Any
 
 import numpy as np
 
-from nedag.arrays import Floats
 from nedag.notices import Notice, listed
+from nedag.tables import limits
 from nedag.tables.remarks import warning
 from nedag.tables.variables import Study
-from nedag.tables.variables.rounding import is_exact, rounding_steps, spread_rows
-
-_SPARE_ROWS = 8
-_MOST_UNEXPLAINED = 0.005
-_MOST_NOTICES = 20
+from nedag.tables.variables.field import Field
+from nedag.tables.variables.one_hot import shared_start
+from nedag.tables.variables.relations import Relation, find_relations
+from nedag.tables.variables.rounding import spread_rows
 
 
 def sums(study: Study) -> Iterator[Notice]:
-    """Linear relations that are exact but for rounding."""
-    fields = [field for field in study.used if field.kind != "categorical"]
-    if len(fields) < 3 or not study.comparable:
-        return
-    rows = spread_rows(len(fields[0].values), 3000)
-    fields = sorted(fields, key=lambda field: field.name)
-    values = np.column_stack([field.values[rows] for field in fields])
-    values, places = _complete_block(values)
-    for members, weights in islice(_relations(values), _MOST_NOTICES):
-        names = [fields[places[member]].name for member in members]
-        yield _notice(names, weights, values[:, members])
+    """A part that is left out still ties the others, so such columns are looked at too."""
+    used = {field.name: field for field in study.used}
+    amounts = [f for f in study.fields if f.kind == "numeric" and f.measured and not f.role]
+    looked_at = {field.name: field for field in amounts} | used
+    if len(looked_at) > 2 * limits.MAX_VARIABLES:
+        looked_at = used if study.comparable else {}
+    relations = find_relations(list(looked_at.values()))
+    wholes, levels = _whole_table(amounts), _prefixed_levels(study.used)
+    for relation in relations:
+        fields = [looked_at[name] for name in relation.names]
+        constant = not relation.product and bool((relation.weights == -1).all())
+        if constant and all(map(_is_indicator, fields)):
+            levels.append(sorted(relation.names))
+        elif constant and all(np.nanmin(field.values) >= 0 for field in fields):
+            wholes.append((sorted(relation.names), float(relation.terms.sum(axis=1).mean())))
+        elif all(name in used for name in relation.names):
+            yield _computed(relation, list(used), study.reading.computed)
+    for names in dict.fromkeys(map(tuple, levels)):
+        if all(name in used for name in names):
+            yield _one_hot(list(names), study)
+    for names, total in {tuple(names): total for names, total in wholes}.items():
+        if len((set(names) & set(used)) - set(study.reading.composition)) > 1:
+            yield _parts(list(names), total, sum(name in used for name in names))
 
 
-def _complete_block(values: Floats) -> tuple[Floats, list[int]]:
-    """Give up the gappiest columns until enough whole rows remain. Small columns come first."""
-    gaps = np.isnan(values) | (np.abs(values) > 1e100)
-    order = np.argsort(gaps.sum(axis=0), kind="stable")
-    whole = ~np.logical_or.accumulate(gaps[:, order], axis=1)
-    enough = whole.sum(axis=0) >= np.minimum(np.arange(len(order)), len(values) / 2) + _SPARE_ROWS
-    count = len(order) if enough.all() else int(enough.argmin())
-    block = values[whole[:, count - 1]] if count else values[:0]
-    places = [place for place in order[:count].tolist() if block[:, place].std() > 1e-100]
-    places.sort(key=lambda place: (float(np.abs(block[:, place]).mean()), place))
-    return block[:, places], places
+def _is_indicator(field: Field) -> bool:
+    return field.kind == "binary" and (np.nanmin(field.values), np.nanmax(field.values)) == (0, 1)
 
 
-def _relations(values: Floats) -> Iterator[tuple[list[int], Floats]]:
-    """Gram-Schmidt: a column that those before it explain in full gives one relation."""
-    rows, width = values.shape
-    if width < 3:
-        return
-    scales = values.std(axis=0)
-    standard = (values - values.mean(axis=0)) / scales
-    correlations = standard.T @ standard / rows
-    steps = np.column_stack([rounding_steps(column) for column in values.T])
-    basis: list[int] = []
-    whitening = np.zeros((width, width))
-    for place in range(width):
-        size = len(basis)
-        if size > rows - _SPARE_ROWS:
-            return
-        projection = whitening[:size, :size] @ correlations[basis, place]
-        unexplained = max(1 - projection @ projection, 1e-14)
-        slopes = projection @ whitening[:size, :size]
-        if unexplained < _MOST_UNEXPLAINED:
-            errors = np.linalg.norm(whitening[:size, :size], axis=0)
-            clear = np.abs(slopes) > 5 * errors * np.sqrt(unexplained / (rows - size))
-            members = [basis[k] for k in np.flatnonzero(clear)] + [place]
-            weights = _exact_weights(
-                correlations[np.ix_(members, members)], values[:, members], steps[:, members]
-            )
-            if weights is not None and len(members) > 2:
-                yield members, weights
-            if weights is not None or unexplained < 1e-12:
-                continue
-        whitening[size, : size + 1] = np.append(-slopes, 1) / np.sqrt(unexplained)
-        basis.append(place)
+def _whole_table(amounts: list[Field]) -> list[tuple[list[str], float]]:
+    """All numeric columns at once, as a table of species can have more columns than rows."""
+    parts = [field for field in amounts if np.nanmin(field.values) >= 0]
+    if len(parts) < 3 or len(parts[0].values) < 8:
+        return []
+    rows = spread_rows(len(parts[0].values), 200)
+    values = np.column_stack([field.values[rows] for field in parts])
+    totals = values.sum(axis=1)
+    closed = np.nanstd(totals) < 0.05 * np.linalg.norm(np.nanstd(values, axis=0))
+    enough = np.isfinite(totals).sum() >= 8
+    return [(sorted(f.name for f in parts), float(np.nanmean(totals)))] * bool(closed and enough)
 
 
-def _exact_weights(correlations: Floats, terms: Floats, steps: Floats) -> Floats | None:
-    """The weights that make the terms cancel, the last being -1. None if they do not cancel."""
-    if terms.shape[1] < 2:
-        return None
-    scales = terms.std(axis=0)
-    slopes = np.linalg.lstsq(correlations[:-1, :-1], correlations[:-1, -1])[0]
-    weights = np.append(slopes, -1) * scales[-1] / scales
-    signs = np.sign(weights)
-    if np.allclose(weights, signs, atol=0.05) and is_exact(terms, steps, signs):
-        return signs
-    return weights if is_exact(terms, steps, weights) else None
+def _prefixed_levels(fields: list[Field]) -> list[list[str]]:
+    """Columns named alike that never hold two ones in a row: dummies, less their reference."""
+    groups = defaultdict(list)
+    for field in filter(_is_indicator, fields):
+        if start := re.match(r".+?[_.:=\[ ]", field.name):
+            groups[start[0]].append(field)
+    found = []
+    for group in groups.values():
+        ones = np.column_stack([field.values == 1 for field in group])
+        counts = ones.sum(axis=0)
+        by_chance = (counts.sum() ** 2 - counts @ counts) / 2 / len(ones)
+        if by_chance >= 5 and ones.sum(axis=1).max() == 1:
+            found.append(sorted(field.name for field in group))
+    return found
 
 
-def _notice(names: list[str], weights: Floats, terms: Floats) -> Notice:
-    total, plain = names[-1], bool((np.abs(weights) == 1).all())
-    lone = [side for side in (weights < 0, weights > 0) if side.sum() == 1]
-    offset = float((terms @ weights).mean())
-    if lone:
-        total = names[int(lone[0].argmax())]
-    parts = listed(sorted(name for name in names if name != total), 12)
-    if plain and lone and abs(offset) < 0.05 * terms.std(axis=0).max():
-        fact = f"{total} is the sum of {parts}."
-    elif plain and abs(weights.sum()) == len(names):
-        fact = f"{listed(sorted(names), 12)} always add up to {abs(offset):.3g}."
-    else:
-        fact = f"{total} is a weighted sum of {parts}."
+def _one_hot(names: list[str], study: Study) -> Notice:
+    name = shared_start(names).strip("_.:=[ -") or " / ".join(names)[:60]
+    name += " (category)" * any(field.name == name for field in study.fields)
+    return warning(
+        "one_hot",
+        f"{listed(names)} never hold two ones in a row, so they look like the levels of one "
+        "category. As separate columns they get edges between them that mean nothing.",
+        names,
+        {f"Make them one category, {name}": {"one_hot": {name: names}}},
+    )
+
+
+def _parts(names: list[str], total: float, used: int) -> Notice:
     return warning(
         "sum_of_columns",
+        f"{listed(names, 12)} always add up to {total:.3g}. Parts of one whole move against each "
+        "other whatever their causes, which gives false edges even if one is left out.",
+        names,
+        {"Use their log-ratios": {"composition": names}} if used >= 3 else None,
+    )
+
+
+def _computed(relation: Relation, order: list[str], declared: Container[str]) -> Notice:
+    """Arithmetic cannot say which was computed. Its name may, or its sign, or its being last."""
+    names, weights, terms, product = relation
+    lone = [side for side in (weights < 0, weights > 0) if side.sum() == 1]
+    total = names[int(lone[0].argmax())] if lone and not product else max(names, key=order.index)
+    known = next((name for name in names if name in declared), relation.named_result())
+    result = known or total
+    inputs = sorted(set(names) - {result})
+    fact = f"{total} is a weighted sum of {listed(sorted(set(names) - {total}), 12)}."
+    through_zero = abs((terms @ weights).mean()) < 0.05 * terms.std(axis=0).max()
+    if product:
+        fact = f"{result} is computed from {listed(inputs, 12)}, as a ratio or a product."
+    elif lone and through_zero and (np.abs(weights) == 1).all():
+        fact = fact.replace(" is a weighted sum of ", " is the sum of ", 1)
+    fixes = {f"Leave out {result}": {"use": {result: False}}}
+    return warning(
+        "product_of_columns" if product else "sum_of_columns",
         f"{fact} That is arithmetic, not cause and effect, and it can hide real edges. "
         "Consider leaving one of them out.",
-        [total, *sorted(set(names) - {total})],
-        {f"Leave out {total}": {"use": {total: False}}},
+        [result, *inputs],
+        fixes if known else fixes | _inputs_fix(result, inputs),
     )
+
+
+def _inputs_fix(result: str, inputs: list[str]) -> dict[str, Any]:
+    return {f"Draw the others as the causes of {result}": {"computed": {result: inputs}}}

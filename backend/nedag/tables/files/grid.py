@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from nedag.notices import Notice
 from nedag.tables.summary import Guesses
@@ -17,6 +18,9 @@ class Grid:
     records  the rows that are not blank; they can be gone through once
     text     a text file as UTF-8
     typed    every row of a workbook's sheet, with its numbers as numbers
+    hidden   the numbers of the rows that the sheet hides
+    frame    in place of records, the DataFrame of a file that names and types its own columns
+    labels   what such a file calls them
     """
 
     records: Iterator[Record]
@@ -24,5 +28,8 @@ class Grid:
     top_lines: list[str] = field(default_factory=list)
     text: bytes = b""
     typed: list[list[object]] = field(default_factory=list)
+    hidden: list[int] = field(default_factory=list)
+    frame: Any = None
+    labels: dict[str, str] = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)

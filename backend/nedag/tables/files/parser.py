@@ -1,7 +1,7 @@
-"""Parse a workbook. This file runs as a program, in a process of its own.
+"""Parse a binary file. This runs as a program, in a process of its own.
 
-The parser lays a sheet out in full, so two far-apart cells or a damaged file can make it abort.
-Standard input holds the pickled arguments of `read_sheet`, and standard output gets its answer.
+A damaged file, or a sheet with two far-apart cells, can make a compiled parser abort. Standard
+input holds a function's name and arguments, pickled, and standard output gets its answer.
 """
 
 import contextlib
@@ -30,6 +30,37 @@ def read_sheet(content: bytes, name: str | None, most_cells: int) -> tuple[Any, 
     return names, sheet.name, sheet.to_python(skip_empty_area=False)
 
 
+def read_parquet(content: bytes, most_cells: int) -> Any:
+    """A DataFrame. An index that pandas stored under a name becomes a column."""
+    from pyarrow import BufferReader, parquet
+
+    file = parquet.ParquetFile(BufferReader(content))
+    if file.metadata.num_rows * file.metadata.num_columns > most_cells:
+        raise MemoryError
+    frame = file.read(use_threads=False).to_pandas(use_threads=False)
+    return frame.reset_index() if any(frame.index.names) else frame
+
+
+def read_statistical(content: bytes, most_cells: int, reader: str, encoding: str | None) -> Any:
+    """A DataFrame of the file's codes, with what the file says about them in its `attrs`."""
+    import pyreadstat
+
+    def read(**options: Any) -> Any:
+        return getattr(pyreadstat, reader)(io.BytesIO(content), encoding=encoding, **options)
+
+    about = read(metadataonly=True, **({"user_missing": True} if reader == "read_sav" else {}))[1]
+    if (about.number_rows or 0) * about.number_columns > most_cells:
+        raise MemoryError
+    frame = read()[0]
+    frame.attrs = {
+        "labels": about.column_names_to_labels,
+        "levels": about.variable_value_labels,
+        "measures": about.variable_measure,
+        "missing": about.missing_ranges,
+    }
+    return frame
+
+
 def _holds_a_table(sheet: Any) -> bool:
     rows = islice(sheet.iter_rows() if sheet.height else (), 500)
     return sum(sum(isinstance(cell, int | float) for cell in row) >= 2 for row in rows) >= 3
@@ -53,4 +84,5 @@ if __name__ == "__main__":
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
-    pickle.dump(read_sheet(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    function, *arguments = pickle.load(sys.stdin.buffer)
+    pickle.dump(globals()[function](*arguments), sys.stdout.buffer)

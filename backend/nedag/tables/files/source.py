@@ -10,6 +10,7 @@ from nedag.errors import NedagError
 from nedag.tables import limits
 from nedag.tables.files.delimited import text_grid
 from nedag.tables.files.grid import Grid
+from nedag.tables.files.statistical import statistical_grid
 from nedag.tables.files.workbook import is_workbook, workbook_grid
 from nedag.tables.reading import Reading
 from nedag.text import decode
@@ -17,13 +18,12 @@ from nedag.text import decode
 _OTHER_FORMATS = {
     rb"%PDF": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*": "an image",
-    rb"PAR1\x15|ARROW1": "a Parquet or Arrow file",
-    rb"\$FL[23]@": "an SPSS file",
+    rb"ARROW1": "an Arrow file",
     rb"FCS\d\.\d  ": "a flow cytometry (FCS) file",
     rb"\x89HDF": "an HDF5 file",
     rb"RD[XA]\d\n|X\n\x00\x00": "an R data file",
     rb"\{\\rtf": "a rich-text document",
-    rb"(?i)\s*<(?:!doctype|html|\?xml|table|stata_dta)": "a web page or XML document",
+    rb"(?i)\s*<(?:!doctype|html|\?xml|table)": "a web page or XML document",
     rb'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "a JSON document",
 }
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
@@ -53,9 +53,10 @@ def read_grid(content: bytes, reading: Reading) -> Grid:
     if is_workbook(content):
         return workbook_grid(content, reading)
     if reading.sheet is not None:
-        message = f'This is a text file, so it has no sheet "{reading.sheet}". Leave the sheet out.'
+        message = f'This is no workbook, so it has no sheet "{reading.sheet}". Leave the sheet out.'
         raise NedagError("unknown_sheet", message)
-    return text_grid(*to_utf8(content, reading.encoding), reading)
+    grid = statistical_grid(content, reading)
+    return grid or text_grid(*to_utf8(content, reading.encoding), reading)
 
 
 def _unpacked(content: bytes) -> bytes:
@@ -87,5 +88,6 @@ def to_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, str]:
 
 def _not_a_table(what: str) -> NedagError:
     return NedagError(
-        "not_a_table", f"This is {what}, not a table. Export the data as CSV or as Excel."
+        "not_a_table",
+        f"This is {what}, which NEDAG does not read. Export the table as CSV or as Excel.",
     )

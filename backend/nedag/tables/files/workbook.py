@@ -1,27 +1,21 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import pickle
-import re
-import subprocess
-import sys
 import zipfile
 import zlib
-from pathlib import Path
-from typing import Any
 
 from nedag.errors import NedagError
 from nedag.notices import listed
 from nedag.tables import limits
 from nedag.tables.files.grid import Grid
+from nedag.tables.files.hidden import hidden_rows
+from nedag.tables.files.isolated import parse_isolated
 from nedag.tables.reading import Reading
 from nedag.tables.remarks import Fixes, info, refusal
 from nedag.tables.summary import Guesses
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_OUT_OF_ROOM = re.compile(rb"Cell limit exceeded|memory allocation|MemoryError")
-_MOST_SECONDS = 300
 
 
 def is_workbook(content: bytes) -> bool:
@@ -33,7 +27,11 @@ def workbook_grid(content: bytes, reading: Reading) -> Grid:
     """The sheet that the reading names, or else the first that holds a table."""
     if content.startswith(_ZIP):
         _check_unpacked_size(content)
-    sheets, sheet, typed = _parsed(content, reading.sheet, limits.MAX_BYTES // 8)
+    sheets, sheet, typed = parse_isolated(
+        ("read_sheet", content, reading.sheet, limits.MAX_CELLS),
+        _unreadable(),
+        limits.too_large("With the empty cells between its farthest values, the sheet is"),
+    )
     if not sheets:
         raise _unreadable()
     if sheet is None:
@@ -48,6 +46,7 @@ def workbook_grid(content: bytes, reading: Reading) -> Grid:
         Guesses(format="workbook", sheet=sheet),
         [",".join(map(cell_text, row[:200]))[:200].replace("\n", " ") for row in typed[:30]],
         typed=typed,
+        hidden=hidden_rows(content, sheet, len(typed)) if content.startswith(_ZIP) else [],
         sheets=sheets,
         notices=[notice] if others and reading.sheet is None else [],
     )
@@ -84,22 +83,3 @@ def _check_unpacked_size(content: bytes) -> None:
         raise limits.too_large("Unpacked, the workbook is")
     if damaged:
         raise _unreadable()
-
-
-def _parsed(*arguments: Any) -> Any:
-    program = [sys.executable, "-P", str(Path(__file__).with_name("parser.py"))]
-    try:
-        child = subprocess.run(
-            program, input=pickle.dumps(arguments), capture_output=True, timeout=_MOST_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        raise _unreadable() from None
-    if b"PasswordError" in child.stderr:
-        raise NedagError(
-            "unreadable_file", "The workbook has a password. Save a copy without one, or as CSV."
-        )
-    if _OUT_OF_ROOM.search(child.stderr):
-        raise limits.too_large("With the empty cells between its farthest values, the sheet is")
-    if child.returncode:
-        raise _unreadable()
-    return pickle.loads(child.stdout)

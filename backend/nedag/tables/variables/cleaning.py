@@ -1,13 +1,17 @@
 """Cells that stand for something else: replacements, missing codes and the usual marks."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 from nedag.notices import Notice, listed
 from nedag.tables.cells.column import Column, Columns
+from nedag.tables.numbers import number_text, spelled_number
 from nedag.tables.reading import Reading
 from nedag.tables.remarks import info
 from nedag.tables.shapes import is_missing
+from nedag.tables.variables.kinds import holds_numbers
 
 
 def cleaned(source: Columns, reading: Reading) -> Columns:
@@ -15,9 +19,14 @@ def cleaned(source: Columns, reading: Reading) -> Columns:
     columns, notices = [], list(source.notices)
     marks: Counter[str] = Counter()
     coded: Counter[str] = Counter()
-    marked = []
+    marked, limited = [], {}
     for column in source.columns:
         column = _replaced(column, reading.replace.get(column.name, {}), notices)
+        if reading.at_limit and (limits := limit_values(column.text_counts, reading.at_limit)):
+            changed = _with_cells(column, limits)
+            if holds_numbers(changed) and column.distinct_numbers > 2:
+                limited[column.name] = sum(column.text_counts[word] for word in limits)
+                column = changed
         if codes := [*reading.missing, *reading.missing_in.get(column.name, [])]:
             rows = column.equals(codes)
             coded[column.name] = int(rows.sum())
@@ -27,7 +36,17 @@ def cleaned(source: Columns, reading: Reading) -> Columns:
             marks.update(shown)
             marked += [column.name] if shown else []
             column = column.with_cell(column.has_word(found), None)
-        columns.append(column)
+        title = reading.labels.get(column.name, column.title)
+        unit = reading.units.get(column.name, column.unit or column.stated_unit)
+        same = (title, unit) == (column.title, column.stated_unit)
+        columns.append(column if same else replace(column, title=title, stated_unit=unit))
+    if limited:
+        how = (
+            "half the lower limit, or the upper one" if reading.at_limit == "half" else "the limit"
+        )
+        where = listed([f"{name} ({count:,})" for name, count in limited.items()])
+        message = f"Cells beyond a limit, such as <0.01, count as {how} in {where}."
+        notices.append(info("at_limit", message, limited, {"Undo": {"at_limit": None}}))
     if marks:
         counted = [f'"{word}" ({count:,})' for word, count in marks.most_common()]
         notices.append(info("missing_marks", f"Read as missing: {listed(counted)}.", marked))
@@ -37,6 +56,24 @@ def cleaned(source: Columns, reading: Reading) -> Columns:
         none = "No cell holds one of your missing codes."
         notices.append(info("missing_codes", message if where else none, +coded))
     return replace(source, columns=columns, notices=notices)
+
+
+def limit_values(words: Iterable[str], rule: str) -> dict[str, str]:
+    """What stands in for each word such as "<0.01": the "limit", or "half" of a lower one."""
+    values = {}
+    for word in islice((word for word in words if word.startswith(tuple("<>≤≥"))), 200):
+        number = spelled_number(word.lstrip("<>≤≥= "))
+        if number and not (number.unit or number.ambiguous):
+            limit = number.value(".", forced=False)
+            halved = rule == "half" and word[0] in "<≤" and limit > 0
+            values[word] = number_text(limit / 2 if halved else limit)
+    return values
+
+
+def _with_cells(column: Column, cells: dict[str, str]) -> Column:
+    for word, cell in cells.items():
+        column = column.with_cell(column.has_word([word]), cell)
+    return column
 
 
 def _marks(column: Column, not_missing: list[str]) -> list[str]:

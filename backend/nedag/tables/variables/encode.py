@@ -64,10 +64,9 @@ def _declared_numeric(column: Column) -> Field:
         return _numeric(column)
     if distinct + len(column.text_counts) == 2:
         return _binary(column)
-    if distinct + len(column.text_counts) <= limits.MAX_LEVELS:
-        order = natural_order(_categorical(column).levels)
-        if order:
-            return _ordered(column, order)
+    few = distinct + len(column.text_counts) <= limits.MAX_LEVELS
+    if few and (order := level_order(_categorical(column))):
+        return _ordered(column, order)
     if distinct >= 2:
         return _numeric(column)
     raise _refusal(
@@ -97,9 +96,21 @@ def _binary(column: Column) -> Field:
     if (count := distinct + len(column.text_counts)) != 2:
         raise _refusal(column, f"has {count:,} different values, so it cannot be binary.")
     field = replace(_categorical(column), kind="binary")
-    if len(field.levels) == 2 and is_reversed_pair(*field.levels):
+    if len(field.levels) == 2 and _is_reversed(column, *field.levels):
         return replace(field, values=1 - field.values, levels=field.levels[::-1])
     return field
+
+
+def _is_reversed(column: Column, first: str, second: str) -> bool:
+    """A natural zero comes first. Failing that, the file's own order decides."""
+    stated = [level for level in column.order if level in (first, second)] == [second, first]
+    return is_reversed_pair(first, second) or (stated and not is_reversed_pair(second, first))
+
+
+def level_order(field: Field) -> list[str] | None:
+    """The order of a category's levels that their names give, or else their file."""
+    stated = [level for level in field.column.order if level in field.levels]
+    return natural_order(field.levels) or (stated if len(stated) == len(field.levels) else None)
 
 
 def _ordered(column: Column, levels: list[str]) -> Field:

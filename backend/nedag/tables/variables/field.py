@@ -18,7 +18,8 @@ USABLE = ("numeric", "binary", "categorical")
 class Field:
     """`values` holds the column's numbers, or its level numbers where `levels` names them.
 
-    `averaged` stands in for the transformed values once each subject's rows are merged.
+    `derived` stands in for the transformed values where a step made them from more than
+    `values`, as averaging logarithms does. `wild` marks cells that count as missing.
     """
 
     column: Column
@@ -29,7 +30,9 @@ class Field:
     reason: str | None = None
     transform: Transform | None = None
     role: Literal["subject", "condition"] | None = None
-    averaged: Floats | None = field(default=None, repr=False)
+    derived: Floats | None = field(default=None, repr=False)
+    wild: Bools | None = field(default=None, repr=False)
+    inputs: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -61,8 +64,8 @@ class Field:
 
     def transformed(self) -> Floats:
         """The values that the learner sees."""
-        if self.averaged is not None:
-            return self.averaged
+        if self.derived is not None:
+            return self.derived
         if self.transform is None:
             return self.values
         return np.log(self.values) if self.transform == "log" else np.log1p(self.values)
@@ -86,8 +89,16 @@ class Field:
 
     def variable(self, context: bool = False) -> Variable:
         """How a dataset describes it."""
-        kind = cast(VariableKind, self.kind)
-        return Variable(self.name, kind, self.levels, self.transform, context)
+        return Variable(
+            self.name,
+            cast(VariableKind, self.kind),
+            self.levels,
+            self.transform,
+            context,
+            label=self.column.title,
+            unit=self.column.stated_unit,
+            inputs=self.inputs,
+        )
 
 
 def is_whole(values: Floats) -> bool:

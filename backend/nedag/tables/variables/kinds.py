@@ -73,9 +73,19 @@ def _why_identifier(column: Column, numbers: Floats, distinct: int) -> str | Non
         return "Its name and values are those of an identifier."
     if column.words and unique and any(word.startswith("0") for word in column.words):
         return "It holds a different code, such as 007, for each row."
+    digits = len(f"{numbers.min():.0f}")
+    arbitrary = unique and len(numbers) >= 20 and (numbers % 10 == 0).mean() < 0.5
+    if digits >= 10 and numbers.max() < 10.0**digits and arbitrary and _has_a_prefix(numbers):
+        return f"It holds a different {digits}-digit number for each row, as phone numbers do."
     if counts_up == 1 and len(numbers) >= 8 and not naming.names_a_quantity(column.name):
         return "It only counts the rows."
     return None
+
+
+def _has_a_prefix(numbers: Floats) -> bool:
+    """Whether most share their first two digits, as a measurement of that size would not."""
+    starts = (numbers / 10 ** (np.floor(np.log10(numbers)) - 1)).astype(int)
+    return bool(np.sort(np.bincount(starts))[-3:].sum() > 0.7 * len(numbers))
 
 
 def _kind_of_words(column: Column, distinct_numbers: int) -> tuple[Kind, str | None]:

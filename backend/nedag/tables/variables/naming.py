@@ -7,6 +7,8 @@ _THING = rf"(?:{_SUBJECT}|sample|specimen|record|row|case|serial|respondent|obs|
 _IDENTIFIER = re.compile(
     rf"(?:.* )?(?:id|uid|uuid|barcode|mrn|accession|identifier)|id .*|[ps]id|seqn"
     rf"|(?:.* )?{_THING} ?(?:id|number|num|no|nr|#|code|index|name)|{_THING}"
+    r"|(?:.* )?(?:(?:tele|cell ?)?phone|tel|mobile|fax|zip|post(?:al)? ?code|ssn|nhs|account)"
+    r"(?: ?(?:number|num|no|nr|code|#))?"
     r"|index|idx|no|nr|#|rownames?|unnamed 0"
 )
 _QUANTITY = re.compile(
@@ -20,6 +22,15 @@ _CODES = re.compile(
     r"(?:.* )?(?:group|grp|batch|site|cent(?:er|re)|type|class|category|cluster|tissue|genotype"
     r"|strain|treatment|arm|cohort|plate|origin|region|race|ethnicity|species|code|id|condition"
     r"|diagnosis|operator|cage|litter|country|hospital|clinic)"
+)
+_ARM = re.compile(
+    r"(?:.* )?(?:treatment|trt|arm|drug|diet|condition|intervention|stimulus|stimulation|dose"
+    r"|period|phase|visit|time ?point|tissue)"
+)
+_REPLICATE = re.compile(r"(?:.* )?(?:rep|replicate|repeat|well|run|trial|reading)(?: .*)?")
+_COMPUTED = re.compile(
+    r"\b(?:bmi|bsa|homa|whr|nlr|ratio|index|product|total|sum|mean|average|avg|per|over|diff"
+    r"|difference|delta|change|density)\b"
 )
 
 
@@ -62,3 +73,19 @@ def names_a_condition(name: str) -> bool:
 def names_codes(name: str) -> bool:
     """As "batch" does, whose numbers stand for groups."""
     return names_a_subject(name) or bool(_CODES.fullmatch(_words(name)))
+
+
+def names_an_arm(name: str) -> bool:
+    """As "treatment" does, whose levels one subject may pass through."""
+    return bool(_ARM.fullmatch(_words(name)))
+
+
+def names_a_replicate(name: str) -> bool:
+    """As "rep" and "well" do."""
+    return bool(_REPLICATE.fullmatch(_words(name)))
+
+
+def names_a_computation(name: str) -> bool:
+    """As "BMI", "total" and "CD4/CD8" do. A unit in brackets does not count."""
+    bare = re.split(r"[(\[]", name[:100])[0]
+    return "/" in bare or bool(_COMPUTED.search(_words(bare)))

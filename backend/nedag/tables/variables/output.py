@@ -16,6 +16,7 @@ def to_dataset(study: Study) -> Dataset:
         return np.pad(mask, ((0, 0), (0, len(study.context)))) if mask.any() else None
 
     subject, (intervened, acted_on) = study.role("subject"), experiment_masks(study)
+    calm = np.zeros(len(study.row_numbers), dtype=bool)
     return Dataset(
         variables=(*(f.variable() for f in study.used), *(f.variable(True) for f in study.context)),
         values=np.column_stack([field.transformed() for field in (*study.used, *study.context)]),
@@ -23,6 +24,7 @@ def to_dataset(study: Study) -> Dataset:
         subjects=subject_numbers(subject) if subject else None,
         intervened=widened(intervened),
         acted_on=widened(acted_on),
+        wild=widened(np.column_stack([calm if f.wild is None else f.wild for f in study.used])),
         notices=study.notices,
         reading=study.reading.to_dict(),
     )

@@ -4,9 +4,20 @@ from dataclasses import replace
 
 from nedag.tables.cells import Columns
 from nedag.tables.reading import Reading
-from nedag.tables.variables import conditions, copies, filters, selection, subjects, transforms
+from nedag.tables.variables import (
+    composition,
+    computed,
+    conditions,
+    copies,
+    filters,
+    selection,
+    subjects,
+    transforms,
+    wild,
+)
 from nedag.tables.variables.cleaning import cleaned
 from nedag.tables.variables.encode import encode
+from nedag.tables.variables.one_hot import with_categories
 from nedag.tables.variables.study import Study
 
 _COLUMN_STEPS = (
@@ -18,6 +29,9 @@ _COLUMN_STEPS = (
 _ROW_STEPS = (
     filters.keep_complete_rows,
     subjects.average_subjects,
+    composition.take_log_ratios,
+    computed.mark_computed,
+    wild.mark_wild,
     conditions.add_experiments,
     selection.note_obstacles,
 )
@@ -25,7 +39,7 @@ _ROW_STEPS = (
 
 def prepare(source: Columns, reading: Reading) -> Study:
     """Apply a reading whose names the columns have."""
-    source = cleaned(source, reading)
+    source = with_categories(cleaned(source, reading), reading)
     rows, notices = filters.filter_rows(source.columns, reading)
     columns = source.columns if rows.all() else [column.take(rows) for column in source.columns]
     fields = [encode(column, reading) for column in columns]

@@ -52,12 +52,16 @@ def choose_columns(study: Study) -> Study:
     """The step for `columns`, `use` and the roles."""
     reading = study.reading
     picked = None if reading.columns is None else set(reading.columns)
-    chosen = []
+    chosen, level_of = [], {m: name for name, group in reading.one_hot.items() for m in group}
+    if picked is not None:
+        picked |= {name for member, name in level_of.items() if member in picked}
     for field in study.fields:
         if field.name == reading.subject:
             field = replace(field, role="subject", reason="It names each row's subject.")
         elif field.name == reading.condition:
             field = replace(field, role="condition", reason="It names each row's condition.")
+        elif field.name in level_of:
+            field = replace(field, reason=f"It is a level of {level_of[field.name]}.")
         elif field.used and not reading.use.get(field.name, picked is None or field.name in picked):
             field = replace(field, reason="You left it out.")
         chosen.append(field)
@@ -94,7 +98,15 @@ def keep_top_variance(study: Study) -> Study:
 
 
 def note_obstacles(study: Study) -> Study:
-    """Say if there are too many variables to learn from, or too few."""
+    """Say if there are too many variables to learn from, or too few, or no measurements at all."""
+    if _is_symmetric(
+        [c.numbers for c in study.source.columns if c.distinct_numbers or not c.words]
+    ):
+        message = (
+            "This is a correlation, covariance or distance matrix: its rows are its columns again. "
+            "A graph needs the measurements themselves, with a row for each sample."
+        )
+        return study.changed(warning("matrix_of_pairs", message))
     if (count := len(study.used)) > limits.MAX_VARIABLES:
         message = (
             f"The table is too wide to learn from whole: it has {count:,} variables, and the limit "
@@ -107,3 +119,15 @@ def note_obstacles(study: Study) -> Study:
         "Check the separator, the header row and the columns that are left out."
     )
     return study.changed(warning("too_few_variables", message)) if count < 2 else study
+
+
+def _is_symmetric(columns: list[Floats]) -> bool:
+    """Whether the last columns mirror the rows, or hold one triangle of correlations."""
+    rows = len(columns[0]) if columns else 0
+    if rows < 3 or not rows <= len(columns) <= rows + 3:
+        return False
+    square = np.column_stack(columns[-rows:])
+    both = ~np.isnan(square + square.T) & ~np.eye(rows, dtype=bool)
+    if both.any():
+        return np.allclose(square[both], square.T[both], rtol=1e-3)
+    return bool(np.nanmax(np.abs(square), initial=0) <= 1 and np.isfinite(square).sum() >= rows)

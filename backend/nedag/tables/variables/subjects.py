@@ -8,8 +8,11 @@ from nedag.arrays import Floats, Ints
 from nedag.notices import listed
 from nedag.tables.cells.column import Column, count_distinct
 from nedag.tables.remarks import info
+from nedag.tables.variables import naming
 from nedag.tables.variables.field import Field
 from nedag.tables.variables.study import Study
+
+_MOST_ARMS = 12
 
 
 def subject_numbers(column: Column) -> Ints:
@@ -21,33 +24,63 @@ def subject_numbers(column: Column) -> Ints:
 
 
 def average_subjects(study: Study) -> Study:
-    """The step for `average_subjects`: merge the rows of each subject, within each condition."""
+    """The step for `average_subjects`: merge the rows of each subject, within each arm."""
     if not study.reading.average_subjects:
         return study
     fields = study.fields
     roles = {field.role: field.column for field in fields if field.role}
-    keys = subject_numbers(roles["subject"])
-    if "condition" in roles:
-        conditions = roles["condition"].levels()[0] + 1
-        keys = keys * (conditions.max() + 1) + conditions
+    keys, arms = subject_numbers(roles["subject"]), []
+    for field in sorted(fields, key=lambda f: (not naming.names_an_arm(f.name), f.distinct)):
+        if field.role == "condition" or (field.used and _is_arm(field, keys)):
+            keys = split(keys, field.column)
+            arms.append(field.name)
     groups, first_rows = Column("", keys.astype(float)).levels()
     merged = [_merged(field, groups, first_rows) for field in fields]
 
-    per = "subject and condition" if "condition" in roles else "subject"
+    per = listed(["subject", *arms])
     message = f"Averaged {len(groups):,} rows into {len(first_rows):,}, one for each {per}."
     if any(field.transform for field in fields):
         message += " Logarithms were taken first."
     changed = [(old, new) for old, new in zip(fields, merged, strict=True) if old.used]
-    if shares := [old.name for old, new in changed if old.levels and not new.levels and new.used]:
-        message += f" Levels became their mean number, counted from 0, in {listed(shares)}."
+    if shares := [old.name for old, new in changed if new.used and _mixed(old, new)]:
+        message += (
+            f" Rows with different levels of {listed(shares)} were merged, and the levels became "
+            "their mean. If those are arms of the study, that hides their effect."
+        )
     if lost := [old.name for old, new in changed if not new.used]:
         message += f" Left out, as their levels vary within a subject: {listed(lost)}."
     undo = {"Keep every row": {"average_subjects": None}}
     return study.changed(
-        info("averaged", message, [roles["subject"].name, *lost], undo, warns=bool(lost)),
+        info("averaged", message, [roles["subject"].name, *lost], undo, warns=bool(lost + shares)),
         fields=[field.rechecked() for field in merged],
         row_numbers=study.row_numbers[first_rows],
     )
+
+
+def split(groups: Ints, column: Column) -> Ints:
+    """Number the groups of rows anew, each divided by the column's values."""
+    levels = column.levels()[0] + 1
+    return np.unique(groups * (levels.max() + 1) + levels, return_inverse=True)[1]
+
+
+def _is_arm(field: Field, groups: Ints) -> bool:
+    """Whether subjects pass through its levels by design: it is named so, or they do so alike."""
+    if field.distinct > _MOST_ARMS or naming.names_a_replicate(field.name):
+        return False
+    levels = field.column.levels()[0] + 1
+    counts = np.zeros((groups.max() + 1, levels.max() + 1), dtype=np.int32)
+    np.add.at(counts, (groups, levels), 1)
+    varying = np.count_nonzero(counts[:, 1:], axis=1) > 1
+    if naming.names_an_arm(field.name) or not varying.any():
+        return bool(varying.any())
+    patterns, subjects = np.unique(counts[varying], axis=0, return_counts=True)
+    return bool(subjects.max() >= 2 / 3 * len(counts) and patterns[subjects.argmax()].max() > 1)
+
+
+def _mixed(old: Field, new: Field) -> bool:
+    if old.levels:
+        return not new.levels
+    return old.kind == "binary" and not np.isin(new.values[new.present], old.values).all()
 
 
 def _means(values: Floats, groups: Ints) -> Floats:
@@ -71,10 +104,10 @@ def _merged(field: Field, groups: Ints, first_rows: Ints) -> Field:
         return replace(first, reason=field.reason or "Its level varies within a subject.")
     return replace(
         first,
-        column=Column(field.name, means),
+        column=replace(field.column, numbers=means, codes=None),
         kind="binary" if count_distinct(means) == 2 else "numeric",
         values=means,
         levels=(),
         ordered=False,
-        averaged=_means(field.transformed(), groups) if field.transform else None,
+        derived=_means(field.transformed(), groups) if field.transform else None,
     )

@@ -46,7 +46,7 @@ def remedy_for_skew(field: Field) -> Transform | None:
 
 
 def transform(study: Study) -> Study:
-    """The step for `transforms` and `log_skewed`."""
+    """The step for `transforms`, `log_all` and `log_skewed`."""
     fields = [_with_transform(field, study.reading, study.row_numbers) for field in study.fields]
     return study.changed(fields=fields)
 
@@ -55,6 +55,9 @@ def _with_transform(field: Field, reading: Reading, row_numbers: Ints) -> Field:
     wanted = reading.transforms.get(field.name)
     if wanted == "none" or field.kind in ("constant", "empty"):
         return field
+    if wanted is None and reading.log_all and field.kind == "numeric" and field.measured:
+        least = np.nanmin(field.values)
+        return field if least < 0 else replace(field, transform="log" if least else "log1p")
     if wanted is None:
         skewed = reading.log_skewed and field.used and remedy_for_skew(field) == "log"
         return replace(field, transform="log") if skewed else field

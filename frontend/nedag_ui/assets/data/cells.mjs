@@ -82,7 +82,7 @@ function MissingCell({ value, data: { rows } }) {
 }
 
 function MoreCell({ data: { name } }) {
-  const title = "Ordered levels, missing codes and replacements";
+  const title = "Label, unit, levels, missing codes and more";
   const onClick = () => openDataDialog({ dialog: "column", column: name });
   const icon = e("span", {
     className: "icon",

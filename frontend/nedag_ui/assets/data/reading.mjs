@@ -4,7 +4,7 @@ import { request, saving } from "../shell/api.mjs";
 import { openDialog } from "../shell/dialog.mjs";
 import { h, toast } from "../shell/dom.mjs";
 import { onAction } from "../shell/events.mjs";
-import { chooseFile, formData } from "../shell/page.mjs";
+import { chooseFile, formData, rebuild } from "../shell/page.mjs";
 
 let queue = Promise.resolve();
 
@@ -14,11 +14,12 @@ const onDataStep = (id, data) =>
 
 /** Resolves with the dataset as it then is, or with null if the API refused. */
 export function changeReading(body, method = "PATCH") {
-  const path = `${datasetPath()}/reading`;
+  const path = `${datasetPath()}/reading?if_current=true`;
   const change = queue
     .then(() => request(method, path, body))
     .catch((error) => {
       toast(error.message);
+      if (error.code === "changed_meanwhile") rebuild();
       return null;
     })
     .finally(() => change === queue && onDataStep("data-changed", Date.now()));
@@ -49,6 +50,11 @@ onAction("read-targets", async ({ condition }) => {
     formData({ file }),
   );
   await openDataDialog({ dialog: "experiments", condition, targets, activity });
+});
+
+onAction("restore-table", async ({ table }) => {
+  await request("POST", `/datasets/${table}/restore`);
+  rebuild();
 });
 
 onAction("reset-reading", () =>

@@ -42,7 +42,8 @@ async function uploadTable(file, projectId) {
       `${file.name} is larger than the limit of ${limit} MB. Save fewer rows or columns and try again.`,
     );
   }
-  const send = (id) => post("/datasets", { project_id: id, keep_unreadable: "true", file });
+  const options = { keep_unreadable: "true", keep_reading: "true", file };
+  const send = (id) => post("/datasets", { project_id: id, ...options });
   if (projectId) {
     await send(projectId);
     return rebuild();
@@ -76,7 +77,7 @@ function take(file) {
     body: h(
       "p",
       {},
-      `${file.name} takes the place of ${replaces}. Your knowledge and earlier runs stay. The choices that you made for reading the old table start afresh.`,
+      `${file.name} takes the place of ${replaces}. Your knowledge and earlier runs stay. So do your reading choices, where they apply; the others are listed. You can go back to the old file.`,
     ),
     confirm: "Replace",
     submit: () => uploadTable(file, projectId),

@@ -25,7 +25,20 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
             "They then count as the numbers 0, 1, 2…"
         ),
     )
+    numeric = column is not None and column["kind"] == "numeric"
+    inputs = fields.several(
+        "computed",
+        "Computed from",
+        reading.get("computed", {}).get(name, []),
+        [each["name"] for each in dataset["columns"] if each["used"] and each is not column],
+        description="As BMI is from height and weight. These are then its only causes.",
+    )
+    wild = reading.get("keep_wild", {}).get(name, False)
     return [
+        fields.side_by_side(
+            fields.field(dmc.TextInput, "label", "Label in results", (column or {}).get("label")),
+            fields.field(dmc.TextInput, "unit", "Unit", (column or {}).get("unit")),
+        ),
         order if levels else None,
         fields.codes(
             "missing",
@@ -41,8 +54,10 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
             description=f"One on each line: what the cell says {_ARROW} what it stands for.",
             placeholder=f"<0.01 {_ARROW} 0.005",
             autosize=True,
-            minRows=3,
+            minRows=2,
         ),
+        inputs if numeric else None,
+        fields.switch("keep_wild", "Its far outliers are real values", wild) if numeric else None,
     ]
 
 
@@ -53,6 +68,14 @@ def patch(dataset: Dataset, values: Values) -> Patch:
         "missing_in": given(values["missing"]),
         "replace": fields.replacing(before, _replacements(values["replace"] or "")),
     }
+    column = fields.column_of(dataset, name) or {}
+    for key in ("label", "unit"):
+        if (text := (values.get(key) or "").strip()) != column.get(key, ""):
+            changes[f"{key}s"] = text
+    if "keep_wild" in values:
+        changes["keep_wild"] = given(values["keep_wild"])
+    if values.get("computed", []) != reading.get("computed", {}).get(name, []):
+        changes["computed"] = given(values.get("computed"))
     if "levels" in values:
         changes["levels"] = given(values["levels"])
         if (changes["levels"] or []) != reading.get("levels", {}).get(name, []):

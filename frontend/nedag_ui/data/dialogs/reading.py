@@ -7,7 +7,15 @@ from dash import html
 
 from nedag_ui.components import attributes
 from nedag_ui.data.dialogs import fields
-from nedag_ui.data.dialogs.fields import Dataset, Patch, Values, given, select, side_by_side
+from nedag_ui.data.dialogs.fields import (
+    Dataset,
+    Patch,
+    Unusable,
+    Values,
+    given,
+    select,
+    side_by_side,
+)
 from nedag_ui.data.overrides import SEPARATORS
 
 _DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
@@ -18,7 +26,15 @@ _ENCODINGS = {
     "mac-roman": "Mac Roman",
 }
 _ROWS = ("header_row", "first_row", "last_row")
-_OTHERS = ("sheet", "encoding", "decimal", "transpose", "missing", "not_missing")
+_OTHERS = (
+    "sheet",
+    "encoding",
+    "decimal",
+    "transpose",
+    "missing",
+    "not_missing",
+    "skip_hidden_rows",
+)
 
 
 def form(dataset: Dataset, values: Values) -> list[Any]:
@@ -68,18 +84,45 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
             reading.get("transpose", False),
             description="For example one gene on each row and one sample in each column.",
         ),
+        fields.switch("skip_hidden_rows", "Leave out hidden rows", "skip_hidden_rows" in reading)
+        if sheets
+        else None,
+        _long_table(dataset),
     ]
 
 
 def patch(dataset: Dataset, values: Values) -> Patch:
     changes = {key: given(values[key]) for key in _OTHERS if key in values}
-    changes |= {key: fields.number(values[key]) for key in _ROWS}
+    changes |= {key: fields.number(values[key]) for key in _ROWS if key in values}
+    changes |= _pivot(dataset["reading"].get("pivot") or {}, values)
     if "separator" in values:
         changes["separator"] = given(values["other_separator"]) or values["separator"]
     if changes.get("sheet") != dataset["reading"].get("sheet"):
-        # Row numbers that were set for the old sheet say nothing of the new one.
-        changes |= {key: None for key in _ROWS if changes[key] == dataset["reading"].get(key)}
+        # The server tries what was set for the old sheet, and sets aside what does not apply.
+        changes = {k: value for k, value in changes.items() if value != dataset["reading"].get(k)}
     return changes
+
+
+def _long_table(dataset: Dataset) -> Any:
+    pivot, names = dataset["reading"].get("pivot") or {}, fields.column_names(dataset)
+    # Once it is wide, the table no longer shows these two columns.
+    options = {pivot[key]: pivot[key] for key in ("names", "values")} if pivot else names
+    return side_by_side(
+        *(
+            select(f"pivot_{key}", label, pivot.get(key), options, placeholder="None")
+            for key, label in (
+                ("names", "In a long table, the column of names"),
+                ("values", "And the column of values"),
+            )
+        )
+    )
+
+
+def _pivot(before: dict[str, Any], values: Values) -> Patch:
+    pivot = {key: values.get(f"pivot_{key}") for key in ("names", "values")}
+    if not before and any(pivot.values()) and not all(pivot.values()):
+        raise Unusable("A long table needs both its column of names and its column of values.")
+    return {"pivot": pivot if all(pivot.values()) else None}
 
 
 def _top_lines(lines: list[str]) -> Any:

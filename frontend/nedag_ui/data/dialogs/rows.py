@@ -73,8 +73,10 @@ def subject_patch(dataset: Dataset, values: Values) -> Patch:
 
 
 def _tests(column: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
+    values = list(dict.fromkeys(column["filterable"] or fields.labels(column)))
+
     def by_value(key: str, label: str) -> Any:
-        return fields.codes(key, label, chosen.get(key) or [], data=fields.labels(column))
+        return fields.codes(key, label, chosen.get(key) or [], data=values)
 
     def limit(key: str, label: str) -> Any:
         return fields.number_field(key, label, chosen.get(key), placeholder="No limit")
