@@ -64,8 +64,10 @@ def add_dataset(
 
 def other_datasets(session: Session, upload: Upload) -> list[DatasetBrief]:
     """The other files of its project, newest first."""
+    if upload.project_id is None:
+        return []
     query = select(Upload).where(Upload.project_id == upload.project_id, Upload.id != upload.id)
-    others = session.scalars(query.order_by(Upload.created_at.desc())) if upload.project_id else []
+    others = session.scalars(query.order_by(Upload.created_at.desc()))
     return [DatasetBrief.model_validate(other, from_attributes=True) for other in others]
 
 

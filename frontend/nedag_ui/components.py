@@ -91,7 +91,7 @@ def section(title: str, *children: Any, **props: Any) -> Component:
     return html.Section([html.H2(title), *children], className="section", **props)
 
 
-def grid(id: str, columns: list[dict[str, Any]], rows: list[Any], **options: Any) -> Component:
+def grid(id: str, columns: list[dict[str, Any]], rows: list[Any], **options: Any) -> dag.AgGrid:
     """A table that fills its parent. `options` are AG Grid's."""
     return dag.AgGrid(
         id=id,

@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).resolve().parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 # We read icons from the first. SQLAlchemy and Starlette import the others for us.
-LOADED_BY_NAME = {"lucide", "psycopg", "python-multipart"}
+LOADED_BY_NAME = {"pygraphviz", "lucide", "psycopg", "python-multipart"}
 
 
 def requirements(lines):

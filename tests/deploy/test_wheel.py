@@ -28,7 +28,7 @@ def test_it_holds_every_file_of_every_package_and_nothing_else(wheel):
     sources = {
         path.relative_to(ROOT / root).as_posix()
         for root in ("backend", "worker", "frontend")
-        for path in (ROOT / root).rglob("*")
+        for path in (ROOT / root).glob("*/**/*")
         if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
     }
     with zipfile.ZipFile(wheel) as archive:

@@ -100,7 +100,7 @@ def test_a_real_tetrad_file_works_with_its_table(shared_data, capsys):
 @pytest.mark.parametrize(
     ("arguments", "knowledge", "said"),
     [
-        (["--out", "graph.pdf"], None, ".graphml"),
+        (["--out", "graph.bmp"], None, ".graphml"),
         (["--out", "nowhere/graph.json"], None, "folder nowhere does not exist"),
         (["--out", "x" * 300 + ".json"], None, "too long"),
         (["--out", "./my table.csv"], None, "one of the inputs"),

@@ -30,7 +30,8 @@ class FittedModel:
         return residuals(self._state, self._state.index(variable))
 
     def ranges(self) -> list[Range]:
-        return [column.range() for column in self._state.columns if not column.variable.context]
+        found = [column.range() for column in self._state.columns if not column.variable.context]
+        return sorted(found, key=lambda own: own.variable)
 
     def what_if(self, variable: str, value: float | str) -> WhatIf:
         """`value` is a level, or a number in the table's own units."""

@@ -40,7 +40,7 @@ def check_knowledge(
     conflicts = [
         *_missing_names(knowledge, [variable.name for variable in variables], left_out or {}),
         *_bad_tiers(knowledge),
-        *_impossible_edges(knowledge, variables),
+        *_self_loops(knowledge),
         *_double_confidence(knowledge),
     ]
     required = nx.DiGraph([(a, b) for a, b in knowledge.required if a != b])
@@ -108,20 +108,13 @@ def _bad_tiers(knowledge: Knowledge) -> Iterator[Conflict]:
             yield Conflict(code="unknown_tier", message=message)
 
 
-def _impossible_edges(knowledge: Knowledge, variables: Sequence[Variable]) -> Iterator[Conflict]:
-    categorical = {variable.name for variable in variables if variable.kind == "categorical"}
+def _self_loops(knowledge: Knowledge) -> Iterator[Conflict]:
     for kind, edges in (("required", knowledge.required), ("initial", knowledge.initial)):
         for source, target in edges:
             edge = f"The {kind} edge {source} → {target}"
             if source == target:
                 message = f"{edge} makes a variable its own cause. Remove it."
                 yield _along("self_loop", (source, target), message)
-            elif target in categorical:
-                message = (
-                    f"{edge} points into a categorical column, and those can only be causes. "
-                    f"Remove the edge, or declare {target} numeric if its levels have an order."
-                )
-                yield _along("into_categorical", (source, target), message)
     for first, second in (*knowledge.hidden, *knowledge.undirected):
         if first == second:
             message = f"A hidden or undirected pair joins {first} to itself. Remove it."

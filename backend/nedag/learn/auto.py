@@ -1,86 +1,77 @@
-"""The default method's search: screen, optimise, and refine the order."""
-
-from collections.abc import Callable, Sequence
-from functools import partial
+"""The default method's search: first with no knowledge, and then with it."""
 
 import numpy as np
 
-from nedag.learn import start
-from nedag.learn.families import mask
-from nedag.learn.orders import climb
-from nedag.learn.parallel import spread
+from nedag.arrays import Ints
+from nedag.learn.crowding import crowded, misfit_of
+from nedag.learn.directions import Directions
+from nedag.learn.marks import Verdicts
+from nedag.learn.prices import informed, plain_prices
 from nedag.learn.problem import Problem
-from nedag.learn.scorer import Model, Scorer
 from nedag.learn.screen import screen
+from nedag.learn.search.iterated import Start, improve, polish
+from nedag.learn.search.orders import Search
+from nedag.learn.search.partners import partners_in
+from nedag.learn.start import optimised_order
 
-Start = Callable[[], list[int]]
-
-_CANDIDATES = 6
-_RESTARTS = 3  # all but one are skipped when two starts agree
-_SAME = 1.0  # nats
-_STRONG_HINT = 20.0  # nats
-
-
-def optimised_order(problem: Problem) -> list[int]:
-    """Stages 1 and 2. The optimiser only has to get near: the next stage moves on from it."""
-    constraints = problem.constraints
-    if not problem.stages.optimise:
-        return _random_order(problem, 0)
-    problem.report("Screening candidates", 0.03)
-    candidates = screen(problem.families, constraints, _CANDIDATES, fill=False)
-    return start.optimised_order(problem, candidates)
+_CANDIDATES = 4
+_EXPLORING_ROWS = 4000
+_ROUNDS = (2, 8)
+_ROUNDS_TIMES_VARIABLES = 160
 
 
-def refine(problem: Problem, first: Start) -> tuple[Scorer, list[int]]:
-    """Stage 3. Parents may act together only once the best additive graph shows that some do."""
-    additive = Scorer(Model(problem.families, problem.sample), problem.constraints)
-    restarts = [partial(_random_order, problem, 1 + restart) for restart in range(_RESTARTS)]
-    orders = _climb_all(problem, additive, [first, restarts[0]], "Refining the order", 0.2, 0.4)
-    if additive.total(orders[0]) - additive.total(orders[-1]) > _SAME:
-        orders += _climb_all(problem, additive, restarts[1:], "Refining the order", 0.4, 0.5)
-        orders.sort(key=additive.total, reverse=True)
-    if not (problem.stages.interactions and _shows_interactions(additive, orders[0])):
-        return additive, orders[0]
-    joint = Scorer(additive.model.with_joint(), problem.constraints)
-    distinct = {tuple(additive.parents(order)): order for order in orders}
-    starts = [order.copy for order in distinct.values()][:2]
-    return joint, _climb_all(problem, joint, starts, "Looking for joint effects", 0.5, 0.7)[0]
+def search_freely(problem: Problem) -> Verdicts:
+    """What the data say alone. Parents may act together once the best graph shows that some do."""
+    data, scores, free = problem.data, problem.scores, problem.constraints.lifted()
+    order = free.order(free.required, -scores.alone.sum(axis=0))
+    starts: list[Start] = [order.copy, order[::-1].copy]
+    if problem.stages.optimise:
+        starts[1] = lambda: optimised_order(
+            data, free, screen(problem, free, _CANDIDATES, fill=False)
+        )
+    # With very many rows, every poor order needs a dense graph. So exploring pays higher prices.
+    prices = plain_prices(data)
+    exploring = prices * max(1, len(data.values) / _EXPLORING_ROWS)
+    order = _best(problem, Search(scores, free, exploring), starts, 0.0, "Searching", (0.1, 0.25))
+    misfit = misfit_of(Directions(Search(scores, free, prices), order), data.measured)
+    if (detail := problem.settings.detail) != "all":
+        prices = crowded(prices, scores, data.measured, misfit, detail == "main")
+    search = Search(scores, free, np.maximum(prices, exploring))
+    order = _best(problem, search, [order.copy], 1.0, "Searching", (0.25, 0.4))
+    partners = partners_in(scores, search.edges(order)) if problem.stages.interactions else None
+    if partners is not None or (exploring > prices).any():
+        search = Search(scores, free, prices, partners)
+        order = _best(problem, search, [order.copy], 0.0, "Refining the order", (0.4, 0.48))
+    return Verdicts(problem, Directions(search, order), misfit)
 
 
-def _random_order(problem: Problem, restart: int) -> list[int]:
-    priority = np.random.default_rng([problem.settings.seed, restart]).random(
-        len(problem.data.names)
-    )
-    return problem.constraints.order(problem.constraints.required, priority.tolist())
+def search_informed(problem: Problem, free: Verdicts, order: Ints, effort: float) -> Directions:
+    """The best graph that obeys the knowledge, starting near this order."""
+    constraints, search = problem.constraints, free.best.search
+    if constraints.is_empty:
+        return free.best
+    if problem.stages.hold_guesses:
+        constraints = constraints.holding(lambda k, j: not free.fixes(j, k))
+    search, place = search.under(constraints, informed(search.prices, constraints)), order.argsort()
+    starts: list[Start] = [
+        constraints.order(edges, place).copy for edges in (constraints.required, free.best.edges)
+    ]
+    order = _best(problem, search, starts, effort, "Applying your knowledge", (0.48, 0.55))
+    return Directions(search, order)
 
 
-def _climb_all(
-    problem: Problem, scorer: Scorer, starts: Sequence[Start], stage: str, begin: float, end: float
-) -> list[list[int]]:
-    """The order that each start leads to, best first."""
-    if not problem.stages.refine:
-        return [starts[0]()]
-    steps, expected = 0, 2 * len(problem.data.names) * max(1, len(starts) // problem.threads)
+def _best(
+    problem: Problem,
+    search: Search,
+    starts: list[Start],
+    effort: float,
+    stage: str,
+    span: tuple[float, float],
+) -> Ints:
+    def on_step(done: float, order: Ints) -> None:
+        problem.report(stage, span[0] + done * (span[1] - span[0]), lambda: search.edges(order))
 
-    def run(index: int) -> list[int]:
-        def on_step(order: list[int]) -> None:
-            nonlocal steps
-            steps += 1
-            fraction = end - (end - begin) * np.exp(-steps / expected)
-            problem.report(stage, fraction, scorer.parents(order) if index == 0 else None)
-
-        rng = np.random.default_rng([problem.settings.seed, index])
-        return climb(scorer, starts[index](), rng, on_step)
-
-    return sorted(spread(run, len(starts), problem.threads), key=scorer.total, reverse=True)
-
-
-def _shows_interactions(scorer: Scorer, order: list[int]) -> bool:
-    choices = scorer.choices(order)
-    for place, j in enumerate(order):
-        credit = scorer.model.sample.credit(j, choices[j].parents, True)
-        among = mask(k for k in order[:place] if scorer.constraints.allowed[k, j])
-        hints = [nats for nats, partner in credit.partners if partner & among == partner]
-        if credit.joint > 0 or max(hints, default=0) > _STRONG_HINT:
-            return True
-    return False
+    rounds = np.clip(_ROUNDS_TIMES_VARIABLES / search.scores.count, *_ROUNDS)
+    rounds = round(rounds * effort * problem.stages.iterate)
+    order = improve(search, starts, rounds, problem.settings.seed, problem.threads, on_step)
+    return polish(search, order)

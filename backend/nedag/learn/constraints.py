@@ -1,13 +1,12 @@
 """Knowledge as matrices. In each, entry [k, j] is about the edge k → j."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import networkx as nx
 import numpy as np
 
-from nedag.arrays import Bools
+from nedag.arrays import Bools, Floats, Ints
 from nedag.knowledge import Knowledge
 from nedag.learn.prepare import Data
 
@@ -16,11 +15,14 @@ Parents = Sequence[tuple[int, ...]]  # a graph, as each variable's parents
 
 @dataclass(frozen=True)
 class Constraints:
-    """`possible` is what the data's kinds permit, and `allowed` what the knowledge leaves of it."""
+    """`possible` is what the data's kinds permit, and `allowed` what the knowledge leaves of it.
+
+    `confidence` is the probability of each guessed edge, and 0 elsewhere.
+    """
 
     possible: Bools
     required: Bools
-    initial: Bools
+    confidence: Floats
     forbidden: Bools
     earlier_tier: Bools
     closed_tier: Bools
@@ -37,11 +39,16 @@ class Constraints:
 
         tier_of = knowledge.tier_of()
         tier = np.array([tier_of.get(name, np.nan) for name in data.names])
-        possible = np.outer(data.usable, data.can_have_parents) & ~np.eye(len(index), dtype=bool)
+        sources = data.usable & ~data.context
+        possible = np.outer(sources, data.can_have_parents) & ~np.eye(len(index), dtype=bool)
+        required = matrix(knowledge.required) & np.outer(sources, data.varies_freely)
+        confidence = np.zeros(possible.shape)
+        for (source, target), probability in knowledge.guesses().items():
+            confidence[index[source], index[target]] = probability
         return cls(
             possible=possible,
-            required=matrix(knowledge.required) & possible,
-            initial=matrix(knowledge.initial),
+            required=required,
+            confidence=confidence,
             forbidden=matrix(knowledge.forbidden),
             earlier_tier=tier[:, None] < tier,
             closed_tier=(tier[:, None] == tier) & np.isin(tier, knowledge.no_edges_within_tiers),
@@ -50,7 +57,33 @@ class Constraints:
     def lifted(self) -> "Constraints":
         """The same data with no knowledge."""
         none = np.zeros_like(self.possible)
-        return Constraints(self.possible, none, none, none, none, none)
+        return Constraints(self.possible, none, np.zeros(none.shape), none, none, none)
+
+    def holding(self, stands: Callable[[int, int], bool]) -> "Constraints":
+        """With the reverse forbidden of each directed guess that `stands`, the surest first.
+
+        A guess is not held if it would close a cycle, or is thought less likely than not.
+        """
+        held, reach = (
+            np.zeros_like(self.possible),
+            self.before | np.eye(len(self.before), dtype=bool),
+        )
+        directed = (self.confidence >= 0.5) & ~self.initial.T & self.allowed
+        for k, j in np.argwhere(directed)[np.argsort(-self.confidence[directed], kind="stable")]:
+            if not reach[j, k] and stands(k, j):
+                held[k, j] = True
+                reach[reach[:, k]] |= reach[j]
+        return replace(self, forbidden=self.forbidden | held.T)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is no knowledge."""
+        return not (self.required | self.initial | (self.allowed != self.possible)).any()
+
+    @property
+    def initial(self) -> Bools:
+        """The guesses."""
+        return self.confidence > 0
 
     @cached_property
     def before(self) -> Bools:
@@ -59,15 +92,20 @@ class Constraints:
 
     @cached_property
     def allowed(self) -> Bools:
-        return self.possible & ~(self.forbidden | self.closed_tier | self.before.T)
+        return self.possible & ~(self.forbidden | self.closed_tier | self.before.T) | self.required
 
-    def order(self, edges: Bools, priority: Sequence[float]) -> list[int]:
-        """An order that fits the knowledge and the acyclic `edges`; low priorities go first."""
-        graph = nx.from_numpy_array(edges | self.before, create_using=nx.DiGraph)
-        return list(nx.lexicographical_topological_sort(graph, key=priority.__getitem__))
+    def order(self, edges: Bools, priority: Sequence[float] | Ints | Floats) -> Ints:
+        """An order that fits the knowledge, and `edges` where it can; low priorities go first."""
+        d = len(edges)
+        holds = d * (edges + d * self.before)
+        waiting, order = holds.sum(axis=0) + np.argsort(np.argsort(priority)), np.empty(d, np.int64)
+        for place in range(d):
+            order[place] = j = waiting.argmin()
+            waiting -= holds[j]
+            waiting[j] = 2**62
+        return order
 
-    def verify(self, parents: Parents) -> None:
-        edges = adjacency(parents)
+    def verify(self, edges: Bools) -> None:
         broken = (edges & ~self.allowed).any() or (self.required & ~edges).any()
         if broken or closure(edges | self.before).diagonal().any():
             raise RuntimeError("The learned graph breaks the knowledge. This is a fault in NEDAG.")
@@ -87,6 +125,6 @@ def parents_in(edges: Bools) -> list[tuple[int, ...]]:
 def closure(edges: Bools) -> Bools:
     """[k, j] is True where a directed path leads from k to j."""
     reach = edges.copy()
-    for middle in range(len(reach)):
+    for middle in np.flatnonzero(edges.any(axis=0) & edges.any(axis=1)):
         reach[reach[:, middle]] |= reach[middle]
     return reach

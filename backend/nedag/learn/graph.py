@@ -1,73 +1,63 @@
 """Learn the graph and its curves, by either method."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 
-from nedag.learn.auto import optimised_order, refine
-from nedag.learn.confirm import confirm
-from nedag.learn.constraints import Parents
-from nedag.learn.evidence import Judge
-from nedag.learn.families import mask
+import numpy as np
+
+from nedag.arrays import Bools
+from nedag.learn.auto import search_freely, search_informed
+from nedag.learn.confirm import confirmed
+from nedag.learn.constraints import Parents, parents_in
+from nedag.learn.directions import Directions
 from nedag.learn.final import Family, fit_family
+from nedag.learn.marks import Verdicts
 from nedag.learn.paper import from_optimum, search_paper
 from nedag.learn.parallel import spread
 from nedag.learn.problem import Problem
-from nedag.learn.scorer import Scorer, thresholds
 
 
 @dataclass(frozen=True)
 class Graph:
-    """`families` holds the variables that have parents. `search` is the default's best order."""
+    """`families` holds the variables that have parents or a context.
 
-    parents: Parents
+    `free` is the default method's search with no knowledge, and `known` the one with it.
+    """
+
+    edges: Bools
     families: dict[int, Family]
-    search: tuple[Scorer, list[int]] | None
+    free: Verdicts
+    known: Directions
+
+    @cached_property
+    def parents(self) -> Parents:
+        return parents_in(self.edges)
 
 
-def learn_graph(problem: Problem) -> Graph:
-    search, count = None, len(problem.data.names)
-    if problem.settings.edges is None:
-        search = refine(problem, partial(optimised_order, problem))
-        settle = _confirm_and_fit(problem, *search)
-    else:
-        settle = _as_published(problem, problem.settings.edges)
+def learn_graph(problem: Problem, judge: bool = True) -> Graph:
+    """With `judge`, directions are checked beside the fits, which alone leave a core idle."""
+    data, optimum = problem.data, None
+    if problem.settings.edges is not None:
+        found, optimum = search_paper(problem, problem.settings.edges)
+    free = search_freely(problem)
+    known = search_informed(problem, free, free.best.order, 0.5)
+    edges = confirmed(problem, known) if optimum is None else found
+    problem.constraints.verify(edges)
+    problem.report("Fitting edges and checking directions", 0.55, lambda: edges)
+    context, joint = np.flatnonzero(data.context & data.usable), known.search.partners is not None
+
+    def fit(j: int) -> Family | None:
+        own = tuple(np.flatnonzero(edges[:, j]).tolist())
+        for k in own if judge else ():
+            free.fixes(k, j)
+        if optimum is not None and own:
+            return fit_family(problem, j, own, False, from_optimum(optimum, j, own))
+        parents = (*own, *context.tolist()) if data.varies_freely[j] else own
+        interact = joint and problem.scores.interact(j, own)
+        return fit_family(problem, j, parents, interact) if parents else None
 
     def on_done(done: int) -> None:
-        problem.report("Confirming and fitting edges", 0.7 + 0.12 * done / count)
+        problem.report("Fitting edges and checking directions", 0.55 + 0.38 * done / len(edges))
 
-    settled = spread(settle, count, problem.threads, on_done)
-    parents = [family.parents if family else () for family in settled]
-    problem.constraints.verify(parents)
-    return Graph(parents, {j: family for j, family in enumerate(settled) if family}, search)
-
-
-def _confirm_and_fit(
-    problem: Problem, scorer: Scorer, order: list[int]
-) -> Callable[[int], Family | None]:
-    """Stages 4 and 5, for one variable at a time."""
-    found = scorer.parents(order)
-    problem.report("Confirming and fitting edges", 0.7, found)
-    values, ranks = Judge(problem.data), Judge(problem.data.normal_scores())
-    prices = thresholds(problem.constraints) * problem.stages.confirm
-
-    def settle(j: int) -> Family | None:
-        joint = problem.sample.credit(j, mask(found[j]), scorer.model.joint).joint > 0
-        parents, evidence = confirm(values, ranks, j, found[j], prices[:, j], joint)
-        if not parents:
-            return None
-        return fit_family(problem, j, parents, evidence.joint is not None)
-
-    return settle
-
-
-def _as_published(problem: Problem, edges: int) -> Callable[[int], Family | None]:
-    """The optimiser's own σ and ℓ stand."""
-    found, optimum = search_paper(problem, edges)
-
-    def settle(j: int) -> Family | None:
-        if not found[j]:
-            return None
-        return fit_family(problem, j, found[j], False, from_optimum(optimum, j, found[j]))
-
-    return settle
+    fitted = spread(fit, len(edges), problem.threads, on_done)
+    return Graph(edges, {j: family for j, family in enumerate(fitted) if family}, free, known)

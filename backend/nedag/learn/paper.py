@@ -5,8 +5,7 @@ from functools import partial
 import numpy as np
 
 from nedag.arrays import Bools
-from nedag.learn.constraints import Parents, parents_in
-from nedag.learn.families import mask
+from nedag.learn.constraints import parents_in
 from nedag.learn.final import Hyperparameters
 from nedag.learn.lagrangian import Optimum, Schedule, optimise, strongest
 from nedag.learn.likelihoods import Moments, whole_exact_likelihood
@@ -19,18 +18,18 @@ _WIDTH = 12
 _MOST_CANDIDATES = 24
 
 
-def search_paper(problem: Problem, edges: int) -> tuple[Parents, Optimum]:
+def search_paper(problem: Problem, edges: int) -> tuple[Bools, Optimum]:
     constraints, candidates = problem.constraints, problem.constraints.allowed
     if candidates.sum(axis=0).max() > _MOST_CANDIDATES:
-        candidates = screen(problem.families, constraints, _MOST_CANDIDATES, fill=True)
+        candidates = screen(problem, constraints, _MOST_CANDIDATES, fill=True)
         message = (
             f"With this many variables the optimiser saw only each variable's {_MOST_CANDIDATES} "
             "most promising parents. The paper's method sees them all."
         )
         problem.notices.append(Notice(code="screened", message=message))
 
-    def kept(state: Optimum) -> Parents:
-        return parents_in(strongest(state.strength, constraints, edges))
+    def kept(state: Optimum) -> Bools:
+        return strongest(state.strength, constraints, edges)
 
     data = problem.data
     optimum = optimise(
@@ -41,14 +40,14 @@ def search_paper(problem: Problem, edges: int) -> tuple[Parents, Optimum]:
         constraints,
         len(data.values),
         SCHEDULE,
-        lambda done, state: problem.report("Optimising", 0.05 + 0.6 * done, kept(state)),
+        lambda done, state: problem.report("Optimising", 0.05 + 0.5 * done, partial(kept, state)),
     )
     # Edges that ended at 0 rank after all others, by what they would add.
-    promises = [problem.families.promises(j, mask(own)) for j, own in enumerate(kept(optimum))]
+    promises = [problem.scores.gains(j, own) for j, own in enumerate(parents_in(kept(optimum)))]
     tie_break = 1e-15 * (2 + np.tanh(np.transpose(promises) / 100))
     chosen = strongest(optimum.strength + tie_break, constraints, edges)
     problem.notices.extend(_notices(optimum, chosen, edges, problem))
-    return parents_in(chosen), optimum
+    return chosen, optimum
 
 
 def from_optimum(optimum: Optimum, target: int, parents: tuple[int, ...]) -> Hyperparameters:

@@ -12,15 +12,18 @@ from nedag.dataset import Dataset, Variable, varies
 from nedag.gp.basis import Basis
 from nedag.gp.joint import coordinates
 from nedag.gp.moments import Regression, centred_gram
-from nedag.notices import Notice, listed
 
 FEWEST_SHARED_ROWS = 10
-_WILD_SPANS = 2.0
+MOST_LEVELS = 20  # of a category that may have causes
+COUNTED_ROWS = 20_000
+_FEW_VALUES = 12
+_TIED_SHARE = 0.05
+_TELLING_ROWS = 200
 
 
 @dataclass(frozen=True)
 class Data:
-    """Standardised columns in order of their names, so that the table's order has no say.
+    """Standardised columns, in an order that their values decide and their names do not.
 
     values  (n, d)  NaN is missing; a categorical column holds level numbers. Rows are shuffled, so
                     any leading rows are a random sample.
@@ -33,7 +36,6 @@ class Data:
     centres: Floats
     scales: Floats
     row_numbers: Ints
-    notices: tuple[Notice, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -45,14 +47,35 @@ class Data:
         return np.array([varies(column) for column in self.values.T])
 
     @cached_property
+    def context(self) -> Bools:
+        return np.array([variable.context for variable in self.variables])
+
+    @cached_property
+    def varies_freely(self) -> Bools:
+        """Whether a variable of the graph varies where no experiment set it."""
+        free = [varies(x[own]) for x, own in zip(self.values.T, self.own.T, strict=True)]
+        return ~self.context & free
+
+    @cached_property
     def can_have_parents(self) -> Bools:
-        numeric = np.array([variable.kind != "categorical" for variable in self.variables])
-        return numeric & [varies(x[own]) for x, own in zip(self.values.T, self.own.T, strict=True)]
+        """Whether the search looks for a variable's causes."""
+        return self.varies_freely & [v.level_count <= MOST_LEVELS for v in self.variables]
+
+    @cached_property
+    def measured(self) -> Bools:
+        """False for a category, a yes or no, and a score or stage with few values."""
+        columns = zip(self.variables, self.values[:COUNTED_ROWS].T, strict=True)
+        return np.array([v.kind == "numeric" and not _has_few_values(x) for v, x in columns])
+
+    @cached_property
+    def natural(self) -> Bools:
+        """The rows that count towards each variable's likelihood once its gaps are filled."""
+        return self.scored | np.isnan(self.values)
 
     @cached_property
     def scored(self) -> Bools:
         """`own`, but with every row for a variable whose likelihood no graph can change."""
-        return self.own | ~self.can_have_parents
+        return self.own | ~self.varies_freely
 
     @cached_property
     def shared_rows(self) -> Floats:
@@ -97,13 +120,25 @@ class Data:
         bases = [self.bases[k] for k in parents]
         return Regression(bases, centred_gram(features, rows)[0], len(rows))
 
-    def normal_scores(self) -> "Data":
-        values = self.values.copy(order="F")
+    def normal_scores(self, values: Floats) -> "Data":
+        """The table cut to these leading rows, each number replaced by its rank's quantile."""
+        values = values.copy(order="F")
         for j, variable in enumerate(self.variables):
             if variable.kind == "numeric" and self.usable[j]:
                 seen = ~np.isnan(values[:, j])
                 values[seen, j] = _normal_scores(values[seen, j])
-        return replace(self, values=values)
+        return replace(self, values=values, own=self.own[: len(values)])
+
+
+def _has_few_values(x: Floats) -> bool:
+    x = x[~np.isnan(x)]
+    return len(np.unique(x)) <= min(_FEW_VALUES, len(x) / 2)
+
+
+def is_tied(x: Floats) -> bool:
+    """Whether any one value stands in many rows."""
+    counts = np.unique(x[~np.isnan(x)], return_counts=True)[1]
+    return bool(counts.max(initial=0) >= max(5, _TIED_SHARE * counts.sum()))
 
 
 def enough_rows(complete: int, own: int, parents: int) -> bool:
@@ -117,16 +152,14 @@ def _normal_scores(x: Floats) -> Floats:
 
 
 def prepare(dataset: Dataset, seed: int) -> Data:
-    columns = sorted(range(len(dataset.variables)), key=lambda j: dataset.variables[j].name)
     rows = np.random.default_rng(seed).permutation(len(dataset.values))
-    values = np.empty((len(rows), len(columns)), order="F")
-    centres, scales = np.zeros(len(columns)), np.ones(len(columns))
-    variables, notices, numbers = [], [], dataset.row_numbers[rows]
-    for j, column in enumerate(columns):
-        variable, x = dataset.variables[column], dataset.values[rows, column]
-        if variable.kind == "numeric" and (wild := _wild(x)).any():
-            notices.append(_wild_notice(variable, x[wild], numbers[wild]))
-            x[wild] = np.nan
+    values = np.empty(dataset.values.shape, order="F")
+    centres, scales = np.zeros(len(dataset.variables)), np.ones(len(dataset.variables))
+    variables = []
+    for j, variable in enumerate(dataset.variables):
+        x = dataset.values[rows, j]
+        if dataset.wild is not None:
+            x[dataset.wild[rows, j]] = np.nan
         if variable.kind == "categorical":
             variable, x = _renumber(variable, x)
         elif varies(x):
@@ -140,39 +173,17 @@ def prepare(dataset: Dataset, seed: int) -> Data:
         variables.append(variable)
     own = ~np.isnan(values)
     if dataset.intervened is not None:
-        own &= ~dataset.intervened[rows][:, columns]
-    return Data(tuple(variables), values, own, centres, scales, numbers, tuple(notices))
-
-
-def _wild(x: Floats) -> Bools:
-    """Cells far beyond the column's central 98%, and beyond where its own tail is heading."""
-    ordered = np.sort(x[~np.isnan(x)])
-    if len(ordered) < 10:
-        return np.zeros(len(x), dtype=bool)
-    middle, tail = np.median(ordered), max(1, round(0.01 * len(ordered)))
-    span = ordered[-1 - tail] - ordered[tail] or np.inf
-
-    def fence(outwards: Floats) -> float:
-        far, near = outwards[-1 - tail], outwards[-1 - len(outwards) // 10]
-        growth = min(far / near, 4.0) if near > 0 else 4.0
-        return max(far + _WILD_SPANS * span, far * growth**2)
-
-    return (x - middle > fence(ordered - middle)) | (middle - x > fence(middle - ordered[::-1]))
-
-
-def _wild_notice(variable: Variable, values: Floats, rows: Ints) -> Notice:
-    cells = [f"{values[i]:.6g} in row {rows[i]}" for i in np.argsort(rows)]
-    scale = f" (after {variable.transform})" if variable.transform else ""
-    one = len(cells) == 1
-    return Notice(
-        code="wild_cells",
-        level="warning",
-        message=f"{variable.name} has {'a value' if one else f'{len(cells)} values'} far outside "
-        f"its other values{scale}: {listed(cells, 5)}. So that a few outliers cannot decide the "
-        f"graph, {'it was' if one else 'they were'} treated as missing. Correct any typing error; "
-        "if such values are real, a log transform usually brings them in.",
-        columns=[variable.name],
-        rows=sorted(rows.tolist())[:100],
+        own &= ~dataset.intervened[rows]
+    # Wide categories come first, so that the search factors their columns once.
+    kinds = [[-v.level_count for v in variables], [v.context for v in variables]]
+    order = np.lexsort(np.vstack([values[:_TELLING_ROWS][::-1], np.array(kinds)]))
+    return Data(
+        tuple(variables[j] for j in order),
+        np.asfortranarray(values[:, order]),
+        own[:, order],
+        centres[order],
+        scales[order],
+        dataset.row_numbers[rows],
     )
 
 

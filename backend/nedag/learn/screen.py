@@ -1,27 +1,31 @@
-"""Stage 1: the candidates that the optimiser works on."""
+"""The candidates that the optimiser works on."""
 
 import numpy as np
 
 from nedag.arrays import Bools
 from nedag.learn.constraints import Constraints
-from nedag.learn.families import Families, mask, members
-from nedag.learn.scorer import threshold
+from nedag.learn.prices import threshold
+from nedag.learn.problem import Problem
 
 
-def screen(families: Families, constraints: Constraints, most: int, fill: bool) -> Bools:
+def screen(problem: Problem, constraints: Constraints, most: int, fill: bool) -> Bools:
     """Forward selection for each variable, taken in both directions, `most` to a variable.
 
     With `fill`, the next most promising variables take the places that are left.
     """
-    d, allowed = len(constraints.allowed), constraints.allowed
-    selected = np.zeros((d, d), dtype=bool)
-    for j in np.flatnonzero(families.data.can_have_parents).tolist():
-        grown = families.grow(j, 0, mask(np.flatnonzero(allowed[:, j])), threshold(d))
-        selected[list(members(grown)), j] = True
+    scores, least = problem.scores, threshold(problem.data)
+    allowed = constraints.allowed & scores.moments.nested
+    selected = np.zeros_like(allowed)
+    for j in np.flatnonzero(allowed.any(axis=0)).tolist():
+        for _ in range(most):
+            gains = scores.gains(j, tuple(np.flatnonzero(selected[:, j])), least)
+            gains[~allowed[:, j]] = -np.inf
+            if gains.max() < least:
+                break
+            selected[gains.argmax(), j] = True
     candidates = (constraints.required | constraints.initial) & allowed
     for j in np.flatnonzero(allowed.any(axis=0)).tolist():
         votes = selected[:, j] * 2 + selected[j]
-        ranked = np.lexsort((-families.promises(j, 0), -votes))
-        kept = [k for k in ranked if allowed[k, j] and (fill or votes[k])]
-        candidates[kept[:most], j] = True
+        ranked = np.lexsort((-scores.alone[:, j], -votes))
+        candidates[ranked[allowed[ranked, j] & (fill | (votes[ranked] > 0))][:most], j] = True
     return candidates

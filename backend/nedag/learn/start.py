@@ -1,22 +1,22 @@
 """A brief run of the paper's optimiser, which gives the search one of its starting orders."""
 
-from nedag.arrays import Bools
+from nedag.arrays import Bools, Ints
+from nedag.learn.constraints import Constraints
 from nedag.learn.lagrangian import Schedule, optimise, strongest
 from nedag.learn.likelihoods import Moments
-from nedag.learn.problem import Problem
+from nedag.learn.prepare import Data
 
 _SCHEDULE = Schedule(start=0.3, acyclic=1e-2, steps=6, tolerance=1e-3, negligible=0.03, rounds=6)
 _WIDTH = 6
 _ROWS = 1000
 
 
-def optimised_order(problem: Problem, candidates: Bools) -> list[int]:
+def optimised_order(data: Data, constraints: Constraints, candidates: Bools) -> Ints:
     """An order that obeys the knowledge. `candidates[k, j]` offers k → j, a few to a variable.
 
     The optimiser has a fixed number of steps. It only has to get near: the search moves on from it.
     """
-    data, constraints, d = problem.data, problem.constraints, len(candidates)
-    candidates = (candidates | constraints.required | constraints.initial) & constraints.allowed
+    d = len(candidates)
     likelihood_of = Moments(data, candidates, _WIDTH, _ROWS).likelihood
     rows = min(len(data.values), _ROWS)
     optimum = optimise(likelihood_of, candidates, constraints, rows, _SCHEDULE)

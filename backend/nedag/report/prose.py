@@ -47,8 +47,6 @@ def _preparation(result: Result) -> Iterator[str]:
     for transform, formula in (("log", "log(x)"), ("log1p", "log(1 + x)")):
         if names := [node.id for node in result.nodes if node.transform == transform]:
             yield f"We transformed {listed(names, _MOST_NAMES)} as {formula}."
-    if names := [node.id for node in result.nodes if node.kind == "categorical"]:
-        yield f"Categorical variables ({listed(names, _MOST_NAMES)}) could only be causes."
     if reading.get("condition") and any(reading.get("targets", {}).values()):
         yield (
             f"Rows in which an experiment (column {reading['condition']}) had set a variable were "

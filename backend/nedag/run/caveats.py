@@ -6,24 +6,26 @@ import numpy as np
 
 from nedag.dataset import Dataset
 from nedag.knowledge import Knowledge
-from nedag.learn.families import MOST_PARENTS
 from nedag.learn.graph import Graph
-from nedag.learn.prepare import FEWEST_SHARED_ROWS
+from nedag.learn.prepare import FEWEST_SHARED_ROWS, MOST_LEVELS
+from nedag.learn.prices import informed, plain_prices
 from nedag.learn.problem import Problem
+from nedag.learn.search.orders import Search
+from nedag.learn.search.trees import MOST_PARENTS
 from nedag.notices import Notice, listed
 from nedag.result import Edge, Node
 
 
 def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Notice]:
-    data, searched = problem.data, len(problem.families.rows)
-    gaps = np.isnan(dataset.values)
+    data, gaps = problem.data, np.isnan(dataset.values)
     if gaps.any():
         yield Notice(
             code="missing_cells_used",
             message=f"{gaps.sum():,} cells are missing, in {gaps.any(axis=1).sum():,} of "
-            f"{len(gaps):,} rows. Unless a warning says otherwise, none was filled in: each edge "
-            "was judged and fitted on the rows that have its target and all that target's causes. "
-            "This assumes that cells are missing at random.",
+            f"{len(gaps):,} rows. To compare graphs on the same rows, the search drew a value for "
+            "each from the rest of its row. Curves, strengths and evidence come only from rows "
+            "that have an edge's target and all that target's causes. This assumes that whether "
+            "a cell is missing does not depend on its own value.",
             columns=[dataset.names[j] for j in np.flatnonzero(gaps.any(axis=0))],
         )
     apart = np.argwhere(
@@ -51,19 +53,7 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
             "counted as having its average effect. Those edges are less sure.",
             columns=filled,
         )
-    if searched < 0.98 * len(gaps):
-        yield Notice(
-            code="search_sample",
-            message=f"Because of missing cells or experiments, the search used a random "
-            f"{searched:,} of the {len(gaps):,} rows. The edges were confirmed and fitted on all.",
-        )
-    fixed = [
-        variable.name
-        for variable, free, usable in zip(
-            data.variables, data.can_have_parents, data.usable, strict=True
-        )
-        if not free and (variable.kind != "categorical" or not usable)
-    ]
+    fixed = [data.names[j] for j in np.flatnonzero(~data.varies_freely & ~data.context)]
     if fixed:
         yield Notice(
             code="too_few_values",
@@ -72,6 +62,15 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
             "experiments, too few different values remain.",
             columns=fixed,
         )
+    if wide := [data.names[j] for j in np.flatnonzero(data.varies_freely & ~data.can_have_parents)]:
+        yield Notice(
+            code="many_levels",
+            message=f"No causes were sought for {listed(wide)}: a category with more than "
+            f"{MOST_LEVELS} levels can only be a cause. Merge levels if it may be an effect.",
+            columns=wide,
+        )
+    if problem.settings.edges is None and problem.settings.detail == "balanced":
+        yield from _raised_prices(problem, graph)
     if unfinished := [data.names[j] for j, f in graph.families.items() if f.fitted.stopped_early]:
         yield Notice(
             code="stopped_early",
@@ -87,6 +86,22 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
             message=f"The search stops at {MOST_PARENTS} causes a variable, which "
             f"{listed(crowded)} reached. Weaker causes may be missing.",
             columns=crowded,
+        )
+
+
+def _raised_prices(problem: Problem, graph: Graph) -> Iterator[Notice]:
+    if not graph.free.misfit:
+        return
+    search = graph.known.search
+    plain = informed(plain_prices(problem.data), search.constraints)
+    detectable = Search(search.scores, search.constraints, plain)
+    if count := (detectable.edges(graph.known.order) & ~graph.known.edges).sum():
+        yield Notice(
+            code="raised_prices",
+            message="This table shows signs of measurement error, saturation or a hidden cause, "
+            f"which make weak shortcuts look like edges. So {count} weak "
+            f"link{' was' if count == 1 else 's were'} left out. Choose “every detectable link” "
+            "to see all.",
         )
 
 

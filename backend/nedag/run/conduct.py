@@ -12,8 +12,7 @@ from nedag import __version__
 from nedag.dataset import Dataset
 from nedag.fitted import FittedModel
 from nedag.knowledge import Knowledge, check_knowledge
-from nedag.learn.auto import refine
-from nedag.learn.constraints import Constraints, adjacency
+from nedag.learn.constraints import Constraints
 from nedag.learn.graph import learn_graph
 from nedag.learn.prepare import prepare
 from nedag.learn.problem import Problem, Stages
@@ -56,28 +55,18 @@ def learn(
         problem = Problem(data, constraints, settings, stages or Stages(), threads, on_progress)
         problem.report("Preparing the data", 0.0)
         graph = learn_graph(problem)
-        present = adjacency(graph.parents)
-        problem.report("Checking the model", 0.82, graph.parents)
-        evidence, reasons = absences(problem.families, constraints, graph.parents)
-        for j, family in graph.families.items():
-            evidence[list(family.parents), j] = family.evidence
+        problem.report("Checking the model", 0.93)
+        evidence, reasons = absences(problem, graph)
         state = state_of(problem, graph, evidence, reasons)
         checks, outliers = model_checks(state), list(outlier_notices(data, graph))
-        problem.report("Checking directions", 0.87, graph.parents)
-        # The paper's graph is judged against the default's search, which starts from it.
-        scorer, order = graph.search or refine(
-            replace(problem, on_progress=None),
-            lambda: constraints.order(present, range(len(present))),
-        )
-        misfit = checks.misfit * len(data.values) / len(state.sample)
-        free, marks = mark_directions(scorer, order, present, misfit, settings.seed, threads)
+        marks = mark_directions(problem, graph)
         undetermined = [edge for edge, mark in marks.items() if mark.direction == "undetermined"]
         edges = edges_of(problem, graph, marks)
-        disputed = list(disagreements(data.names, constraints, present, evidence, free))
+        disputed = list(disagreements(problem, graph, evidence))
     tiers = knowledge.tier_of()
     nodes = [
         node_of(data, graph, j, tiers.get(data.names[j]), checks.warnings[j])
-        for j in map(data.names.index, dataset.names)
+        for j in (data.names.index(variable.name) for variable in dataset.drawn)
     ]
     record = RunRecord(
         nedag_version=__version__,
@@ -91,8 +80,7 @@ def learn(
         rows_used=int((~np.isnan(data.values)).any(axis=1).sum()),
         notices=[
             *dataset.notices,
-            *check_knowledge(knowledge, dataset.variables).notices,
-            *data.notices,
+            *check_knowledge(knowledge, dataset.drawn).notices,
             *about_rows(problem, dataset, graph),
             *problem.notices,
             *outliers,
@@ -105,7 +93,7 @@ def learn(
         questions=questions(data.names, list(marks), undetermined),
         seconds=round(time.perf_counter() - started, 3),
     )
-    problem.report("Done", 1.0, graph.parents)
+    problem.report("Done", 1.0, lambda: graph.edges)
     model = FittedModel(replace(state, undetermined=undetermined))
     return Outcome(Result(graph=record, nodes=nodes, edges=edges), model)
 
@@ -119,12 +107,13 @@ def learn_draw(dataset: Dataset, knowledge: Knowledge, settings: Settings, index
         problem = Problem(data, Constraints.of(knowledge, data), settings)
         if not problem.constraints.allowed.any():
             return Draw(edges=[])
-        families = learn_graph(problem).families
+        families = learn_graph(problem, judge=False).families
     return Draw(
         edges=[
             (data.names[k], data.names[j], strength)
             for j, family in families.items()
             for k, strength in zip(family.parents, family.strengths, strict=True)
+            if not data.context[k]
         ]
     )
 

@@ -11,7 +11,6 @@ from nedag.learn.graph import Graph
 from nedag.learn.posterior import SAMPLE_ROWS
 from nedag.learn.prepare import Data
 from nedag.learn.problem import Problem
-from nedag.learn.scorer import thresholds
 from nedag.result import Edge, Node, Origin
 from nedag.trust.direction import Mark
 
@@ -46,6 +45,7 @@ def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, Mark]) -> list[E
                     lag=data.variables[k].lag if timed else None,
                     direction=mark.direction,
                     direction_evidence=mark.gap if np.isfinite(mark.gap) else None,
+                    leaning=mark.leaning,
                 )
             )
     return sorted(edges, key=lambda edge: -edge.strength)
@@ -94,5 +94,5 @@ def state_of(problem: Problem, graph: Graph, evidence: Floats, reasons: Ints) ->
         low, high = (0.0, 0.0) if np.isnan(x).all() else (np.nanmin(x), np.nanmax(x))
         columns.append(Column(variable=variable, centre=centre, scale=scale, low=low, high=high))
     equations = {j: posterior.equation for j, posterior in posteriors.items()}
-    needed = thresholds(problem.constraints)
+    needed = graph.known.search.prices
     return State(columns, equations, [], sample, residuals, evidence, needed, reasons)

@@ -26,12 +26,6 @@ def ensure_learnable(dataset: Dataset, knowledge: Knowledge, settings: Settings)
             f"Learning needs at least {FEWEST_ROWS} rows, and this table gives {n}. Add rows, or "
             "loosen any filter.",
         )
-    if all(variable.kind == "categorical" for variable in dataset.drawn):
-        raise NedagError(
-            "only_categories",
-            "Every variable is categorical, and those can only be causes. Use a numeric column "
-            "too, or declare ordered levels as numeric.",
-        )
     ensure_consistent(knowledge, dataset.drawn)
     _ensure_required_edges_have_rows(dataset, knowledge)
     if settings.likelihood == "exact" and n > MOST_EXACT_ROWS:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from threadpoolctl import threadpool_limits
+
 from nedag.learn.parallel import spread
 from nedag.progress import OnProgress, Progress
 from nedag.run.conduct import Outcome, learn, learn_draw
@@ -23,5 +25,6 @@ def perform(plan: Plan, on_progress: OnProgress | None = None, threads: int = 1)
     ensure_compiled(on_progress)
     outcome = learn(*inputs, report, threads)
     drawn = partial(report, Progress(stage="Learning on subsamples", fraction=1.0))
-    draws = spread(partial(learn_draw, *inputs), count, threads, drawn)
+    with threadpool_limits(1):  # for all draws at once, or the first to end would lift it
+        draws = spread(partial(learn_draw, *inputs), count, threads, drawn)
     return replace(outcome, result=with_stability(outcome.result, draws)) if draws else outcome

@@ -1,6 +1,6 @@
 """The one way from data, a reading, knowledge and settings to a run that can go ahead."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -51,12 +51,4 @@ def plan_run(
         data = table.dataset()
         ensure_consistent(known, table.variables(), table.left_out())
     ensure_learnable(data, known, settings)
-    return Plan(_without_context(data), known, settings)
-
-
-def _without_context(dataset: Dataset) -> Dataset:
-    """The learner does not adjust for context variables yet."""
-    count = len(dataset.drawn)
-    arrays = {name: getattr(dataset, name) for name in ("values", "intervened", "acted_on", "wild")}
-    cut = {name: array[:, :count] for name, array in arrays.items() if array is not None}
-    return replace(dataset, variables=dataset.drawn, **cut)
+    return Plan(data, known, settings)

@@ -4,28 +4,34 @@ import numpy as np
 
 from nedag.arrays import Floats, Ints
 from nedag.fitted.state import REASONS
-from nedag.learn.constraints import Constraints, Parents, adjacency, closure
-from nedag.learn.families import Families, mask
+from nedag.learn.constraints import closure
+from nedag.learn.graph import Graph
 from nedag.learn.prepare import FEWEST_SHARED_ROWS
-from nedag.learn.scorer import threshold, thresholds
+from nedag.learn.prices import threshold
+from nedag.learn.problem import Problem
 
 
-def absences(families: Families, constraints: Constraints, parents: Parents) -> tuple[Floats, Ints]:
-    edges, needed = adjacency(parents), thresholds(constraints)
-    evidence, alone = np.zeros(edges.shape), np.zeros(edges.shape)
-    for j in np.flatnonzero(families.data.can_have_parents).tolist():
-        evidence[:, j] = families.gains(j, mask(parents[j]))
-        alone[:, j] = families.promises(j, 0)
-    associated = np.maximum(alone, alone.T) >= threshold(len(parents))
+def absences(problem: Problem, graph: Graph) -> tuple[Floats, Ints]:
+    """The evidence for every edge, present or not, and the reasons. Both have [k, j] for k → j."""
+    data, constraints, scores, edges = (
+        problem.data,
+        problem.constraints,
+        problem.scores,
+        graph.edges,
+    )
+    evidence = np.transpose([scores.gains(j, own) for j, own in enumerate(graph.parents)]).clip(0)
+    associated = scores.alone >= threshold(data)
     reasons = {
         "reversed": edges.T,
         "forbidden": constraints.forbidden,
         "tiers": constraints.earlier_tier.T | constraints.closed_tier,
-        "categorical": ~families.data.can_have_parents[None, :],
-        "unobserved": families.data.shared_rows < FEWEST_SHARED_ROWS,
+        "categorical": ~constraints.possible,
+        "unobserved": data.shared_rows < FEWEST_SHARED_ROWS,
         "cycle": closure(edges | constraints.before).T & associated,
-        "fragile": evidence >= needed,
+        "fragile": evidence >= graph.known.search.prices,
         "explained": associated,
     }
     codes = [REASONS.index(reason) for reason in reasons]
+    for j, family in graph.families.items():
+        evidence[list(family.parents), j] = family.evidence
     return evidence, np.select(list(reasons.values()), codes, REASONS.index("weak"))

@@ -9,7 +9,6 @@ from typing import Literal
 
 import numpy as np
 
-from nedag.arrays import Floats
 from nedag.fitted.equation import Equation
 from nedag.fitted.state import State
 from nedag.notices import Notice, listed
@@ -25,20 +24,15 @@ _FEWEST_WARNED, _SHARE_WARNED = 3, 0.2
 
 @dataclass(frozen=True)
 class Checks:
-    """`misfit` is the nats, on the sample, that each variable's model leaves in plain sight."""
-
     warnings: dict[int, list[str]]
     notices: list[Notice]
-    misfit: Floats
     misfits: list[Misfit]
 
 
 def model_checks(state: State) -> Checks:
     """`state.evidence` must hold the evidence of the graph's own edges too."""
     names, (on_parents, pairs) = state.names, dependences(state)
-    misfit, found = np.zeros(len(names)), []
-    for own in on_parents:
-        misfit[own.variable] += own.size * own.rows / 2
+    found = []
     for j in sorted({own.variable for own in on_parents}):
         found.append(_on_parents(state, j, [own for own in on_parents if own.variable == j]))
     # A pair is told once, under the end that has more of them.
@@ -59,7 +53,7 @@ def model_checks(state: State) -> Checks:
     warnings: dict[int, list[str]] = {j: [] for j in range(len(names))}
     for one in worst:
         warnings[names.index(one.variable)].append(f"{one.message} {one.remedy}")
-    return Checks(warnings, [_notice(worst, len(found))] if found else [], misfit, found)
+    return Checks(warnings, [_notice(worst, len(found))] if found else [], found)
 
 
 def _notice(worst: list[Misfit], count: int) -> Notice:

@@ -1,23 +1,15 @@
-"""How many nats the data lose when an edge is turned round, and what that says of its direction."""
+"""What fixes each edge's direction: the data, the knowledge, or nothing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from nedag.arrays import Bools, Floats
-from nedag.learn.constraints import Constraints
-from nedag.learn.equivalence import Arrow
-from nedag.learn.moves import placed, scores_by_place
-from nedag.learn.orders import climb
-from nedag.learn.parallel import spread
-from nedag.learn.prepare import FEWEST_SHARED_ROWS
-from nedag.learn.reversals import Reversals
-from nedag.learn.scorer import Scorer
+from nedag.learn.equivalence import Arrow, Pattern
+from nedag.learn.graph import Graph
+from nedag.learn.problem import Problem
 from nedag.result import Direction
 
-DETERMINED = 3.0
-_WORTH_A_SEARCH = 40.0
-_MISFIT_WEIGHT = 2.0
+_LEANING = 3.0  # nats
 
 
 @dataclass(frozen=True)
@@ -27,60 +19,26 @@ class Mark:
     direction: Direction
     gap: float
 
-
-class Directions(Reversals):
-    """Compares the best graphs with an edge each way, near a scorer's best order."""
-
-    def gap(self, source: int, target: int) -> float:
-        """Infinite where the reverse is ruled out, and negative where the data prefer it."""
-        return self._best_with(source, target) - self._best_with(target, source)
-
-    def _best_with(self, source: int, target: int) -> float:
-        if not self.scorer.constraints.allowed[source, target]:
-            return -np.inf
-        scorer = self.scorer.insisting(source, target)
-        if self.place[source] < self.place[target]:
-            return scorer.total(self.order)
-        order = max(self.orders(source, target), key=scorer.total)
-        if DETERMINED < self.scorer.total(self.order) - scorer.total(order) < _WORTH_A_SEARCH:
-            for moved in (*self.parents[source], *self.parents[target], source, target):
-                order = placed(order, moved, int(scores_by_place(scorer, order, moved).argmax()))
-        return scorer.total(order)
+    @property
+    def leaning(self) -> bool:
+        return self.direction == "undetermined" and _LEANING <= self.gap < np.inf
 
 
-def mark_directions(
-    scorer: Scorer, order: list[int], edges: Bools, misfit: Floats, seed: int, cores: int
-) -> tuple[Directions, dict[Arrow, Mark]]:
-    """The search with no knowledge, and each edge's mark.
-
-    `misfit` is the nats that each variable's model visibly leaves unexplained. A better model could
-    move the gap by as much, so the gap has to clear that too.
-    """
-    constraints, rng = scorer.constraints, np.random.default_rng(seed)
-
-    def under(wanted: Constraints) -> Directions:
-        other = Scorer(scorer.model, wanted)
-        return Directions(other, climb(other, order, rng))
-
-    free = under(constraints.lifted())
-    # A guess fixes nothing, so only firm knowledge counts here.
-    firm = replace(constraints, initial=np.zeros_like(edges))
-    known = under(firm) if (firm.allowed != firm.possible).any() else free
-    sample, shared = scorer.model.sample, scorer.model.families.data.shared_rows
-    arrows = [(k, j) for k, j in np.argwhere(edges).tolist()]
-
-    def mark(index: int) -> Mark:
-        k, j = arrows[index]
-        gap, needed = free.gap(k, j), DETERMINED + _MISFIT_WEIGHT * (misfit[k] + misfit[j])
-        needed += sample.doubt(k, j)
-        if needed <= gap < np.inf and shared[k, j] >= 2 * FEWEST_SHARED_ROWS:
-            return Mark("data", gap)
-        informed = gap if known is free else known.gap(k, j)
-        return Mark(
-            "knowledge"
-            if informed >= max(needed, gap + 1) or informed == np.inf
-            else "undetermined",
-            gap,
-        )
-
-    return free, dict(zip(arrows, spread(mark, len(arrows), cores), strict=True))
+def mark_directions(problem: Problem, graph: Graph) -> dict[Arrow, Mark]:
+    """A guess fixes nothing, so only firm knowledge counts, with what follows from it."""
+    constraints, free = problem.constraints, graph.free
+    arrows = [(k, j) for k, j in np.argwhere(graph.edges).tolist()]
+    marks = {
+        arrow: Mark("data" if free.fixes(*arrow) else "undetermined", free.best.gap(*arrow))
+        for arrow in arrows
+    }
+    fixed = [arrow for arrow in arrows if marks[arrow].direction == "data"]
+    told = constraints.required | (constraints.possible & ~constraints.allowed).T
+    given = [arrow for arrow in arrows if told[arrow] and arrow not in fixed]
+    following = (
+        Pattern(arrows, fixed + given).arrows - Pattern(arrows, fixed).arrows if given else ()
+    )
+    for arrow in {*given, *following}:
+        if arrow in marks and (told[arrow] or graph.known.gap(*arrow) > free.needed):
+            marks[arrow] = Mark("knowledge", marks[arrow].gap)
+    return marks

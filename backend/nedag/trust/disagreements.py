@@ -1,22 +1,21 @@
 """Where the data and the expert's knowledge differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from nedag.arrays import Bools, Floats
-from nedag.learn.constraints import Constraints
-from nedag.learn.families import mask
-from nedag.learn.scorer import GUESS_THRESHOLD, threshold
+from nedag.arrays import Floats
+from nedag.learn.graph import Graph
+from nedag.learn.problem import Problem
 from nedag.result import Disagreement
-from nedag.trust.direction import DETERMINED, Directions
+
+_SUPPORTED = 1.0  # nats
 
 
-def disagreements(
-    names: Sequence[str], constraints: Constraints, edges: Bools, evidence: Floats, free: Directions
-) -> Iterator[Disagreement]:
-    """`evidence` covers present and absent edges. `free` is the best graph with no knowledge."""
-    for k, j in np.argwhere(constraints.required & (evidence < GUESS_THRESHOLD)).tolist():
+def disagreements(problem: Problem, graph: Graph, evidence: Floats) -> Iterator[Disagreement]:
+    """`evidence` covers present and absent edges."""
+    names, constraints, edges = problem.data.names, problem.constraints, graph.edges
+    for k, j in np.argwhere(constraints.required & (evidence < _SUPPORTED)).tolist():
         yield Disagreement(
             kind="required_unsupported",
             source=names[k],
@@ -25,22 +24,28 @@ def disagreements(
             message=f"You required {names[k]} → {names[j]}, but these data do not support it. "
             "It is in the graph only because you asked for it.",
         )
-    for k, j in np.argwhere(constraints.initial & constraints.allowed & ~edges).tolist():
+    guesses = constraints.initial & constraints.allowed
+    for k, j in np.argwhere(guesses & ~edges).tolist():
         guess = f"You guessed {names[k]} → {names[j]}"
-        if edges[j, k] and constraints.initial[j, k]:
+        if guesses[j, k] and (edges[j, k] or j < k):
             continue
+        if guesses[j, k]:
+            guess = f"You guessed a link between {names[k]} and {names[j]}"
         if edges[j, k]:
-            nats = free.gap(j, k)
+            fixed = graph.free.fixes(j, k)
+            cause = "the data fix it the other way round"
+            if not fixed:
+                cause = "it fits better with the rest of the graph the other way round"
             yield Disagreement(
                 kind="guess_reversed",
                 source=names[k],
                 target=names[j],
-                evidence=nats if np.isfinite(nats) else evidence[j, k],
-                message=f"{guess}, but the graph that fits best has it the other way round.",
+                evidence=graph.free.best.gap(j, k) if fixed else evidence[j, k],
+                message=f"{guess}, but {cause}.",
             )
         else:
             cause = "the data show too little of it"
-            if evidence[k, j] >= GUESS_THRESHOLD:
+            if evidence[k, j] >= max(graph.known.search.prices[k, j], _SUPPORTED):
                 cause = "it did not fit with the other edges or did not hold up when checked"
             yield Disagreement(
                 kind="guess_dropped",
@@ -49,29 +54,31 @@ def disagreements(
                 evidence=evidence[k, j],
                 message=f"{guess}, but {cause}.",
             )
-    yield from sorted(_kept_out(names, constraints, edges, free), key=lambda d: -d.evidence)
+    yield from sorted(_kept_out(problem, graph), key=lambda found: -found.evidence)
 
 
-def _kept_out(
-    names: Sequence[str], constraints: Constraints, edges: Bools, free: Directions
-) -> Iterator[Disagreement]:
-    for j, own in enumerate(free.parents):
-        gains = free.scorer.model.families.fit(j, mask(own)).gains
-        for k, nats in zip(own, gains, strict=True):
-            if constraints.allowed[k, j] or nats < 2 * threshold(len(names)):
+def _kept_out(problem: Problem, graph: Graph) -> Iterator[Disagreement]:
+    """An arrow that the data fix, or a clear link that may point neither way."""
+    names, allowed, free = problem.data.names, problem.constraints.allowed, graph.free
+    for j, own in enumerate(free.best.parents):
+        if allowed[own, j].all():
+            continue
+        for k, nats in zip(own, problem.scores.evidence(j, own), strict=True):
+            if allowed[k, j] or nats < 2 * free.best.search.prices[k, j]:
                 continue
             edge = f"{names[k]} → {names[j]}"
-            message = f"Without your knowledge the graph would have {edge}, which it rules out."
-            if edges[j, k]:
-                nats = free.gap(k, j)
-                message = f"The data prefer {edge}, but your knowledge turned it round."
-                if nats < DETERMINED:
-                    continue
-            if np.isfinite(nats):
-                yield Disagreement(
-                    kind="kept_out",
-                    source=names[k],
-                    target=names[j],
-                    evidence=nats,
-                    message=message,
+            if free.fixes(k, j):
+                message = f"Without your knowledge the graph would have {edge}, which it rules out."
+                if graph.edges[j, k]:
+                    nats = free.best.gap(k, j)
+                    message = f"The data prefer {edge}, but your knowledge turned it round."
+            elif not allowed[j, k]:
+                message = (
+                    f"The data link {names[k]} and {names[j]}, but your knowledge rules out an "
+                    "edge either way."
                 )
+            else:
+                continue
+            yield Disagreement(
+                kind="kept_out", source=names[k], target=names[j], evidence=nats, message=message
+            )

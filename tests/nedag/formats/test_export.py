@@ -32,6 +32,7 @@ def result():
         PAIRS,
         {
             "direction_evidence": -0.25,
+            "lag": 0,
             "stability": 0.75,
             "presence": 0.9,
             "strength_low": 0.125,
@@ -41,7 +42,8 @@ def result():
         questions=[Question(**ENDS, orients_if_kept=2, orients_if_reversed=0)],
         disagreements=[Disagreement(**ENDS, kind="kept_out", evidence=31, message="Kept out.")],
     )
-    made.nodes[0] = Node(id="IL-6", transform="log", tier=0, r2_held_out=0.5, warnings=["Odd."])
+    named = {"label": "Interleukin 6", "unit": "pg/ml", "lag": 1, "of": "IL"}
+    made.nodes[0] = Node(id="IL-6", transform="log", tier=0, warnings=["Odd."], **named)
     return made
 
 

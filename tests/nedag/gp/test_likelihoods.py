@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.linalg import block_diag
@@ -33,7 +35,12 @@ def data(request):
         Variable(name, kind, tuple("wxyz") * (kind == "categorical"))
         for name, kind in zip("abcde", KINDS, strict=True)
     ]
-    return prepare(Dataset(tuple(variables), x, np.arange(250)), 0)
+    data = prepare(Dataset(tuple(variables), x, np.arange(250)), 0)
+    order = np.argsort(data.names)
+    columns = {
+        name: getattr(data, name)[..., order] for name in ("values", "own", "centres", "scales")
+    }
+    return replace(data, variables=tuple(data.variables[j] for j in order), **columns)
 
 
 def fast(data, parents=PARENTS, width=WIDTH):

@@ -52,8 +52,6 @@ def check(left_out=None, **knowledge):
         ({"tiers": [["Raf"], ["Mek", "Raf"]]}, "two_tiers", ["Raf"]),
         ({"required": [["Raf", "Raf"]]}, "self_loop", ["Raf"]),
         ({"initial": [["Raf", "Raf"]]}, "self_loop", ["Raf"]),
-        ({"required": [["Raf", "tissue"]]}, "into_categorical", ["Raf", "tissue"]),
-        ({"initial": [["Raf", "tissue"]]}, "into_categorical", ["Raf", "tissue"]),
         ({"hidden": [["Raf", "Raf"]]}, "self_loop", ["Raf"]),
         ({"hidden": [["Raf", "Mekk"]]}, "unknown_name", ["Mekk"]),
         (

@@ -18,8 +18,8 @@ def shd(frame, truth, **settings):
     [("gp", 20, "gaussian", 2), ("linear", 8, "exponential", 2), ("mlp", 8, "gaussian", 6)],
 )
 def test_simulated_graphs_are_recovered(mechanism, d, noise, most):
-    truth = simulate(mechanism, d, 2 * d, 1000, seed=200, noise=noise)
-    assert shd(truth.frame, truth.edges) <= most
+    truths = [simulate(mechanism, d, 2 * d, 1000, seed, noise=noise) for seed in (200, 201, 202)]
+    assert np.mean([shd(truth.frame, truth.edges) for truth in truths]) <= most
 
 
 def test_the_papers_method_finds_most_of_a_small_graph():

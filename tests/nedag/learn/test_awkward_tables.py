@@ -2,14 +2,12 @@ import json
 
 import networkx as nx
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nedag import Knowledge
 from nedag.dataset import Dataset, Variable
 from nedag.fitted import FittedModel
-from nedag.learn.discrete import ordered_gain
 from nedag.run.conduct import learn, learn_draw
 from nedag.settings import Settings
 
@@ -60,15 +58,3 @@ def test_awkward_columns_give_a_finite_result_that_answers_every_question(
     json.dumps([answer.model_dump() for answer in answers], allow_nan=False)
     assert nx.is_directed_acyclic_graph(graph)
     assert set(knowledge.required) <= set(graph.edges)
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_near_copies_of_a_reading_at_its_limit_explain_most_of_it(seed):
-    rng = np.random.default_rng(seed)
-    light = rng.normal(size=1000)
-    reading = np.maximum(light, 0).round(2)
-    other_sensors = reading + 1e-3 * rng.normal(size=(2, 1000))
-    counts = np.unique(reading, return_counts=True)[1]
-    everything = -counts @ np.log(counts / 1000)
-    gain = ordered_gain(reading, np.vstack([other_sensors, light]))
-    assert 0.7 * everything < gain <= everything

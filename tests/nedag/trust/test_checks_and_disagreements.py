@@ -50,5 +50,5 @@ def test_a_hidden_cause_of_two_variables_noise_is_pointed_out():
     size, x, y = np.random.default_rng(200).standard_normal((3, 1000))
     frame = pd.DataFrame({"x": x * np.exp(0.7 * size), "y": y * np.exp(0.7 * size)})
     learner = fit(frame, {"forbidden": [["x", "y"], ["y", "x"]]})
-    assert notice(learner, "model_checks").columns == ["x", "y"]
+    assert sorted(notice(learner, "model_checks").columns) == ["x", "y"]
     assert "not in the table" in learner.result_.nodes[0].warnings[0]

@@ -93,7 +93,7 @@ def test_variables_never_measured_together_are_not_called_unrelated():
     frame = gaussian_chain("ab", 300)
     frame.loc[:149, "a"] = frame.loc[150:, "b"] = np.nan
     learner = fit(frame)
-    assert notice(learner, "rarely_together").columns == ["a", "b"]
+    assert sorted(notice(learner, "rarely_together").columns) == ["a", "b"]
     assert learner.model_.why_absent("a", "b").reason == "unobserved"
     with pytest.raises(NedagError, match="cannot be fitted"):
         fit(frame, {"required": [["a", "b"]]})

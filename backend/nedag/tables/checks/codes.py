@@ -58,8 +58,7 @@ def missing_codes(study: Study) -> Iterator[Notice]:
 def likely_codes(field: Field, reading: Reading) -> list[str]:
     """The field's likely codes for a missing value, but for those that the user calls values."""
     if field.measured:
-        numbers = _apart(field.values) or _beyond_a_scale(field)
-        found = [number_text(code) for code in sorted(numbers)]
+        found = [*map(number_text, sorted(_apart(field.values) or _beyond_a_scale(field)))]
     else:
         numbers, column = field.column.numbers[field.present], field.column
         among_words = column.distinct_numbers <= 3 and len(column.text_counts) > 1

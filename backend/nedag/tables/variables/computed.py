@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from nedag.notices import listed
-from nedag.tables.remarks import info, refusal
+from nedag.tables.remarks import Fixes, info, refusal
 from nedag.tables.variables import naming
 from nedag.tables.variables.relations import find_relations
 from nedag.tables.variables.study import Study
@@ -21,7 +21,7 @@ def mark_computed(study: Study) -> Study:
     inputs = {name: group for name, group in inputs.items() if group and {name, *group} <= used}
     if cycle := [name for name in inputs if name in _sources(name, inputs)]:
         message = f"{listed(cycle)} would be computed from each other. Say which was measured."
-        fixes = {f"{name} was measured": {"computed": {name: []}} for name in cycle[:3]}
+        fixes: Fixes = {f"{name} was measured": {"computed": {name: []}} for name in cycle[:3]}
         if set(cycle) & set(study.reading.computed):
             raise refusal("invalid_reading", message, fixes)
         inputs = {name: group for name, group in inputs.items() if name not in cycle}
@@ -42,7 +42,7 @@ def mark_computed(study: Study) -> Study:
 
 
 def _sources(name: str, inputs: dict[str, list[str]]) -> set[str]:
-    found, waiting = set(), [name]
+    found, waiting = set[str](), [name]
     while waiting:
         new = set(inputs.get(waiting.pop(), [])) - found
         found |= new
