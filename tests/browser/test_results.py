@@ -77,6 +77,13 @@ def test_the_canvas_and_its_details(page, server, example, accessible):
     for heading, own, other in [("Causes (parents)", 1, 0), ("Effects (children)", 0, 1)]:
         names = results.side.locator(f"h4:text('{heading}') + * button").all_inner_texts()
         assert sorted(names) == sorted(pair[other] for pair in edges if pair[own] == "BMI")
+    results.press("Show only its neighbours")
+    near = {name for pair in edges if "BMI" in pair for name in pair}
+    expect(page.get_by_text(f"{len(near)} of 10 variables, around BMI")).to_be_visible()
+    assert results.edges() == sorted(pair for pair in edges if set(pair) <= near)
+    results.press("Whole graph")
+    expect(page.get_by_text("around BMI")).to_be_hidden()
+    assert results.edges() == sorted(edges)
     results.press("Back to the summary")
     expect(results.side).to_contain_text("How far to trust it")
 
@@ -157,6 +164,7 @@ def test_arrangements_and_every_download(page, server, example):
     for label, sign in [
         ("Vector figure", b"<svg"),
         ("Picture", b"\x89PNG"),
+        ("Figure for one column", b"%PDF"),
         ("Edge list", b"source,target"),
         ("Graphviz", b"digraph"),
         ("DAGitty", b"dag {"),

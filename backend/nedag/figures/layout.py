@@ -102,7 +102,7 @@ def _across(rows: list[list[str]], graph: nx.DiGraph, size: _Pairs) -> dict[str,
     spans = sorted(((row[b] - row[a], a, b) for a, b in pairs), key=lambda span: span[0])
     spanned = accumulate(span for span, *_ in spans)
     statements = [
-        "graph [nodesep=0.5, nslimit=4, mclimit=0.5, splines=none]",
+        "graph [nodesep=0.5, nslimit=4, splines=none]",
         *(f"{key[name]} [width={size[name][0] / 72:.3f}]" for name in graph),
         *(
             f"{{rank=same r{at} {' '.join(key[n] for n in names)}}}"

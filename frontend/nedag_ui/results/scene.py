@@ -78,18 +78,13 @@ def register(app: Dash) -> None:
             scene = result_scene(result)
             classes = {name for node in scene["nodes"] for name in node["classes"]}
             key = result_legend(result["edges"], classes)
-        question = {
-            "names": [node["data"]["name"] for node in scene["nodes"]],
-            "edges": [edge["data"]["pair"] for edge in scene["edges"]],
-            "tiers": [tier["members"] for tier in scene["tiers"]],
-        }
-        layered = api().post("/layout", json=question)["positions"]
         own = api().get(f"/projects/{project_id}")["positions"]
-        return scene | {"run": run["id"], "layered": layered, "own": own}, key
+        return scene | {"run": run["id"], "own": own}, key
 
     app.clientside_callback(
-        "function (_) { nedag.results.show(); }",
+        "function (_scene, _focus) { nedag.results.show(); }",
         Input(ids.SCENE, "data"),
+        Input(ids.FOCUS, "data"),
         prevent_initial_call=True,
     )
 

@@ -13,6 +13,8 @@ _DOWNLOADS = {
         ("html", "Report", ".html"),
         ("svg", "Vector figure", ".svg"),
         ("png", "Picture", ".png"),
+        ("pdf", "Figure for one column", ".pdf"),
+        ("pdf", "Figure for two columns", ".pdf"),
     ],
     "For other programs": [
         ("csv", "Edge list", ".csv"),
@@ -23,6 +25,7 @@ _DOWNLOADS = {
         ("dagitty", "DAGitty", ""),
     ],
 }
+_COLUMNS = {"Figure for one column": 1, "Figure for two columns": 2}
 
 
 def toolbar() -> Component:
@@ -51,7 +54,7 @@ def _downloads() -> Component:
             html.Button(
                 [html.Span(label, className="grow"), html.Span(extension, className="muted")],
                 className="text-button quiet",
-                **action("result-download", format=name),
+                **action("result-download", format=name, columns=_COLUMNS.get(label)),
             )
             for name, label, extension in formats
         ]

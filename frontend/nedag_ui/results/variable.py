@@ -9,7 +9,7 @@ from nedag.look import SHAPES, number, percent
 from nedag_ui.client import Json
 from nedag_ui.components import notice
 from nedag_ui.results.plots import residual_plot
-from nedag_ui.results.widgets import edge_link, facts, hint, listing, spread, title
+from nedag_ui.results.widgets import edge_link, facts, hint, listing, small_button, spread, title
 
 _SCALES = {"log": "Logarithm", "log1p": "Logarithm of 1 + value"}
 
@@ -34,6 +34,7 @@ def variable_details(node: Json, edges: list[Json], residuals: Json | None) -> l
         if node["parents_interact"]
         else None,
         _neighbours("Effects (children)", [e for e in edges if e["source"] == name], "target"),
+        html.Div(small_button("Show only its neighbours", "result-focus", "focus", variable=name)),
         _residuals(residuals) if residuals else None,
     ]
 

@@ -48,6 +48,7 @@ export class Controls {
       this.count,
       showAll,
     );
+    this.around = h("div", { class: "result-pill small", role: "status", hidden: true });
     this.names = h("datalist", { id: "result-names" });
     const search = h("input", {
       type: "search",
@@ -59,7 +60,7 @@ export class Controls {
     search.addEventListener("change", () => search.value && onFind(search.value));
 
     root.querySelector(".result-find").append(search, this.names, this.arrangement);
-    root.querySelector(".result-filtered").append(this.pill);
+    root.querySelector(".result-filtered").append(this.around, this.pill);
     root
       .querySelector(".result-controls")
       .append(
@@ -95,6 +96,17 @@ export class Controls {
       .toSorted((a, b) => b.data.strength - a.data.strength)
       .slice(0, top ?? undefined);
     return ranked.filter((edge) => edge.data.strength >= (least ?? 0));
+  }
+
+  /** Say that only `shown` of `all` variables are drawn, around the one called `name`. */
+  reportFocus(name, shown = 0, all = 0) {
+    const back = { type: "button", class: "text-button quiet", "data-action": "result-focus" };
+    const text = `${shown} of ${counted(all, "variable")}, around ${name}`;
+    this.around.hidden = name === null;
+    this.around.replaceChildren(
+      h("span", { class: "clipped" }, text),
+      h("button", back, "Whole graph"),
+    );
   }
 
   report(shown, all) {

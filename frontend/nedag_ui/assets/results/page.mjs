@@ -12,7 +12,7 @@ import { Workbench } from "./workbench.mjs";
 
 let bench = null;
 
-export const show = () => bench?.show();
+export const show = () => bench?.show().catch(tell);
 export const select = (selection) => bench?.select(selection);
 
 /** Go to a run that has just been started. */
@@ -50,6 +50,7 @@ onMount(".result-topic", (topic) => {
 
 onAction("result-view", ({ view }) => bench.setView(view));
 onAction("result-select", (selection) => bench.select(selection));
+onAction("result-focus", ({ variable }) => bench.focus(variable ?? null));
 onAction("result-open", ({ run }) => bench.open(run));
 
 onAction("result-correct", (correction, button) => {
@@ -102,12 +103,15 @@ onAction("result-delete", ({ run, number }) =>
   }),
 );
 
-onAction("result-download", async ({ format }) => {
+onAction("result-download", async ({ format, columns }) => {
   const { controls, graph } = bench;
   const filter = controls.wholeGraph.checked ? {} : controls.filter;
+  // A PDF folds the layers to its own width, and a neighbourhood places only some variables.
+  const afresh = state.focus !== null || (columns && controls.arrangement.value === "layered");
   const notices = await download(`/runs/${state.run.id}/export`, {
     format,
-    positions: graph.positions(),
+    columns: Number(columns ?? 2),
+    positions: afresh ? null : graph.positions(),
     ...filter,
   });
   if (notices.length) toast(notices.join(" "), "warning");

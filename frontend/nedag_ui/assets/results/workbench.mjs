@@ -4,16 +4,18 @@ import { follow, underWay } from "../running/progress.mjs";
 import { request, saveView } from "../shell/api.mjs";
 import { toast } from "../shell/dom.mjs";
 import { Controls, drawScale } from "./controls.mjs";
-import { formingScene } from "./forming.mjs";
 import { Graph } from "./graph.mjs";
-import { shaped } from "./shape.mjs";
+import { around, forming, layered } from "./layout.mjs";
 import { openTab, state } from "./state.mjs";
 
 const SHEET_DELAY_MS = 120;
+const MOST_NODES_TO_READ = 40;
 
 export class Workbench {
   #following = new AbortController();
   #sheetTimer;
+  #layouts = 0;
+  #layered = null;
 
   constructor(root, cy, signal) {
     this.root = root;
@@ -64,15 +66,27 @@ export class Workbench {
     });
   }
 
-  show() {
-    const { scene } = this;
+  /** Draw the scene, or the neighbourhood in focus. */
+  async show() {
+    const [{ scene }, { focus }, turn] = [this, state, ++this.#layouts];
     if (!scene) return;
-    const sameGraph = this.root.dataset.phase === "ready" && !scene.comparing;
+    const part = focus === null ? scene : around(scene, focus);
+    const positions = await layered(part, this.graph.room);
+    if (turn !== this.#layouts || !this.scene) return;
+    const moved = JSON.stringify(positions) !== JSON.stringify(this.#layered);
+    this.#layered = positions;
     this.root.dataset.phase = scene.comparing ? "comparing" : "ready";
-    this.graph.draw(scene);
-    this.#arrange({ fit: !sameGraph });
+    this.controls.reportFocus(focus, part.nodes.length, scene.nodes.length);
+    this.graph.draw(part);
+    this.#arrange({ fit: moved });
     this.#filter();
     this.graph.highlight(state.selection);
+  }
+
+  /** Draw only this variable and its neighbours, or everything for null. */
+  focus(variable) {
+    state.focus = variable;
+    this.setView("graph");
   }
 
   /** Select {source, target} or {variable}, or nothing. @param {Record<string, string>} what */
@@ -80,13 +94,19 @@ export class Workbench {
     if (!this.scene) return;
     const pair = source === target ? null : { source, target };
     state.selection = variable === undefined ? pair : { variable };
-    this.graph.highlight(state.selection);
     if (state.selection) openTab("details");
+    // What is chosen outside the neighbourhood on show brings its own into view.
+    const hidden = Object.values(state.selection ?? {}).find(
+      (n) => !Object.hasOwn(this.#layered ?? {}, n),
+    );
+    if (state.focus !== null && hidden !== undefined) this.focus(hidden);
+    else this.graph.highlight(state.selection);
   }
 
   /** Lay the API's comparison over the run, or end the comparison with null. */
   compare(comparison) {
     this.select();
+    state.focus = null;
     state.comparison = comparison;
     if (!comparison) return;
     this.setView("graph");
@@ -102,9 +122,17 @@ export class Workbench {
   }
 
   #clear() {
-    this.forming = state.scene = state.selection = state.comparison = state.sheet = null;
+    this.forming =
+      this.#layered =
+      state.focus =
+      state.scene =
+      state.selection =
+      state.comparison =
+      state.sheet =
+        null;
     this.controls.reset();
     this.controls.report(0, 0);
+    this.controls.reportFocus(null);
     this.setView("graph");
   }
 
@@ -113,7 +141,7 @@ export class Workbench {
     const { stability = null, progress, ...rest } = run ?? {};
     if (!run || differ(run, state.run, ["id", "status"])) state.run = run && rest;
     if (differ(stability, state.stability, ["status", "draws"])) state.stability = stability;
-    if (!this.scene) this.root.dataset.phase = run?.status ?? "none";
+    if (!this.#layered) this.root.dataset.phase = run?.status ?? "none";
     if (underWay(run)) this.#form(progress.edges ?? [], signal);
   }
 
@@ -122,18 +150,19 @@ export class Workbench {
     const key = JSON.stringify(edges);
     if (key === this.forming) return;
     this.forming = key;
-    const scene = await formingScene(this.setup, edges);
-    if (!scene || signal.aborted || this.scene || key !== this.forming) return;
+    const scene = forming(this.setup, edges);
+    const positions = await layered(scene, this.graph.room).catch(() => null);
+    if (!positions || signal.aborted || this.scene || key !== this.forming) return;
     this.graph.draw(scene);
-    this.graph.arrange(shaped(scene, this.graph.room), { glide: true });
+    this.graph.arrange(positions, { glide: true });
   }
 
   #arrange({ fit = true } = {}) {
     const { scene, view } = this;
-    if (!scene) return;
-    const layered = shaped(scene, this.graph.room);
-    const names = Object.keys(layered);
-    const choices = { layered, own: scene.own, dragged: view.dragged ?? {} };
+    if (!scene || !this.#layered) return;
+    const names = Object.keys(this.#layered);
+    const others = state.focus === null ? { own: scene.own, dragged: view.dragged ?? {} } : {};
+    const choices = { layered: this.#layered, ...others };
     const complete = Object.keys(choices).filter((key) =>
       names.every((name) => Object.hasOwn(choices[key], name)),
     );
@@ -144,7 +173,7 @@ export class Workbench {
   }
 
   #keep(dragged) {
-    if (!this.scene) return;
+    if (!this.scene || state.focus !== null) return this.graph.arrange(dragged, { fit: false });
     this.#save({ arrangement: "dragged", dragged });
     this.#arrange({ fit: false });
   }
@@ -167,13 +196,14 @@ export class Workbench {
   }
 
   #find(text) {
-    const names = Object.keys(this.scene?.layered ?? {});
+    const names = (this.scene?.nodes ?? []).map(({ data }) => data.name);
     const variable =
       names.find((name) => name === text) ??
       names.find((name) => name.toLowerCase().includes(text.toLowerCase()));
     if (variable === undefined) return toast(`No variable has “${text}” in its name.`, "info");
     this.select({ variable });
-    this.graph.reveal(variable);
+    if (names.length > MOST_NODES_TO_READ || state.focus !== null) this.focus(variable);
+    else this.graph.reveal(variable);
   }
 
   #scale() {

@@ -1,0 +1,57 @@
+/* Chooses the part of a scene to draw, and lays it out in layers that suit the canvas. */
+
+import { request } from "../shell/api.mjs";
+
+const READABLE_ZOOM = 0.65;
+const LARGEST_ZOOM = 1.1;
+const MOST_STRETCH = 1.9;
+const LANE_LABELS = 150;
+const FORMING = { width: 2, head: 1.2, colour: "#9aa8b5", mark: "" };
+
+/** Positions by name from the server, stretched along the side of `room`, {w, h}, with space left. */
+export async function layered({ nodes, edges, tiers }, room) {
+  const margin = tiers.length ? LANE_LABELS : 0;
+  const { positions } = await request("POST", "/layout", {
+    names: nodes.map(({ data }) => data.name),
+    edges: edges.map(({ data }) => data.pair),
+    tiers: tiers.map((tier) => tier.members),
+    room: [room.w / READABLE_ZOOM - margin, room.h / READABLE_ZOOM].map((n) => Math.max(n, 200)),
+  });
+  const extent = (axis, size) =>
+    Math.max(...nodes.map(({ data }) => positions[data.name][axis] + data[size] / 2));
+  const [w, h] = [extent(0, "w"), extent(1, "h")];
+  const zoom = Math.min(LARGEST_ZOOM, room.w / (w + margin), room.h / h);
+  const stretch = (free, size) => Math.min(MOST_STRETCH, Math.max(1, (0.94 * free) / size));
+  const [across, down] = [stretch(room.w / zoom - margin, w), stretch(room.h / zoom, h)];
+  return Object.fromEntries(
+    Object.entries(positions).map(([name, [x, y]]) => [
+      name,
+      [x * across, y * down].map(Math.round),
+    ]),
+  );
+}
+
+/** The scene with only this variable, its causes and its effects, and the edges among them. */
+export function around(scene, name) {
+  const pairs = scene.edges.map(({ data }) => data.pair);
+  const near = new Set([name, ...pairs.filter((pair) => pair.includes(name)).flat()]);
+  return {
+    ...scene,
+    nodes: scene.nodes.filter(({ data }) => near.has(data.name)),
+    edges: scene.edges.filter(({ data }) => data.pair.every((end) => near.has(end))),
+  };
+}
+
+/** The scene of a run that is still learning: plain edges between the table's variables. */
+export function forming({ variables, tiers }, pairs) {
+  const ids = new Map(variables.map(({ name, id }) => [name, id]));
+  return {
+    nodes: variables.map((data) => ({ data, classes: "variable" })),
+    edges: pairs
+      .filter((pair) => pair.every((name) => ids.has(name)))
+      .map((pair) => ({
+        data: { source: ids.get(pair[0]), target: ids.get(pair[1]), pair, ...FORMING },
+      })),
+    tiers: tiers.map((members) => ({ members })),
+  };
+}
