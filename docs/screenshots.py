@@ -121,7 +121,7 @@ def conclude(page, results):
     results.choose("Set", "Exercise")
     panel.get_by_role("textbox", name="To", exact=True).fill("9")
     results.press("Predict")
-    panel.get_by_text("Change in the mean").wait_for()
+    panel.get_by_text("Changes with").wait_for()
     save(page, "what-if")
 
     page.set_content(results.download("Report")[1].decode())

@@ -23,7 +23,7 @@ def test_directions_disagreements_absences_and_checks(page, server, study, acces
     path = f"/runs/{results.run_id()}"
     (open_pair,) = {("A", "B"), ("B", "A")} & set(results.edges())
     for pair, look, words in [
-        (("dose", "response"), ["solid", "filled", False], "The data favour this way round"),
+        (("dose", "response"), ["solid", "filled", False], "The data fix this way round"),
         (("early", "late"), ["solid", "hollow", False], "Only your knowledge fixes it"),
         (open_pair, ["dashed", "hollow", True], "it may run the other way"),
     ]:
@@ -55,8 +55,10 @@ def test_directions_disagreements_absences_and_checks(page, server, study, acces
 
     checks = results.topic("Model checks")
     nodes = {node["id"]: node for node in server.call("GET", f"{path}/result")["nodes"]}
-    row = checks.get_by_role("listitem").filter(has=page.get_by_role("button", name="funnel"))
-    expect(row).to_contain_text(f"{nodes['funnel']['r2_held_out']:.0%}")
+    rows = checks.get_by_role("listitem").filter(has=page.get_by_role("button", name="funnel"))
+    row = rows.first
+    expect(rows.last).to_contain_text(f"{nodes['funnel']['r2_held_out']:.0%}")
+    expect(row).to_contain_text("What to do")
     expect(row).to_contain_text("some values of dose")
     assert results.ask("node('funnel').hasClass('doubtful')")
     accessible(page)
@@ -75,7 +77,7 @@ def test_what_if_and_the_report(page, study, accessible):
     results.press("Predict")
     response = panel.get_by_role("listitem").filter(has_text="response")
     expect(response).to_contain_text("95% interval")
-    after = float(re.search(r"From \S+ to ([\d.]+)", response.inner_text())[1])
+    after = float(re.search(r"from \S+ to ([\d.]+)", response.inner_text())[1])
     assert after == pytest.approx(2 * 1.5**2, abs=0.25)
     expect(panel).not_to_contain_text("outside the observed range")
     value.fill("1,5")

@@ -17,6 +17,16 @@ DIRECTIONS = {
     "undetermined": "Undetermined",
 }
 ORIGINS = {"learned": "Discovered", "initial": "Guessed", "required": "Required"}
+DETAILS = {"main": "Main links only", "balanced": "Balanced", "all": "Every detectable link"}
+
+DATA_MARK = (
+    "“Fixed by the data” means that the best graph with the edge reversed fits clearly worse. "
+    "That holds only as far as the model does."
+)
+LEVELS_STRENGTH = (
+    "Into a yes/no or categorical variable, strength is the typical change in its probabilities "
+    "per standard deviation of the cause, in standard deviations of the variable's own indicators."
+)
 
 _EVIDENCE = [(50, "Very strong"), (15, "Strong"), (5, "Moderate"), (1.5, "Weak")]
 

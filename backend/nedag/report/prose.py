@@ -5,6 +5,7 @@ from typing import Any
 
 from nedag.knowledge import Knowledge
 from nedag.look import counted
+from nedag.look.words import DATA_MARK
 from nedag.notices import listed
 from nedag.result import Result, RunRecord
 
@@ -47,6 +48,9 @@ def _preparation(result: Result) -> Iterator[str]:
     for transform, formula in (("log", "log(x)"), ("log1p", "log(1 + x)")):
         if names := [node.id for node in result.nodes if node.transform == transform]:
             yield f"We transformed {listed(names, _MOST_NAMES)} as {formula}."
+    caused = {edge.target for edge in result.edges}
+    if names := [n.id for n in result.nodes if n.kind != "numeric" and n.id in caused]:
+        yield f"The probabilities of the levels of {listed(names, _MOST_NAMES)} had a logit link."
     if reading.get("condition") and any(reading.get("targets", {}).values()):
         yield (
             f"Rows in which an experiment (column {reading['condition']}) had set a variable were "
@@ -118,15 +122,14 @@ def caveats(result: Result) -> Iterator[str]:
     if record.filter:
         yield f"This report is filtered. It shows {record.filter}."
     if open_edges := sum(edge.direction == "undetermined" for edge in edges):
-        yield f"The data leave the direction of {counted(open_edges, 'edge')} undetermined."
-    categorical = sum(edge.shape == "categorical" for edge in edges)
-    if assumed := sum(e.direction == "knowledge" and e.shape != "categorical" for e in edges):
-        yield f"The direction of {counted(assumed, 'edge')} rests on prior assumptions alone."
-    if categorical:
-        yield (
-            "A categorical variable is taken to be a cause, never an effect. That, and not the "
-            f"data, sets the direction of {counted(categorical, 'edge')}."
+        leaning = sum(edge.leaning for edge in edges)
+        yield f"The data leave the direction of {counted(open_edges, 'edge')} undetermined." + (
+            f" For {leaning} of them they lean the way that it is drawn." * bool(leaning)
         )
+    if any(edge.direction == "data" for edge in edges):
+        yield DATA_MARK
+    if assumed := sum(edge.direction == "knowledge" for edge in edges):
+        yield f"The direction of {counted(assumed, 'edge')} rests on prior assumptions alone."
     if any(edge.origin == "required" for edge in edges):
         yield "A required edge is in the graph whether or not the data support it."
     if failing := [node.id for node in result.nodes if node.warnings]:

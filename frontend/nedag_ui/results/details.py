@@ -51,7 +51,7 @@ def _selected(run: Json, result: Json, selection: Json) -> list[Any] | None:
     if (name := selection.get("variable")) in nodes:
         has_causes = any(edge["target"] == name for edge in result["edges"])
         residuals = api().get(f"{path}/residuals", params=selection) if has_causes else None
-        return variable_details(nodes[name], result["edges"], residuals)
+        return variable_details(nodes[name], result, residuals)
     pair = selection.get("source"), selection.get("target")
     if not set(pair) <= set(nodes):
         return None

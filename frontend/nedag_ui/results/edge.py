@@ -6,6 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from nedag import look
+from nedag.look.words import DATA_MARK, LEVELS_STRENGTH
 from nedag_ui.client import Json
 from nedag_ui.components import notice
 from nedag_ui.results.corrections import correction_button
@@ -13,8 +14,9 @@ from nedag_ui.results.plots import curve_plot
 from nedag_ui.results.widgets import advanced, draws_of, edge_link, facts, hint, stability_of, title
 
 _DIRECTIONS = {
-    "data": "The data favour this way round",
+    "data": "The data fix this way round",
     "knowledge": "Only your knowledge fixes it",
+    "leaning": "Undetermined, though the data lean this way",
     "undetermined": "Undetermined: it may run the other way",
 }
 _ORIGINS = {
@@ -31,13 +33,13 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
     if edge.get("strength_low") is not None:
         low, high = look.number(edge["strength_low"], 2), look.number(edge["strength_high"], 2)
         strength += f" ({low} to {high} in 90% of subsamples)"
-    direction = _DIRECTIONS[edge["direction"]]
+    direction = _DIRECTIONS[look.standing(edge["direction"], edge.get("leaning"))]
     corrections = ["require", "reverse", "forbid", "separate"]
     if edge["origin"] == "required":
         corrections[0] = "release"
-    if edge["shape"] == "categorical":
-        direction = "A category is only ever a cause"
-        corrections.remove("reverse")
+    if (edge["shape"], edge["direction"]) == ("categorical", "knowledge"):
+        direction = "Only your knowledge fixes it, or taking the category as a cause"
+    into_levels = curve.get("scale") == "probability"
     return [
         title(look.arrow(*pair)),
         html.P(curve["meaning"], className="small"),
@@ -52,7 +54,7 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
             ]
         ),
         _misfit_warning(misfits) if misfits else None,
-        _slope_warning(edge),
+        None if into_levels else _slope_warning(edge),
         html.Div(
             [
                 hint("Correct it and run again"),
@@ -62,6 +64,8 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
                 ),
             ]
         ),
+        hint(DATA_MARK) if edge["direction"] == "data" else None,
+        hint(LEVELS_STRENGTH) if into_levels else None,
         advanced(facts(_symbols(edge))),
     ]
 
@@ -90,7 +94,7 @@ def _symbols(edge: Json) -> list[tuple[str, str | None]]:
     return [
         ("Amplitude σ", shown("amplitude")),
         ("Length scale ℓ", shown("lengthscale")),
-        ("σ/ℓ", None if edge["shape"] == "categorical" else shown("strength")),
+        ("σ/ℓ", shown("amplitude") and shown("strength")),
         ("Strength in data units", shown("strength_raw")),
         ("RMS slope in data units", shown("slope_rms")),
         ("Lost by reversing it", None if reversal is None else look.nats(reversal)),

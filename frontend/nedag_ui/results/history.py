@@ -39,6 +39,10 @@ def run_list(runs: list[Json], shown: Json) -> list[Any]:
 
 
 def comparison_details(comparison: Json) -> list[Any]:
+    def link(pair: list[str]) -> Component:
+        undirected = pair in comparison.get("undirected", [])
+        return edge_link(pair[0], pair[1], " – ".join(pair) if undirected else None)
+
     stop = icon_button("x", "Stop comparing", **action("result-compare"))
     heading = html.H3(f"Against {comparison['reference']}", className="grow")
     counts = [(comparison["shd"], "SHD"), *((len(comparison[k]), k) for k in _CHANGES)]
@@ -49,7 +53,7 @@ def comparison_details(comparison: Json) -> list[Any]:
         hint(f"{same} the same. SHD, the structural Hamming distance, counts those that are not."),
         *(notice(item["message"], item["level"]) for item in comparison["notices"]),
         *(
-            html.Div([html.H4(label), listing(comparison[kind], lambda pair: edge_link(*pair))])
+            html.Div([html.H4(label), listing(comparison[kind], link)])
             for kind, label in _CHANGES.items()
             if comparison[kind]
         ),

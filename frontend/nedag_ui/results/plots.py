@@ -1,5 +1,6 @@
 """Plotly figures, as plain dictionaries."""
 
+import textwrap
 from html import escape
 from typing import Any
 
@@ -7,6 +8,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from nedag.look import cut_to
+from nedag.look.palette import series
 from nedag_ui import theme
 from nedag_ui.client import Json
 from nedag_ui.components import attributes
@@ -30,65 +32,93 @@ def layout(**settings: Any) -> Json:
 
 
 def curve_plot(curve: Json, colour: str) -> Component:
+    """The API's curve, in the table's units, with a key to its conditions or levels."""
     label = f"Effect of {curve['source']} on {curve['target']}, with a 95% band"
-    return _framed(curve_figure(curve, colour), label)
+    figure = curve_figure(curve.get("shown") or curve, colour)
+    keys = [
+        html.Span([html.I(style={"background": trace["meta"]}), trace["name"]])
+        for trace in figure["data"]
+        if "name" in trace
+    ]
+    return html.Div([_framed(figure, label), html.Div(keys, className="result-key small")])
 
 
 def residual_plot(residuals: Json) -> Component:
-    figure = {
-        "data": [_points(residuals["fitted"], residuals["residuals"])],
-        "layout": layout(
-            xaxis=_axis("Predicted from its causes"),
-            yaxis=_axis("Observed − predicted", zeroline=True, zerolinecolor=theme.INK),
-        ),
-    }
-    return _framed(figure, f"Residuals of {residuals['variable']} against its predicted values")
+    """The API's residuals, in the table's units."""
+    shown = residuals.get("shown") or residuals
+    figure = {"data": [_points(shown["fitted"], shown["residuals"])], "layout": _axes(shown)}
+    return _framed(figure, f"Residuals of {shown['variable']} against its predicted values")
 
 
 def curve_figure(curve: Json, colour: str) -> Json:
-    """The partial residuals, under a curve and its band or under one interval for each level."""
-    x, mean, low, high = (curve[key] for key in ("x", "mean", "low", "high"))
-    xaxis, points_x = _axis(curve["x_label"]), curve["points_x"]
-    effect: Json = {"x": x, "y": mean, "hovertemplate": "%{y:.3~g}<extra></extra>"}
+    """The rows, by condition, under the effect: one, or one for each of the target's levels."""
+    frame, x, y = _axes(curve), curve["points_x"], curve["points_y"]
     if levels := curve.get("levels"):
-        xaxis |= {"tickvals": x, "ticktext": [plain(level, 14) for level in levels]}
-        # Rows of one level would hide each other, so fan them out evenly.
-        points_x = [place + (i * 0.618 % 1 - 0.5) / 2 for i, place in enumerate(points_x)]
+        frame["xaxis"] |= {"tickvals": curve["x"], "ticktext": [plain(at, 14) for at in levels]}
+        if curve.get("scale") != "probability":  # rows of one level would hide each other
+            x = [place + (i * 0.618 % 1 - 0.5) / 2 for i, place in enumerate(x)]
+    if outcomes := curve.get("outcomes"):
+        lines = [_effect(curve | each, series(i), each["level"]) for i, each in enumerate(outcomes)]
+        return {"data": [trace for line in lines for trace in line], "layout": frame}
+    points = [_points(x, y)]
+    if groups := curve.get("groups") and curve["points_group"]:
+        points = []
+        for group in sorted(set(groups)):
+            own = ([at for at, g in zip(a, groups, strict=True) if g == group] for a in (x, y))
+            points.append(_points(*own))
+            if group >= 0:
+                points[-1] |= {"name": curve["groups"][group], "meta": series(group)}
+                points[-1]["marker"] |= {"color": series(group), "opacity": 0.6}
+        colour = theme.INK
+    return {"data": [*points, *_effect(curve, colour)], "layout": frame}
+
+
+def _effect(curve: Json, colour: str, name: str | None = None) -> list[Json]:
+    """A line in its band, or one interval for each of the source's levels."""
+    x, mean, low, high = (curve[key] for key in ("x", "mean", "low", "high"))
+    effect: Json = {"x": x, "y": mean, "hovertemplate": "%{y:.3~g}<extra></extra>"}
+    effect |= {} if name is None else {"name": name, "meta": colour}
+    if curve.get("levels"):
         bars = {
             "array": [top - middle for top, middle in zip(high, mean, strict=True)],
             "arrayminus": [middle - bottom for bottom, middle in zip(low, mean, strict=True)],
             "color": colour,
         }
-        fitted = [effect | {"mode": "markers", "marker": {"color": colour}, "error_y": bars}]
-    else:
-        band: Json = {
-            "x": [*x, *x[::-1]],
-            "y": [*high, *low[::-1]],
-            "mode": "none",
-            "fill": "toself",
-            "fillcolor": f"{colour}44",
-            "hoverinfo": "skip",
-        }
-        fitted = [band, effect | {"mode": "lines", "line": {"color": colour, "width": 2}}]
-    return {
-        "data": [_points(points_x, curve["points_y"]), *fitted],
-        "layout": layout(xaxis=xaxis, yaxis=_axis(curve["y_label"], longest=28)),
-    }
+        return [effect | {"mode": "markers", "marker": {"color": colour}, "error_y": bars}]
+    band = {"x": [*x, *x[::-1]], "y": [*high, *low[::-1]], "mode": "none", "hoverinfo": "skip"}
+    return [
+        band | {"fill": "toself", "fillcolor": f"{colour}44"},
+        effect | {"mode": "lines", "line": {"color": colour, "width": 2}},
+    ]
 
 
 def _points(x: list[float], y: list[float]) -> Json:
-    marker = {"size": 4, "color": theme.STRONG_LINE, "opacity": 0.45}
+    marker = {"size": 4, "color": theme.STRONG_LINE, "opacity": 0.45 if len(x) > 40 else 1}
     return {"x": x, "y": y, "mode": "markers", "marker": marker, "hoverinfo": "skip"}
 
 
-def _axis(label: str, longest: int = 48, **settings: Any) -> Json:
+def _axes(plotted: Json) -> Json:
+    """The layout for a curve or residuals, with a dashed line where no effect lies."""
+    xaxis = _axis(plotted["x_label"], plotted.get("x_log"), 48)
+    yaxis = _axis(plotted["y_label"], plotted.get("y_log"), 28)
+    if plotted.get("scale") == "probability":
+        yaxis |= {"tickformat": "~%", "rangemode": "tozero"}
+    line: Json = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
+    line |= {"line": {"color": theme.MUTED, "width": 1, "dash": "dot"}}
+    baseline = plotted.get("baseline")
+    shapes = [] if baseline is None else [line | {"y0": baseline, "y1": baseline}]
+    return layout(xaxis=xaxis, yaxis=yaxis, shapes=shapes)
+
+
+def _axis(label: str, log: bool | None, longest: int) -> Json:
+    lines = [plain(line) for line in textwrap.wrap(cut_to(label, 2 * longest - 6), longest)]
     return {
-        "title": {"text": plain(label, longest), "standoff": 6, "font": {"size": 12}},
+        "title": {"text": "<br>".join(lines), "standoff": 6, "font": {"size": 12}},
         "automargin": True,
         "zeroline": False,
         "gridcolor": "#edf1f4",
         "exponentformat": "power",
-        **settings,
+        **({"type": "log", "minorloglabels": "complete", "nticks": 6} if log else {}),
     }
 
 

@@ -11,7 +11,16 @@ from nedag import look
 from nedag.look.edges import STABLE
 from nedag_ui.client import Json
 from nedag_ui.components import action, icon, notice, step_url
-from nedag_ui.results.widgets import advanced, draws_of, facts, hint, method_name, small_button
+from nedag_ui.results.widgets import (
+    advanced,
+    draws_of,
+    facts,
+    hint,
+    listing,
+    method_name,
+    small_button,
+    variable_link,
+)
 
 _FEW_ROWS = 200
 _FIRST_NOTICES = 3
@@ -45,6 +54,7 @@ def summary(result: Json, project_id: str, outdated: str | None, changes: Json |
         else None,
         hint("Click an edge or a variable to see what lies behind it.") if edges else None,
         _cautions(result) if edges else _why_empty(result, project_id),
+        _shifts(record["shifts"]) if record.get("shifts") else None,
         _changes(changes) if changes else None,
         html.Div(guess) if edges else None,
         *notes[:_FIRST_NOTICES],
@@ -98,12 +108,12 @@ def _cautions(result: Json) -> Component:
     lines: list[tuple[str, str | int, str]] = [
         (
             "Undetermined directions",
-            f"{directions['undetermined']} of {len(result['edges'])}",
+            f"{directions['undetermined']} of {len(result['edges']):,}",
             "settle",
         ),
         (
             "Stable edges",
-            f"{steady} of {len(result['edges'])}" if draws else "Not checked",
+            f"{steady} of {len(result['edges']):,}" if draws else "Not checked",
             "stability",
         ),
         ("Disagreements with you", len(result["graph"]["disagreements"]), "disagreements"),
@@ -149,6 +159,13 @@ def _why_empty(result: Json, project_id: str) -> Component:
             className="row wrap",
         ),
     )
+
+
+def _shifts(shifts: list[Json]) -> Component:
+    def row(shift: Json) -> list[Any]:
+        return [variable_link(shift["variable"]), html.P(shift["message"])]
+
+    return html.Div([html.H4("Shifts that the graph is adjusted for"), listing(shifts, row, 2)])
 
 
 def _changes(changes: Json) -> Component:

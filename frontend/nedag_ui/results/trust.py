@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 
 from nedag import look
 from nedag.look.edges import STABLE
+from nedag.look.words import DATA_MARK
 from nedag_ui.client import Json, api
 from nedag_ui.components import attributes, icon, notice
 from nedag_ui.results import ids
@@ -60,18 +61,14 @@ def settle(result: Json) -> list[Any]:
             ]
         )
 
-    fixed = Counter(edge["direction"] for edge in result["edges"])
+    fixed = Counter(look.standing(e["direction"], e.get("leaning")) for e in result["edges"])
     counts = facts(
-        [
-            ("Direction fixed by the data", look.counted(fixed["data"], "edge")),
-            ("By knowledge alone", look.counted(fixed["knowledge"], "edge")),
-            ("Undetermined", look.counted(fixed["undetermined"], "edge")),
-        ]
+        (word, look.counted(fixed[key], "edge")) for key, word in look.DIRECTIONS.items()
     )
     if not result["graph"]["questions"]:
-        return [counts, notice("No direction is left to settle.", "success")]
+        return [counts, hint(DATA_MARK), notice("No direction is left to settle.", "success")]
     advice = "If you know which way one runs, click it. It becomes required, and NEDAG runs again."
-    return [counts, hint(advice), listing(result["graph"]["questions"], question)]
+    return [counts, hint(DATA_MARK), hint(advice), listing(result["graph"]["questions"], question)]
 
 
 def stability(result: Json, job: Json | None) -> list[Any]:
@@ -118,24 +115,32 @@ def absent(result: Json) -> list[Any]:
 
 
 def checks(result: Json) -> list[Any]:
-    def row(node: Json) -> list[Any]:
+    """The few worst misfits with their remedies, and then the share explained of each variable."""
+
+    def misfit(item: Json) -> list[Any]:
+        grade = html.Strong(item["grade"].capitalize(), className=f"grade-{item['grade']}")
+        remedy = html.P([html.Strong("What to do. "), item["remedy"]]) if item["remedy"] else None
+        return [spread(variable_link(item["variable"]), grade), html.P(item["message"]), remedy]
+
+    def explained(node: Json) -> Component:
         share = look.percent(node["r2_held_out"]) if node["id"] in caused else "No causes"
-        warnings = [
-            html.P([icon("triangle-alert", 14), warning], className="result-warning")
-            for warning in node.get("warnings", [])
-        ]
-        return [spread(variable_link(node["id"]), share), *warnings]
+        return spread(variable_link(node["id"]), share)
 
     caused = {edge["target"] for edge in result["edges"]}
-    nodes = sorted(result["nodes"], key=lambda n: (not n.get("warnings"), -n["r2_held_out"]))
-    verdict = notice("Every variable passes its checks.", "success")
-    if failing := sum(bool(node.get("warnings")) for node in nodes):
-        text = f"The model does not fit {look.counted(failing, 'variable')} well."
-        verdict = notice(
-            f"{text} Treat the edges there, and their directions, with care.", "warning"
-        )
+    nodes = sorted(result["nodes"], key=lambda node: -node["r2_held_out"])
+    # The first release stored warnings, and no grades.
+    misfits = result["graph"].get("misfits") or [
+        {"variable": node["id"], "grade": "warning", "message": warning, "remedy": ""}
+        for node in nodes
+        for warning in node.get("warnings", [])
+    ]
+    if any(item["grade"] != "slight" for item in misfits):
+        verdict = notice("Worst first. Round these, treat edges as associations.", "warning")
+    else:
+        found = "Only slight misfits, which are unlikely to change the graph."
+        verdict = notice(found if misfits else "Every variable passes its checks.", "success")
     advice = "Share explained on unseen rows (held-out R²). Click a name for its residual plot."
-    return [verdict, hint(advice), listing(nodes, row, first=12)]
+    return [verdict, listing(misfits, misfit, 3), hint(advice), listing(nodes, explained, first=12)]
 
 
 def register(app: Dash) -> None:

@@ -14,9 +14,10 @@ from nedag_ui.results.widgets import edge_link, facts, hint, listing, small_butt
 _SCALES = {"log": "Logarithm", "log1p": "Logarithm of 1 + value"}
 
 
-def variable_details(node: Json, edges: list[Json], residuals: Json | None) -> list[Any]:
+def variable_details(node: Json, result: Json, residuals: Json | None) -> list[Any]:
     """`residuals` is None for a variable without causes."""
-    name = node["id"]
+    name, edges = node["id"], result["edges"]
+    shifts = [s["message"] for s in result["graph"].get("shifts", []) if s["variable"] == name]
     explained = f"{percent(node['r2'])} of its variance"
     return [
         title(name),
@@ -28,12 +29,12 @@ def variable_details(node: Json, edges: list[Json], residuals: Json | None) -> l
                 ("Scale", _SCALES.get(node.get("transform", ""))),
             ]
         ),
-        hint("A category is only ever a cause.") if node["kind"] == "categorical" else None,
         _neighbours("Causes (parents)", [e for e in edges if e["target"] == name], "source"),
         hint("They act together: the effect of one depends on the others.")
         if node["parents_interact"]
         else None,
         _neighbours("Effects (children)", [e for e in edges if e["source"] == name], "target"),
+        html.Div([html.H4("Shifts"), listing(shifts, str)]) if shifts else None,
         html.Div(small_button("Show only its neighbours", "result-focus", "focus", variable=name)),
         _residuals(residuals) if residuals else None,
     ]
@@ -49,5 +50,5 @@ def _neighbours(heading: str, edges: list[Json], end: str) -> Component:
 
 
 def _residuals(residuals: Json) -> Component:
-    advice = "A good fit leaves an even cloud around zero, with no bend or funnel."
+    advice = "A good fit leaves an even cloud around the dotted line, with no bend or funnel."
     return html.Div([html.H4("What is left unexplained"), residual_plot(residuals), hint(advice)])

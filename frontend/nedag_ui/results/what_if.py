@@ -35,7 +35,7 @@ def value_form(allowed: Json) -> list[Any]:
         field = dmc.TextInput(
             id=_VALUE,
             label="To",
-            description=f"Seen from {low} to {high}; mean {mean}",
+            description=f"Seen from {low} to {high}; {allowed['measure']} {mean}",
             value="",
             className="grow",
         )
@@ -54,7 +54,7 @@ def prediction(answer: Json) -> list[Any]:
         *warnings,
         html.Div(
             [
-                html.H4(f"Change in the mean, with {answer['variable']} at {shown}"),
+                html.H4(f"Changes with {answer['variable']} at {shown}"),
                 listing(answer["effects"], _effect, first=10),
             ]
         ),
@@ -106,14 +106,17 @@ def register(app: Dash) -> None:
 
 
 def _effect(effect: Json) -> list[Any]:
-    unclear = effect["low"] <= 0 <= effect["high"]
-    trend = "move-right" if unclear else "trending-up" if effect["change"] > 0 else "trending-down"
-    change = html.Strong([icon(trend), signed(effect["change"])], className="row result-change")
-    means = f"From {number(effect['before'])} to {number(effect['after'])}"
-    interval = f"95% interval {signed(effect['low'])} to {signed(effect['high'])}"
+    shown = effect["shown"]
+    unclear = shown["low"] <= 0 <= shown["high"]
+    trend = "move-right" if unclear else "trending-up" if shown["change"] > 0 else "trending-down"
+    size = signed(shown["change"])
+    if shown["measure"] == "probability":
+        size = f"{signed(100 * shown['change'])} points"
+    change = html.Strong([icon(trend), size], className="row result-change")
+    name = effect["variable"] + (f": {effect['level']}" if effect.get("level") else "")
     return [
-        spread(html.Strong(effect["label"]), change),
-        hint(f"{means}; {interval}{', so no clear change' if unclear else ''}"),
+        spread(html.Strong(name), change),
+        hint(shown["sentence"] + " That is no clear change." * unclear),
         *(
             html.P([icon("triangle-alert", 14), warning], className="result-warning")
             for warning in effect["warnings"]

@@ -8,6 +8,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from nedag.look import arrow, counted, found_in
+from nedag.look.words import DETAILS
 from nedag_ui.client import Json, api
 from nedag_ui.components import action, icon_button, text_button
 from nedag_ui.running import METHODS
@@ -37,6 +38,8 @@ def stability_of(edge: Json, draws: int) -> str:
 def method_name(settings: Json) -> str:
     """What a run is called beside its number."""
     kept = settings.get("edges")
+    if kept is None and settings.get("detail", "balanced") != "balanced":
+        return DETAILS[settings["detail"]]
     return METHODS[settings["method"]] + ("" if kept is None else f", {counted(kept, 'edge')}")
 
 

@@ -8,6 +8,7 @@ from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
 from nedag.look import read_number
+from nedag.look.words import DETAILS
 from nedag_ui import ids
 from nedag_ui.client import ApiError
 from nedag_ui.components import button, icon
@@ -17,6 +18,7 @@ METHODS = {"auto": "Recommended", "paper": "As published"}
 
 _DEFAULTS: dict[str, Any] = {
     "method": "auto",
+    "detail": "balanced",
     "edges": "",
     "draws": 0,
     "noise": "flexible",
@@ -61,7 +63,9 @@ def settings_of(form: dict[str, Any]) -> dict[str, Any]:
         "seed": _whole_number("seed", form) or 0,
         "stability": _whole_number("draws", form) or 0,
     }
-    if form["method"] == "paper":
+    if form["method"] == "auto":
+        settings["detail"] = form["detail"]
+    else:
         settings["edges"] = _whole_number("edges", form)
         if settings["edges"] is None:
             raise ApiError(
@@ -80,10 +84,11 @@ def register(app: Dash) -> None:
     app.clientside_callback(
         f"""function ({arguments}, project) {{
             nedag.saveView(project, {{run_form: {form}}});
-            return [{METHODS}[method], method !== "paper"];
+            return [{METHODS}[method], method !== "paper", method === "paper"];
         }}""",
         Output("run-method-button", "children"),
         Output("run-edges-field", "hidden"),
+        Output("run-detail-field", "hidden"),
         *(Input(field, "value") for field in fields),
         State(ids.PROJECT, "data"),
         prevent_initial_call=True,
@@ -131,6 +136,14 @@ def _form(form: dict[str, Any]) -> Component:
         auto=(METHODS["auto"], "Finds the number of edges itself, and is the more accurate."),
         paper=(METHODS["paper"], "The paper's method. You say how many edges it keeps."),
     )
+    detail = _choice(
+        "detail",
+        "Detail",
+        form,
+        main=(DETAILS["main"], "A sparse graph of the effects that matter most."),
+        balanced=(DETAILS["balanced"], "Leaves out faint links, which are often artefacts."),
+        all=(DETAILS["all"], "Misses least, and draws more false edges."),
+    )
     edges = _number_field("edges", "Your required edges count too.", form)
     advanced = [
         _number_field("draws", "Check stability on this many, as part of the run.", form),
@@ -153,6 +166,7 @@ def _form(form: dict[str, Any]) -> Component:
     return html.Div(
         [
             methods,
+            html.Div(detail, id="run-detail-field", hidden=form["method"] == "paper"),
             html.Div(edges, id="run-edges-field", hidden=form["method"] != "paper"),
             html.Details(
                 [html.Summary("Advanced"), html.Div(advanced, className="stack")],

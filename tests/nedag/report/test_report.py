@@ -11,11 +11,12 @@ from nedag.knowledge import Knowledge
 from nedag.notices import Notice
 from nedag.report.prose import caveats, methods
 from nedag.report.repeat import recipe
-from nedag.result import Disagreement, NearMiss, Node, Question, Stability
+from nedag.result import Disagreement, Misfit, NearMiss, Node, Question, Shift, Stability
 from nedag.settings import Settings
 from tests.support.results import made_up_result
 
 MARKUP = "<script>alert(1)</script>"
+MISFIT = {"grade": "serious", "message": "Hidden cause?", "remedy": "Add it."}
 ENDS = {"source": MARKUP, "target": "b"}
 
 
@@ -33,6 +34,8 @@ def result():
         notices=[Notice(code="wild_cells", message=f"{MARKUP} has a wild cell.", columns=["c"])],
         stability=Stability(draws=20, near_misses=[NearMiss(**ENDS, stability=0.3, presence=0.4)]),
         questions=[Question(**ENDS, orients_if_kept=41, orients_if_reversed=0)],
+        shifts=[Shift(variable="b", context="drug", size=1.2, message="The drug raises b.")],
+        misfits=[Misfit(variable="c", others=[], kind="link", size=0.3, **MISFIT)],
         disagreements=[Disagreement(**ENDS, kind="kept_out", evidence=31, message="Kept out.")],
     )
     made.nodes[2] = Node(id="c", transform="log", r2_held_out=0.37, warnings=["Hidden cause?"])
@@ -48,7 +51,9 @@ def test_the_report_tells_every_finding(result):
         "(evidence 31.0 nats) . Kept out.",
         f"{MARKUP} → b 41 0",
         f"{MARKUP} has a wild cell.",
-        "numeric, log 0.00 0.37 Hidden cause?",
+        "numeric, log 0.00 0.37",
+        "c, serious. Hidden cause? Add it.",
+        "The drug raises b.",
         f"Tier 1 ({MARKUP}) {MARKUP}",
         "Required b → c",
     ):
@@ -93,9 +98,9 @@ def test_the_caveats_follow_the_run(result):
     assert "model checks fail for c" in said
     assert "Stability was not measured" not in said
     assert "Stability was not measured" in " ".join(caveats(made_up_result(["a", "b"], [])))
-    result.edges[1].shape = "categorical"
+    result.edges[1].direction, result.edges[1].leaning = "undetermined", True
     said = " ".join(caveats(result))
-    assert "not the data, sets the direction of 1 edge" in said
+    assert "For 1 of them they lean" in said
     assert "prior assumptions" not in said
 
 

@@ -69,6 +69,7 @@ def test_the_runs_settings_are_whole_numbers_or_refused():
     form = {"method": "paper", "edges": "1,000", "draws": "1e1", "seed": "", "detail": "main"}
     form |= {"noise": "flexible", "likelihood": "fast"}
     assert [settings_of(form)[key] for key in ("edges", "stability", "seed")] == [1000, 10, 0]
+    assert settings_of(form | {"method": "auto"})["detail"] == "main"
     for draws in ("2.5", "1,5", "501"):
         with pytest.raises(ApiError, match="Subsamples"):
             settings_of(form | {"draws": draws})
@@ -114,6 +115,27 @@ def test_levels_get_intervals_and_keep_their_own_points():
     points, effects = curve_figure(curve, "#000000")["data"]
     assert [round(x) for x in points["x"]] == curve["points_x"]
     assert (effects["error_y"]["arrayminus"], effects["error_y"]["array"]) == ([0.5, 1], [0.25, 2])
+
+
+def test_points_take_their_conditions_colour_and_each_level_has_its_line():
+    band = {"mean": [0.2, 0.6], "low": [0.1, 0.5], "high": [0.3, 0.7]}
+    curve = band | {"x": [1, 9], "x_label": "x", "y_label": "y", "x_log": True}
+    curve |= {"points_x": [1, 2, 3], "points_y": [4, 5, 6]}
+    figure = curve_figure(curve | {"groups": ["off", "on"], "points_group": [1, 0, 1]}, "#000000")
+    off, on, *_ = figure["data"]
+    assert [(off["name"], off["y"]), (on["name"], on["y"])] == [("off", [5]), ("on", [4, 6])]
+    assert off["marker"]["color"] != on["marker"]["color"]
+    assert figure["layout"]["xaxis"]["type"] == "log"
+    traces = curve_figure(curve | {"outcomes": [band | {"level": at} for at in "abc"]}, "#000000")
+    assert [trace["name"] for trace in traces["data"] if "name" in trace] == ["a", "b", "c"]
+
+
+def test_a_leaning_edge_has_a_look_of_its_own():
+    open_edge = {"direction": "undetermined"}
+    scene = result_scene(
+        result(("a", "b", 1, open_edge | {"leaning": True}), ("b", "c", 1, open_edge))
+    )
+    assert [edge["classes"][0] for edge in scene["edges"]] == ["leaning", "undetermined"]
 
 
 def test_long_names_that_differ_in_the_middle_can_be_told_apart():
