@@ -41,3 +41,10 @@ class Cache:
         finally:
             with self._lock:
                 del self._coming[key]
+
+    def resize(self, key: Hashable, size: int) -> None:
+        """Count a kept value at the size to which it has grown."""
+        with self._lock:
+            kept = self._kept.pop(key, None)
+            if kept is not None and size <= self._kept.maxsize:
+                self._kept[key] = (kept[0], size)

@@ -1,0 +1,34 @@
+"""The live preview."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
+from pydantic import Field
+
+from nedag.knowledge import Knowledge, parse_knowledge
+from nedag_api.previews import Preview
+from nedag_api.services import Body, Caller, Parts, VisibleDataset
+from nedag_store import access
+
+router = APIRouter(tags=["knowledge"])
+
+
+class PreviewWanted(Body):
+    knowledge: Knowledge | None = Field(None, description="Default: the project's, or none.")
+
+
+def _knowledge(
+    upload: VisibleDataset, wanted: PreviewWanted, parts: Parts, caller: Caller
+) -> Knowledge:
+    if wanted.knowledge is not None or upload.project_id is None:
+        return parse_knowledge(wanted.knowledge)
+    with parts.database.read() as session:
+        return parse_knowledge(access.project(session, caller, upload.project_id).knowledge)
+
+
+@router.post("/datasets/{dataset_id}/preview")
+async def preview_graph(
+    upload: VisibleDataset, knowledge: Annotated[Knowledge, Depends(_knowledge)], parts: Parts
+) -> Preview:
+    """The graph that a quick search suggests under this knowledge. Nothing is saved."""
+    return await parts.previews.of(upload, knowledge)
