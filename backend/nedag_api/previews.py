@@ -67,10 +67,10 @@ class Previews:
 
     def _start(self, upload: Upload, reading: Reading) -> tuple[tuple[Any, threading.Lock], int]:
         from nedag.learn.preview import Previewer  # Numba is slow to import.
-        from nedag.run.warm import warm_up
+        from nedag.run.warm import ensure_compiled
 
         dataset = self._tables.table(self._tables.source(upload), reading).dataset(checks=False)
         ensure_learnable(dataset, Knowledge(), Settings())
-        warm_up()
+        ensure_compiled()
         previewer = Previewer(dataset)
         return (previewer, threading.Lock()), previewer.nbytes

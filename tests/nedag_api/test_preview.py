@@ -28,7 +28,9 @@ def test_it_follows_each_kind_of_knowledge_while_a_run_waits(client):
     assert arrows(client, dataset) == chain
     tiered = arrows(client, dataset, knowledge={"tiers": [["effect"], ["level"]]})
     assert ("effect", "level") in tiered
-    assert ("dose", "level") not in arrows(client, dataset, knowledge={"forbidden": [["dose", "level"]]})
+    assert ("dose", "level") not in arrows(
+        client, dataset, knowledge={"forbidden": [["dose", "level"]]}
+    )
     assert ("noise", "dose") in arrows(client, dataset, knowledge={"required": [["noise", "dose"]]})
     assert arrows(client, dataset, knowledge={}) == chain
     assert client.call("GET", f"/runs/{run['id']}")["status"] == "queued"

@@ -16,8 +16,8 @@ from nedag.learn.start import optimised_order
 
 _CANDIDATES = 4
 _EXPLORING_ROWS = 4000
-_ROUNDS = (2, 8)
-_ROUNDS_TIMES_VARIABLES = 160
+_PATIENCE = (1, 6)  # rounds
+_PATIENCE_TIMES_VARIABLES = 130
 
 
 def search_freely(problem: Problem) -> Verdicts:
@@ -32,7 +32,7 @@ def search_freely(problem: Problem) -> Verdicts:
     # With very many rows, every poor order needs a dense graph. So exploring pays higher prices.
     prices = plain_prices(data)
     exploring = prices * max(1, len(data.values) / _EXPLORING_ROWS)
-    order = _best(problem, Search(scores, free, exploring), starts, 0.0, "Searching", (0.1, 0.25))
+    order = _best(problem, Search(scores, free, exploring), starts, 0.2, "Searching", (0.1, 0.25))
     misfit = misfit_of(Directions(Search(scores, free, prices), order), data.measured)
     if (detail := problem.settings.detail) != "all":
         prices = crowded(prices, scores, data.measured, misfit, detail == "main")
@@ -71,7 +71,7 @@ def _best(
     def on_step(done: float, order: Ints) -> None:
         problem.report(stage, span[0] + done * (span[1] - span[0]), lambda: search.edges(order))
 
-    rounds = np.clip(_ROUNDS_TIMES_VARIABLES / search.scores.count, *_ROUNDS)
-    rounds = round(rounds * effort * problem.stages.iterate)
-    order = improve(search, starts, rounds, problem.settings.seed, problem.threads, on_step)
+    patience = np.clip(_PATIENCE_TIMES_VARIABLES / search.scores.count, *_PATIENCE)
+    patience = round(patience * effort * problem.stages.iterate)
+    order = improve(search, starts, patience, problem.settings.seed, problem.threads, on_step)
     return polish(search, order)

@@ -15,7 +15,7 @@ from nedag.learn.search.scores import Scores
 _SHARE, _FLOOR = 0.14, 0.012
 _MAIN = 2.0  # the misfit that "main links only" assumes
 _SPREAD = (0.008, 0.08)  # none, and full misfit
-_LEAK = (0.3, 0.7)
+_LEAK = (0.25, 0.5)
 _SHORTCUTS = (0.08, 0.3)
 _SLIGHT = 0.06  # of what the pair gains alone
 _ASSOCIATED = 15.0  # nats
@@ -57,7 +57,7 @@ def _leak(best: Directions) -> float:
     gains = (gains + cost(1)) * best.search.prices.min() / best.search.prices
     groups = gains[absent], gains[absent & (scores.alone > _ASSOCIATED)]
     return max(
-        (g.clip(0, 5).mean() - 0.5 - 1.4 / np.sqrt(len(g)) for g in groups if len(g)), default=0
+        (g.clip(0, 5) - 0.5).sum() / (len(g) + 6) - 1.4 / np.sqrt(len(g) + 6) for g in groups
     )
 
 

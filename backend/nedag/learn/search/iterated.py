@@ -1,7 +1,7 @@
 """Iterated local search: disturb the best order, climb, and keep the better.
 
-The number of rounds is fixed beforehand and each has its own seed, so neither the machine's speed
-nor its cores change the result.
+It stops by its scores, never by a clock, and each round has its own seed. So neither the machine's
+speed nor its cores change the result.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,17 +16,22 @@ OnStep = Callable[[float, Ints], None]  # the share done, and the best order so 
 Start = Callable[[], Ints]
 
 _AT_ONCE = 2
+_WORTH_MORE = 1.0  # nats
+_MOST_TIMES_PATIENCE = 4
 
 
 def improve(
     search: Search,
     starts: Sequence[Start],
-    rounds: int,
+    patience: int,
     seed: int,
     threads: int = 1,
     on_step: OnStep = lambda done, order: None,
 ) -> Ints:
-    """The best order found from these starts. A round tries two disturbed orders side by side."""
+    """The best order found from these starts, once `patience` rounds in a row have gained little.
+
+    A round tries two disturbed orders side by side.
+    """
     d, none = search.scores.count, np.zeros_like(search.constraints.possible)
 
     def climbed(turn: int, begin: Sequence[Start], shown: Ints | None) -> tuple[float, Ints]:
@@ -35,7 +40,7 @@ def improve(
         def tell(order: Ints) -> None:
             nonlocal steps
             steps += 1
-            done = (turn + 1 - np.exp(-steps / (1 + d / 10))) / (rounds + 1)
+            done = 1 - np.exp((np.exp(-steps / (1 + d / 10)) - turn - 1) / (patience + 1))
             on_step(done, order if shown is None else shown)
 
         def climb(index: int) -> tuple[float, Ints]:
@@ -50,8 +55,12 @@ def improve(
         return lambda: search.constraints.order(none, place)
 
     (score, order), rng = climbed(0, starts, None), np.random.default_rng(seed)
-    for turn in range(1, rounds + 1):
+    turn, last = 0, patience
+    while turn < min(last, _MOST_TIMES_PATIENCE * patience):
+        turn += 1
         found = climbed(turn, [disturbed(rng) for _ in range(_AT_ONCE)], order)
+        if found[0] > score + _WORTH_MORE:
+            last = turn + patience
         if found[0] > score + BETTER:
             score, order = found
     return order
