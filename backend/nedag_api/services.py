@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from nedag_api.cache import Cache
 from nedag_api.guard.login import USER_KEY, login_required
+from nedag_api.previews import Previews
 from nedag_api.tables import Tables
 from nedag_store import access
 from nedag_store.config import MB, Config
@@ -25,6 +26,7 @@ class Services:
         self.accounts = Accounts(database)
         self.cache = Cache(config.cache_mb * MB)
         self.tables = Tables(database, self.cache)
+        self.previews = Previews(self.tables, self.cache)
 
 
 class Body(BaseModel):

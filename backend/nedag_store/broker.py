@@ -1,12 +1,13 @@
 """The broker only wakes workers. A lost message delays a run, and a repeated one does nothing."""
 
 import logging
+import os
 import sqlite3
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from celery import Celery
 from kombu import Connection
@@ -45,6 +46,11 @@ class Broker:
 
     def __init__(self, config: Config) -> None:
         self._file = None if config.broker_url else config.data_dir / "broker.sqlite"
+        # Celery lets another program's variables override what it is told.
+        for name in [name for name in os.environ if name.startswith("CELERY_")]:
+            del os.environ[name]
+        if self._file:
+            _discard_if_damaged(self._file)
         self.celery = Celery("nedag", set_as_current=False, fixups=[])
         self.celery.conf.update(
             task_default_queue=QUEUE,
@@ -87,13 +93,15 @@ class Broker:
             else:
                 place = self.celery.connection_for_write().as_uri()
                 remedy = "Start Redis, or correct NEDAG_BROKER_URL"
+                if "certificate" in cause:
+                    remedy = "For a certificate of your own, end the address in ?ssl_ca_certs=FILE"
             raise NedagError(
                 "broker_unavailable", f"Cannot reach the broker at {place} ({cause}). {remedy}."
             ) from None
 
     def prune(self) -> None:
         """Kombu keeps delivered messages in SQLite for ever."""
-        if self._file:
+        if self._file and self.reachable():
             with closing(_open_sqlite(self._file)) as connection, connection:
                 connection.execute("DELETE FROM kombu_message WHERE NOT visible")
 
@@ -117,6 +125,9 @@ def _on_redis(url: str) -> dict[str, Any]:
         usable = False
     if not usable:
         raise NedagError("invalid_config", "Cannot use NEDAG_BROKER_URL. Give redis://HOST:PORT/0.")
+    if parts.scheme == "rediss":
+        checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+        url = parts._replace(query=urlencode(checks | dict(parse_qsl(parts.query)))).geturl()
     return {
         "broker_url": url,
         "broker_transport_options": {"socket_connect_timeout": 2, "socket_timeout": 5},
@@ -132,6 +143,19 @@ def _on_sqlite(file: Path) -> dict[str, Any]:
         "broker_transport": f"{__name__}:SqliteTransport",
         "broker_transport_options": {"creator": partial(_open_sqlite, file), "max_overflow": -1},
     }
+
+
+def _discard_if_damaged(file: Path) -> None:
+    """It holds nothing of value: the sweeper sends lost messages again."""
+    try:
+        with closing(sqlite3.connect(file, timeout=10)) as connection:
+            sound = connection.execute("PRAGMA quick_check").fetchone() == ("ok",)
+    except sqlite3.DatabaseError as error:
+        sound = isinstance(error, sqlite3.OperationalError)  # out of reach, which is no damage
+    if not sound:
+        log.warning("%s was damaged, and is made again", file.name)
+        for ending in ("", "-wal", "-shm"):
+            Path(f"{file}{ending}").unlink(missing_ok=True)
 
 
 def _open_sqlite(file: Path) -> sqlite3.Connection:

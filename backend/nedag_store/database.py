@@ -1,5 +1,6 @@
 """Connections, transactions and migrations, alike on SQLite and PostgreSQL."""
 
+import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from nedag_store.config import Config
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x6E65646167
+_OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 
 class Database:
@@ -58,6 +60,7 @@ class Database:
         with self._writer.begin() as connection:
             if not self.is_sqlite:
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            _refuse_unfit(connection)
             _refuse_newer(connection, ScriptDirectory.from_config(alembic))
             alembic.attributes["connection"] = connection
             command.upgrade(alembic, "head")
@@ -101,6 +104,23 @@ def _ensure_writable(folder: Path) -> None:
         ) from None
 
 
+def _refuse_unfit(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding != "UTF8":
+            raise NedagError(
+                "database_unfit",
+                f"The database is in {encoding}, which cannot hold every letter. Make one with: "
+                "createdb --encoding UTF8 --template template0 NAME",
+            )
+    elif sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise NedagError(
+            "database_unfit",
+            f"This Python has SQLite {sqlite3.sqlite_version}, and NEDAG needs 3.35 or newer. "
+            "Use a Python from python.org or conda-forge, or set NEDAG_DATABASE_URL to PostgreSQL.",
+        )
+
+
 def _refuse_newer(connection: Connection, scripts: ScriptDirectory) -> None:
     known = {script.revision for script in scripts.walk_revisions()}
     unknown = set(MigrationContext.configure(connection).get_current_heads()) - known
@@ -118,10 +138,9 @@ def _engine(address: str) -> Engine:
         backend = url.get_backend_name()
         # Statements' values are users' data, which must stay out of errors and logs.
         shared = {"hide_parameters": True, "pool_size": 10, "max_overflow": 30, "pool_timeout": 20}
-        if backend == "postgresql":
-            return create_engine(
-                url, pool_pre_ping=True, connect_args={"connect_timeout": 5}, **shared
-            )
+        if backend == "postgresql" and "@" not in (url.host or ""):
+            options = {"connect_timeout": 5, "client_encoding": "utf8"}
+            return create_engine(url, pool_pre_ping=True, connect_args=options, **shared)
         if backend == "sqlite" and url.database not in (None, "", ":memory:"):
             engine = create_engine(url, connect_args={"timeout": 30}, **shared)
             event.listen(engine, "connect", _prepare_sqlite)
@@ -132,13 +151,14 @@ def _engine(address: str) -> Engine:
     raise NedagError(
         "invalid_config",
         "Cannot use NEDAG_DATABASE_URL. Give postgresql://USER:PASSWORD@HOST/NAME or "
-        "sqlite:///FILE.",
+        "sqlite:///FILE. In a password, write @ as %40 and / as %2F.",
     )
 
 
 def _prepare_sqlite(connection: Any, _record: Any) -> None:
     connection.isolation_level = None
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA journal_size_limit = 16777216")
 
 

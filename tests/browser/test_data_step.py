@@ -37,7 +37,7 @@ def saved_dataset(page, server):
 
 def pick(page, label, *options):
     for option in options:
-        page.get_by_role("dialog").get_by_role("textbox", name=label).click()
+        page.get_by_role("dialog").get_by_role("textbox", name=label).first.click()
         page.get_by_role("option", name=option, exact=True).click()
     page.get_by_role("dialog").get_by_role("heading").first.click()
 

@@ -40,7 +40,7 @@ def test_directions_disagreements_absences_and_checks(page, server, study, acces
         ("late → marker", "Required, without support"),
         ("early → dose", "Guess dropped"),
         ("response → dose", "Guess reversed"),
-        ("tissue → marker", "Kept out by your knowledge"),
+        ("(tissue → marker|marker → tissue)", "Kept out by your knowledge"),
     ]:
         expect(listed.filter(has_text=re.compile(rf"^{edge}\S+ nats"))).to_contain_text(kind)
 

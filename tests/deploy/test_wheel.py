@@ -45,6 +45,11 @@ def test_it_serves_the_page_and_learns_the_example(wheel, tmp_path, monkeypatch)
     # It borrows our dependencies. Our editable install's own .pth file is not read that way.
     (packages,) = prefix.glob("lib/python*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    # The same source gives the same compiled loops, and compiling them again takes a minute.
+    for compiled in (ROOT / "backend").rglob("*.nb[ic]"):
+        copy = packages / compiled.relative_to(ROOT / "backend")
+        copy.parent.mkdir(exist_ok=True)
+        copy.write_bytes(compiled.read_bytes())
     search_path = subprocess.check_output([python, "-P", "-m", "site"], cwd=tmp_path, text=True)
     assert str(ROOT / "backend") not in search_path
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
@@ -70,9 +71,20 @@ def test_what_cannot_be_opened_gets_one_line_and_no_password(tmp_path):
         ({"data_dir": tmp_path / "nedag.sqlite" / "inside"}, "data folder"),
         ({"database_url": "mysql://u:hidden@127.0.0.1/d"}, "NEDAG_DATABASE_URL"),
         ({"database_url": "hidden"}, "NEDAG_DATABASE_URL"),
+        ({"database_url": "postgresql://u:a@hidden@127.0.0.1:1/d"}, "%40"),
         ({"database_url": f"postgresql://u:hidden@127.0.0.1:{free_port()}/d"}, "refused"),
     ]:
         with pytest.raises(NedagError, match=words) as caught:
             open_database(Config(**{"data_dir": tmp_path} | settings))
         assert "\n" not in caught.value.message
         assert "hidden" not in caught.value.message
+
+
+@pytest.mark.parametrize("encoding", ["LATIN1", "SQL_ASCII"])
+def test_a_database_that_cannot_hold_every_letter_is_refused(encoding, lab_services, tmp_path):
+    url = lab_services[0].new_database()
+    name = url.rpartition("/")[2]
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}_2 ENCODING {encoding} TEMPLATE template0")
+    with pytest.raises(NedagError, match=f"{encoding}.*createdb"):
+        open_database(Config(data_dir=tmp_path, database_url=f"{url}_2"))

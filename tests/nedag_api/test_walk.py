@@ -26,6 +26,7 @@ def requests(ids):
         "patch_reading": {"json": {"complete_rows": False}},
         "import_targets": {"files": {"file": ("t.json", b'{"drug": ["dose"]}')}},
         "replace_knowledge": {"json": {"revision": 0, "knowledge": {}}},
+        "preview_graph": {"json": {}},
         "edit_knowledge": {"json": {"edits": []}},
         "check_dataset_knowledge": {"json": {}},
         "read_knowledge": edges,

@@ -49,7 +49,8 @@ def bodies(served, owner, run):
     """A request for each callback, as the owner's browser would send it."""
     project = f"/projects/{run['project_id']}"
     ranges = {each["variable"]: each for each in owner.call("GET", f"/runs/{run['id']}/ranges")}
-    form = {"method": "auto", "noise": "flexible", "likelihood": "fast", "seed": 0, "draws": 0}
+    form = {"method": "auto", "noise": "flexible", "likelihood": "fast", "detail": "all"}
+    form |= {"seed": 0, "draws": 0}
     # A new callback may need its inputs added here before its owner's request succeeds.
     values = {
         "location": f"{project}/data",

@@ -14,7 +14,7 @@ AWKWARD_LEVELS = ["007", "<i>liver</i>", "a&amp;b"]
 MIXED_KNOWLEDGE = {
     "required": [["late", "marker"], ["dose", "funnel"]],
     "initial": [["early", "dose"], ["response", "dose"]],
-    "forbidden": [["tissue", "marker"]],
+    "forbidden": [["tissue", "marker"], ["marker", "tissue"]],
     "tiers": [["early"], ["late"]],
 }
 

@@ -1,11 +1,14 @@
 """Fetch a public file once, check it and keep it."""
 
 import hashlib
+import ssl
 import time
 from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
+
+import certifi
 
 from nedag.errors import NedagError
 
@@ -44,7 +47,10 @@ def cached_download(url: str, sha256: str, path: Path) -> bytes:
 def _fetch(url: str) -> bytes:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     content = bytearray()
-    with urlopen(url, timeout=_PATIENCE_SECONDS / 2) as response:
+    # On a Mac, Python sees none of the system's certificates.
+    trust = ssl.create_default_context()
+    trust.load_verify_locations(certifi.where())
+    with urlopen(url, timeout=_PATIENCE_SECONDS / 2, context=trust) as response:
         while len(content) < _MOST_BYTES and (chunk := response.read1(65_536)):
             if time.monotonic() > deadline:
                 raise TimeoutError("timed out")

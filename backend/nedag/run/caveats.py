@@ -24,8 +24,8 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
             message=f"{gaps.sum():,} cells are missing, in {gaps.any(axis=1).sum():,} of "
             f"{len(gaps):,} rows. To compare graphs on the same rows, the search drew a value for "
             "each from the rest of its row. Curves, strengths and evidence come only from rows "
-            "that have an edge's target and all that target's causes. This assumes that whether "
-            "a cell is missing does not depend on its own value.",
+            "that have an edge's target and all that target's causes. This assumes that cells are "
+            "missing at random: for reasons that the other columns show, if any.",
             columns=[dataset.names[j] for j in np.flatnonzero(gaps.any(axis=0))],
         )
     apart = np.argwhere(

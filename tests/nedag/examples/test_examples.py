@@ -1,10 +1,12 @@
 import hashlib
 import io
+import ssl
 import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
+import certifi
 import pandas as pd
 import pytest
 
@@ -12,6 +14,7 @@ from nedag.errors import NedagError
 from nedag.examples import list_examples, load_example
 from nedag.examples.download import cached_download
 from nedag.examples.simulate import simulate
+from tests.support.tls import self_signed
 
 CONTENT = b"a\tb\n1\t2\n"
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
@@ -23,13 +26,17 @@ def _no_proxy(monkeypatch):
 
 
 @contextmanager
-def serving(folder):
+def serving(folder, tls=None):
     with HTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
     ) as server:
+        if tls:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(*tls)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}"
+            yield f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
 
@@ -55,6 +62,17 @@ def test_a_download_is_kept_and_a_damaged_copy_is_fetched_again(tmp_path):
         kept.write_bytes(CONTENT[:3])
         assert cached_download(f"{address}/public.txt", CHECKSUM, kept) == CONTENT
     assert cached_download(f"{address}/public.txt", CHECKSUM, kept) == CONTENT
+
+
+def test_a_download_needs_none_of_the_systems_certificates(tmp_path, monkeypatch):
+    (tmp_path / "public.txt").write_bytes(CONTENT)
+    tls = self_signed(tmp_path)
+    with serving(tmp_path, tls) as address:
+        fetch = partial(cached_download, f"{address}/public.txt", CHECKSUM, tmp_path / "kept.txt")
+        with pytest.raises(NedagError, match="certificate verify failed"):
+            fetch()
+        monkeypatch.setattr(certifi, "where", lambda: tls[0])
+        assert fetch() == CONTENT
 
 
 def test_a_wrong_file_a_missing_one_and_no_network_are_each_explained(tmp_path, monkeypatch):

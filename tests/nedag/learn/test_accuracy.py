@@ -29,8 +29,8 @@ def test_the_papers_method_finds_most_of_a_small_graph():
 
 @pytest.mark.parametrize("noise", ["gaussian", "lognormal", "t"])
 def test_independent_columns_get_next_to_no_edges(noise):
-    frames = [simulate("linear", 20, 0, 500, seed, noise=noise).frame for seed in (200, 201)]
-    assert sum(shd(frame, []) for frame in frames) <= 1
+    frames = [simulate("linear", 20, 0, 500, seed, noise=noise).frame for seed in range(200, 208)]
+    assert np.mean([shd(frame, []) for frame in frames]) <= 0.5
 
 
 def test_sine_strengths_match_their_closed_form():

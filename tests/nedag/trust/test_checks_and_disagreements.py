@@ -51,4 +51,4 @@ def test_a_hidden_cause_of_two_variables_noise_is_pointed_out():
     frame = pd.DataFrame({"x": x * np.exp(0.7 * size), "y": y * np.exp(0.7 * size)})
     learner = fit(frame, {"forbidden": [["x", "y"], ["y", "x"]]})
     assert sorted(notice(learner, "model_checks").columns) == ["x", "y"]
-    assert "not in the table" in learner.result_.nodes[0].warnings[0]
+    assert "not in the table" in notice(learner, "model_checks").message
