@@ -12,6 +12,7 @@ from nedag_api.errors import AnswerErrors, ErrorBody, error_response
 from nedag_api.routes import (
     archives,
     datasets,
+    drawing,
     exports,
     imports,
     knowledge,
@@ -35,6 +36,7 @@ ROUTERS = [
         archives,
         projects,
         datasets,
+        drawing,
         knowledge,
         preview,
         runs,

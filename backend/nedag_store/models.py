@@ -80,6 +80,25 @@ class Project(Base):
     knowledge: Mapped[dict[str, Any]] = mapped_column(default=dict)
     positions: Mapped[dict[str, Any]] = mapped_column(default=dict)
     view: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    tier_ranks: Mapped[dict[str, Any] | None]
+
+
+class KnowledgeChange(Base):
+    """`written` holds [key, before, after] for each fact. `undone` is a revision, or empty."""
+
+    __tablename__ = "knowledge_changes"
+
+    project_id: Mapped[str] = mapped_column(
+        ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True
+    )
+    id: Mapped[str] = mapped_column(String(32), primary_key=True)
+    author_id: Mapped[str | None] = mapped_column(ForeignKey("users.id", ondelete="SET NULL"))
+    revision: Mapped[int]
+    undone: Mapped[int | None]
+    at: Mapped[float] = mapped_column(default=time.time)
+    summary: Mapped[str]
+    size: Mapped[int]
+    written: Mapped[list[Any]] = mapped_column(JSON)
 
 
 class Share(Base):

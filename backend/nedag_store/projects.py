@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, func, select
@@ -13,13 +13,11 @@ from sqlalchemy.orm import Session, defer
 
 from nedag.errors import NedagError
 from nedag.knowledge import Knowledge
+from nedag.knowledge.edits.whole import Point
 from nedag_store import access, datasets
 from nedag_store.config import MB
 from nedag_store.models import Project, Share, Upload, User
 from nedag_store.run_models import Run
-
-Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
-Point = tuple[Coordinate, Coordinate]
 
 
 class DatasetBrief(BaseModel):
@@ -79,7 +77,11 @@ def ensure_current(session: Session, upload: Upload) -> None:
         raise NedagError("changed_meanwhile", message)
 
 
-def set_knowledge(project: Project, knowledge: Knowledge) -> None:
+def set_knowledge(
+    project: Project, knowledge: Knowledge, tier_ranks: dict[str, float] | None = None
+) -> None:
+    """Save knowledge with no history, which `history.record` adds."""
+    project.tier_ranks = tier_ranks
     project.knowledge = knowledge.model_dump(mode="json")
     project.revision += 1
     touch(project)

@@ -25,7 +25,7 @@ def requests(ids):
         "replace_reading": {"json": {"complete_rows": True}},
         "patch_reading": {"json": {"complete_rows": False}},
         "import_targets": {"files": {"file": ("t.json", b'{"drug": ["dose"]}')}},
-        "replace_knowledge": {"json": {"revision": 0, "knowledge": {}}},
+        "replace_knowledge": {"json": {"revision": 1, "knowledge": {}}},
         "preview_graph": {"json": {}},
         "edit_knowledge": {"json": {"edits": []}},
         "check_dataset_knowledge": {"json": {}},
@@ -51,7 +51,10 @@ def owner(lab):
 @pytest.fixture(scope="module")
 def ids(lab, owner):
     project = owner.new_project()
+    edits = {"edits": [{"op": "add_tier"}]}
+    edited = owner.call("POST", f"/projects/{project['id']}/knowledge/edits", json=edits)
     return {
+        "change_id": edited["change"]["id"],
         "project_id": project["id"],
         "dataset_id": project["dataset"]["id"],
         "run_id": lab.finished_run(owner, project["dataset"]["id"])["id"],

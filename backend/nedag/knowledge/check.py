@@ -46,6 +46,8 @@ def check_knowledge(
     required = nx.DiGraph([(a, b) for a, b in knowledge.required if a != b])
     conflicts += _banned_requirements(knowledge, required)
     conflicts += _cycles(required)
+    # Only this check is quadratic, and unknown names are conflicts already.
+    required.remove_nodes_from(set(required) - {variable.name for variable in variables})
     conflicts += _paths_against_tiers(knowledge, required)
     notices = [*_idle_guesses(knowledge), *_idle_confidence(knowledge)]
     return KnowledgeCheck(conflicts=conflicts, notices=notices)

@@ -2,11 +2,12 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+
+from rapidfuzz import fuzz, process
 
 from nedag.notices import listed
 
-# Comparing names is slow, and past this many the file belongs to another table anyway.
+# Past this many unknown names, the file belongs to another table.
 _MOST_LOOKED_UP = 200
 _LONGEST_COMPARED = 80
 
@@ -23,16 +24,14 @@ def suggest(unknown: Iterable[str], names: Sequence[str]) -> dict[str, list[str]
     for name in names:
         spelled.setdefault(_bare(name), []).append(name)
 
-    def nearest(name: str) -> list[str]:
-        key = _bare(name)
-        if key in spelled:
-            return spelled[key][:3]
-        close = get_close_matches(key, spelled, 3, 0.6) or get_close_matches(key, spelled, 1, 0.3)
-        return [real for match in close for real in spelled[match]][:3]
+    def nearest(key: str, look_up: bool) -> list[str]:
+        if key in spelled or not look_up:
+            return spelled.get(key, [])[:3]
+        found = process.extract(key, list(spelled), scorer=fuzz.ratio, limit=3, score_cutoff=30)
+        close = [match for match in found if match[1] >= 60] or found[:1]
+        return [real for match, _, _ in close for real in spelled[match]][:3]
 
-    return {
-        name: nearest(name) if index < _MOST_LOOKED_UP else [] for index, name in enumerate(unknown)
-    }
+    return {name: nearest(_bare(name), at < _MOST_LOOKED_UP) for at, name in enumerate(unknown)}
 
 
 def quoted(names: Sequence[str]) -> str:
