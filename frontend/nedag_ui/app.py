@@ -55,7 +55,10 @@ def create_app(api_url: str) -> Dash:
         forceColorScheme="light",
     )
     app.clientside_callback(
-        "function (toast) { nedag.toast(toast.message, toast.level); }",
+        """function ({message, level, project, change}) {
+            if (change) nedag.announceChange(project, change);
+            else nedag.toast(message, level);
+        }""",
         Input(ids.TOAST, "data"),
         prevent_initial_call=True,
     )

@@ -52,7 +52,7 @@ def _page(path: str) -> Component:
         html.Span(hidden=True, **attributes(data_shown_project=match[1], data_shown_table=table)),
         dcc.Store(ids.TABLE, data=table),
         dcc.Store(ids.PROJECT, data=project["id"]),
-        dcc.Store(ids.KNOWLEDGE_STATUS, data={"conflicts": 0, "saving": False}),
+        dcc.Store(ids.KNOWLEDGE_STATUS, data={"conflicts": 0}),
     )
 
 

@@ -112,7 +112,8 @@ def test_many_variables_move_at_once(canvas, page, server):
     assert sorted(saved_knowledge(page, server)["tiers"][0]) == sorted(NAMES)
 
 
-def test_a_conflict_lights_up_explains_itself_and_blocks_the_run(canvas, page, accessible):
+def test_a_conflict_lights_up_and_blocks_the_run(canvas, page, accessible, watch):
+    watch.allow("status of 422.*/preview")
     for source, target in [(DOTTED, PROTO), (IL6, TNF), (TNF, QUOTED), (QUOTED, IL6)]:
         canvas.draw(source, target)
     run = page.get_by_role("button", name="Run", exact=True)
@@ -127,7 +128,8 @@ def test_a_conflict_lights_up_explains_itself_and_blocks_the_run(canvas, page, a
     assert canvas.ask("cy.$('.conflict').length") == 0
 
 
-def test_knowledge_of_a_name_that_the_table_lacks_is_kept_until_it_is_settled(page, server):
+def test_knowledge_of_a_name_that_the_table_lacks_is_kept_until_it_is_settled(page, server, watch):
+    watch.allow("status of 422.*/preview")
     knowledge = {"required": [["IL6", TNF]], "tiers": [[DOTTED], [DOTTED]]}
     canvas = open_knowledge(page, server, noise_table(NAMES), knowledge)
     canvas.draw(QUOTED, MARKUP, "Forbidden")
@@ -180,7 +182,10 @@ def test_the_table_edits_by_keyboard_and_takes_a_pasted_list(canvas, page, serve
     )
     page.get_by_label("From", exact=True).press("Control+v")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Imported 2 edges.")).to_be_visible()
+    review = page.get_by_role("dialog", name="Check the import")
+    expect(review).to_contain_text("Added: 2")
+    review.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("button", name="Take it back")).to_be_visible()
 
     knowledge = saved_knowledge(page, server)
     assert knowledge["initial"] == [[DOTTED, IL6]]
@@ -190,23 +195,29 @@ def test_the_table_edits_by_keyboard_and_takes_a_pasted_list(canvas, page, serve
 
 
 def test_import_asks_about_unknown_names_and_export_gives_the_knowledge(canvas, page, accessible):
-    given = {"required": [["IL-66", TNF], ["zzz", TNF]], "tiers": [["IL-66"], [TNF]]}
+    canvas.draw(QUOTED, MARKUP)
+    given = {"required": [["IL-8", TNF], ["zzz", TNF]], "tiers": [["IL-8"], [TNF]]}
+    given["initial"] = [[QUOTED, MARKUP]]
     file = {"name": "k.json", "mimeType": "application/json", "buffer": json.dumps(given).encode()}
     page.get_by_role("button", name="Import").click()
     page.get_by_label("From a file").set_input_files(file)
     page.get_by_role("dialog").get_by_role("button", name="Import").click()
-    expect(page.get_by_label("Variable meant by IL-66")).to_have_value(IL6)
-    expect(page.get_by_label("Variable meant by zzz")).to_have_value("")
+    expect(page.get_by_label("Variable meant by IL-8")).to_have_value("")
+    page.get_by_label("Variable meant by IL-8").select_option(IL6)
+    expect(page.get_by_role("dialog")).to_contain_text(f"required {IL6} → {TNF}")
+    expect(page.get_by_role("dialog")).to_contain_text(f"required {QUOTED} → {MARKUP} stays")
     accessible(page)
     page.get_by_role("dialog", name="Check the import").get_by_role("button", name="Import").click()
+    expect(page.get_by_role("button", name="Take it back")).to_be_visible()
 
-    page.get_by_text("Export", exact=True).click()
+    page.get_by_title("Export", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("button", name="NEDAG knowledge").click()
     exported = json.loads(download.value.path().read_text())
-    assert (exported["required"], exported["tiers"]) == ([[IL6, TNF]], [[IL6], [TNF]])
+    assert exported["required"] == [[QUOTED, MARKUP], [IL6, TNF]]
+    assert exported["tiers"] == [[IL6], [TNF]]
 
-    page.get_by_text("Export", exact=True).click()
+    page.get_by_title("Export", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Tetrad knowledge").click()
     assert "requiredirect" in download.value.path().read_text()

@@ -1,5 +1,4 @@
 from itertools import combinations
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -7,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.browser import KnowledgeCanvas, noise_table, open_knowledge, saved_knowledge
 
 NAMES = list("abcdefg")
-KNOWLEDGE = "**/projects/*/knowledge"
+KNOWLEDGE = "**/projects/*/knowledge/edits"
 
 
 @pytest.fixture
@@ -18,10 +17,7 @@ def canvas(page, server):
 def hold_writes(page):
     """Keep the page's writes back, as a slow network would. Gives the function that ends this."""
     held = []
-    page.route(
-        KNOWLEDGE,
-        lambda route: held.append(route) if route.request.method == "PUT" else route.continue_(),
-    )
+    page.route(KNOWLEDGE, lambda route: held.append(route))
 
     def release():
         for route in held:
@@ -39,8 +35,7 @@ def test_twenty_rapid_edits_lose_none(canvas, page, server):
     assert saved_knowledge(page, server)["required"] == pairs
 
 
-def test_two_tabs_that_edit_at_the_same_time_keep_both_edits(canvas, page, server, watch):
-    watch.allow("status of 409")
+def test_two_tabs_that_edit_at_the_same_time_keep_both_edits(canvas, page, server):
     canvas.add_tiers(2)
     canvas.saved()
     second = page.context.new_page()
@@ -110,6 +105,14 @@ def test_a_moved_node_stays_where_it_was_put(canvas, page):
     assert KnowledgeCanvas(page).ask("node('a').position()") == moved
 
 
-def test_random_edits_undo_exactly_and_leave_every_node_apart_and_in_its_lane(page):
-    page.goto("/assets/logo.svg")
-    assert page.evaluate(Path(__file__).with_name("random_edits.js").read_text()) == []
+def test_undo_outlasts_a_reload_and_the_history_names_each_change(canvas, page, server):
+    canvas.draw("a", "b")
+    canvas.draw("a", "b", "Forbidden")
+    expect(page.get_by_text("Replaced required a → b by forbidden a → b.")).to_be_visible()
+    page.reload()
+    canvas = KnowledgeCanvas(page)
+    page.get_by_role("button", name="Undo").click()
+    assert canvas.edges() == [("a", "b", "required")]
+    page.get_by_role("button", name="Changes of knowledge").click()
+    page.get_by_role("dialog").get_by_role("button", name="Redo").click()
+    assert saved_knowledge(page, server)["forbidden"] == [["a", "b"]]

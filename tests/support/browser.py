@@ -212,8 +212,15 @@ class KnowledgeCanvas(Canvas):
 
     def edges(self):
         """What is drawn, as sorted (source, target, kind)."""
-        drawn = self.ask("cy.edges().map((edge) => edge.data('edge'))")
+        self.saved()
+        drawn = self.ask("cy.edges().not('.suggested').map((edge) => edge.data('edge'))")
         return sorted((edge["source"], edge["target"], edge["kind"]) for edge in drawn)
+
+    def suggested(self):
+        """The preview's edges, once it has caught up."""
+        self.page.wait_for_selector("[data-previewing=done]")
+        drawn = self.ask("cy.edges('.suggested').map((edge) => edge.data('suggestion'))")
+        return {(edge["source"], edge["target"]) for edge in drawn}
 
     def saved(self):
         self.page.evaluate("nedag.saved()")

@@ -6,6 +6,7 @@ from nedag_ui import theme
 from nedag_ui.canvas import BASE_STYLESHEET
 
 _GUESS = "#5a6fa8"
+_HIDDEN = "#8a4fa8"
 _ALARM = "#ff7a2f"
 
 
@@ -26,6 +27,7 @@ _CROSSED = _line(
 )
 
 _STYLES = {
+    "edge": {"z-index": 1},
     'node[kind = "categorical"]': {"shape": "cut-rectangle", "background-color": "#eef1f4"},
     "node:selected": {"background-color": theme.ACCENT_SOFT},
     "edge.required": _line(theme.ACCENT, width=3, arrow_scale=1.1),
@@ -36,6 +38,18 @@ _STYLES = {
         target_arrow_fill="hollow",
         arrow_scale=1.3,
     ),
+    "edge.undirected": _line(
+        _GUESS, line_style="dashed", line_dash_pattern=[9, 5], target_arrow_shape="none"
+    ),
+    "edge[confidence]": {"width": "mapData(confidence, 0.2, 1, 1, 2.6)"},
+    "edge.hidden": _line(
+        _HIDDEN,
+        line_style="dotted",
+        width=2.5,
+        source_arrow_shape="triangle",
+        source_arrow_color=_HIDDEN,
+    ),
+    "edge.suggested": _line("#b9c2cc", width=1.5, z_index=0, arrow_scale=1.1),
     "edge.forbidden": {**_CROSSED, "target-arrow-shape": "vee", "arrow-scale": 1.3},
     "edge.none": {**_CROSSED, "target-arrow-shape": "none"},
     ".conflict": {"underlay-color": _ALARM, "underlay-opacity": 0.45, "underlay-padding": 6},

@@ -11,7 +11,7 @@ from nedag_ui.components import attributes, empty_state, step_url
 from nedag_ui.knowledge.style import STYLESHEET
 from nedag_ui.knowledge.toolbar import toolbar
 
-_MOST_VARIABLES = 200
+_MOST_VARIABLES = 500
 
 
 def layout(project: dict[str, Any]) -> Component:
@@ -38,7 +38,12 @@ def layout(project: dict[str, Any]) -> Component:
     return html.Div(
         [toolbar(), html.Div([graph, table, sidebar], className="workspace")],
         className="knowledge",
-        **attributes(data_project=project["id"], data_dataset=dataset["id"]),
+        **attributes(
+            data_project=project["id"],
+            data_dataset=dataset["id"],
+            data_preview="on" if project["view"].get("preview", True) else "off",
+            data_questions="on" if project["view"].get("questions", True) else "off",
+        ),
     )
 
 

@@ -2,12 +2,11 @@
 
 import json
 
-from dash import Dash, Input, State, dcc
+from dash import Dash, Input, State, dcc, set_props
 from dash.development.base_component import Component
 
-from nedag.look import arrow, counted
 from nedag_ui import ids as page_ids
-from nedag_ui.client import ApiError, Json, api
+from nedag_ui.client import Json, api
 from nedag_ui.components import toast
 from nedag_ui.results import ids
 from nedag_ui.results.widgets import small_button
@@ -40,25 +39,20 @@ def correction_button(kind: str, source: str, target: str, label: str | None = N
     )
 
 
-def edits_for(kind: str, source: str, target: str) -> tuple[list[Json], str]:
-    """The API's edits for a correction, and a sentence that confirms it."""
+def edits_for(kind: str, source: str, target: str) -> list[Json]:
+    """The API's edits for a correction."""
     forth, back = (source, target), (target, source)
-    corrections: dict[str, tuple[dict[tuple[str, str], str | None], str]] = {
-        "require": ({forth: "required"}, f"{arrow(*forth)} is now required."),
-        "release": ({forth: None}, f"{arrow(*forth)} is no longer required."),
-        "reverse": ({back: "required"}, f"{arrow(*back)} is now required."),
-        "forbid": ({forth: "forbidden"}, f"{arrow(*forth)} is now forbidden."),
-        "separate": (
-            {forth: "forbidden", back: "forbidden"},
-            f"An edge between {source} and {target} is now forbidden either way.",
-        ),
+    corrections: dict[str, dict[tuple[str, str], str | None]] = {
+        "require": {forth: "required"},
+        "release": {forth: None},
+        "reverse": {back: "required"},
+        "forbid": {forth: "forbidden"},
+        "separate": {forth: "forbidden", back: "forbidden"},
     }
-    changes, outcome = corrections[kind]
-    edits = [
+    return [
         {"op": "set_edge", "source": start, "target": end, "kind": becomes}
-        for (start, end), becomes in changes.items()
+        for (start, end), becomes in corrections[kind].items()
     ]
-    return edits, outcome
 
 
 def register(app: Dash) -> None:
@@ -70,34 +64,21 @@ def register(app: Dash) -> None:
     )
     def correct(request: Json, run: Json, project_id: str) -> None:
         if request["kind"] == "guess":
-            _keep_as_guess(run, project_id)
+            edges = api().get(f"/runs/{run['id']}/result")["edges"]
+            guesses = {"initial": [[edge["source"], edge["target"]] for edge in edges]}
+            _change(project_id, [{"op": "include", "knowledge": guesses}])
             return
         if request["kind"] == "fix":
-            api().patch(
-                f"/datasets/{run['dataset_id']}/reading", json=json.loads(request["reading"])
-            )
-            outcome = "The change is listed under Data, where you can take it back."
+            reading = json.loads(request["reading"])
+            api().patch(f"/datasets/{run['dataset_id']}/reading", json=reading)
+            toast("The change is listed under Data, where you can take it back.", "success")
         else:
-            edits, outcome = edits_for(request["kind"], request["source"], request["target"])
-            _save_unless_conflicting(project_id, edits)
-        toast(outcome, "success")
+            edits = edits_for(request["kind"], request["source"], request["target"])
+            _change(project_id, edits, refuse_conflicts=True)
         start_run(project_id, run["settings"])
 
 
-def _keep_as_guess(run: Json, project_id: str) -> None:
-    edges = api().get(f"/runs/{run['id']}/result")["edges"]
-    edit = {"op": "set_initial", "edges": [[edge["source"], edge["target"]] for edge in edges]}
-    saved = api().post(f"/projects/{project_id}/knowledge/edits", json={"edits": [edit]})
-    guesses = counted(len(saved["knowledge"]["initial"]), "guessed edge")
-    toast(f"The next run starts from this graph: your knowledge now has {guesses}.", "success")
-
-
-def _save_unless_conflicting(project_id: str, edits: list[Json]) -> None:
-    path = f"/projects/{project_id}/knowledge"
-    before = api().get(path)["knowledge"]
-    after = api().post(f"{path}/edits", json={"edits": edits})
-    if after["conflicts"]:
-        api().put(path, json={"revision": after["revision"], "knowledge": before})
-        reason = after["conflicts"][0]["message"]
-        message = f"Nothing was changed, because your knowledge would be in conflict. {reason}"
-        raise ApiError(422, "knowledge_conflict", message)
+def _change(project_id: str, edits: list[Json], refuse_conflicts: bool = False) -> None:
+    body = {"edits": edits, "refuse_conflicts": refuse_conflicts}
+    change = api().post(f"/projects/{project_id}/knowledge/edits", json=body)["change"]
+    set_props(page_ids.TOAST, {"data": {"project": project_id, "change": change}})

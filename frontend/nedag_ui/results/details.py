@@ -77,7 +77,8 @@ def _outdated(run: Json, record: Json) -> str | None:
 
 def _statements(knowledge: Json) -> list[Any]:
     """What a body of knowledge says, whatever its order and its tiers' names."""
-    pairs = [sorted(knowledge[kind]) for kind in ("required", "forbidden", "initial")]
+    kinds = ("required", "forbidden", "initial", "confidence", "undirected", "hidden")
+    pairs = [sorted(knowledge.get(kind, [])) for kind in kinds]
     closed = knowledge["no_edges_within_tiers"]
     return [*pairs, [(sorted(t), i in closed) for i, t in enumerate(knowledge["tiers"]) if t]]
 

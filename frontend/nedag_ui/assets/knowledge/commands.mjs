@@ -59,6 +59,7 @@ export function makeCommands(editor) {
         target: source,
         kind,
       })),
+    setConfidence: (p) => store.edit(edits.setConfidence, graph.selection().edges, p),
     remove: () => store.edit(edits.removeEdges, graph.selection().edges),
     moveToTier: (tier) => store.edit(edits.moveToTier, graph.selection().names, tier),
   };

@@ -2,22 +2,25 @@
 
 import { h, notice } from "../shell/dom.mjs";
 import { counted, textButton } from "../shell/page.mjs";
-import { moveToTier, removeEdges, rename, reverseEdges } from "./edits.mjs";
-import { shownEdges, tierLabel } from "./model.mjs";
+import { moveToTier, removeEdges, reverseEdges } from "./edits.mjs";
+import { isDirected, shownEdges, tierLabel } from "./model.mjs";
 
 const MOST_SHOWN = 20;
 
 const isStranger = (conflict) => ["unknown_name", "column_left_out"].includes(conflict.code);
 
 export const edgeName = ({ source, target, kind }) =>
-  `${source} ${kind === "none" ? "–" : "→"} ${target}`;
+  `${source} ${isDirected(kind) ? "→" : "–"} ${target}`;
+
+/** Each pair is an old name and a new one, or null to forget it. */
+const rename = (store, ...pairs) =>
+  store.send([{ op: "rename", names: Object.fromEntries(pairs) }], { tell: true });
 
 export function conflictSection(editor) {
   const { conflicts, notices } = editor.store.check;
   if (!conflicts.length && !notices.length) return null;
   const strangers = conflicts.filter(isStranger).map((conflict) => conflict.variables[0]);
-  const forgetAll = () =>
-    editor.store.edit((draft) => strangers.forEach((name) => rename(draft, name, null)));
+  const forgetAll = () => rename(editor.store, ...strangers.map((name) => [name, null]));
   const items = [
     ...conflicts.slice(0, MOST_SHOWN).map((conflict) => card(editor, conflict)),
     ...notices.slice(0, MOST_SHOWN).map((each) => notice(each.message, each.level)),
@@ -46,9 +49,16 @@ function card({ graph, store, commands }, conflict) {
     commands.setView("canvas");
     graph.reveal(elements);
   };
-  const buttons = remedies(store.state, conflict).map(([label, ...edit]) =>
-    textButton(label, () => store.edit(...edit)),
-  );
+  const [name] = conflict.variables;
+  const buttons = isStranger(conflict)
+    ? [...conflict.suggestions, null].map((near) =>
+        textButton(near ? `Use ${near}` : "Remove it from the knowledge", () =>
+          rename(store, [name, near]),
+        ),
+      )
+    : remedies(store.state, conflict).map(([label, ...edit]) =>
+        textButton(label, () => store.edit(...edit)),
+      );
   return notice(
     conflict.message,
     "error",
@@ -64,12 +74,6 @@ function card({ graph, store, commands }, conflict) {
 /** [label, edit, ...details] for each way out. */
 function remedies(state, conflict) {
   const [name] = conflict.variables;
-  if (isStranger(conflict)) {
-    return [
-      ...conflict.suggestions.map((near) => [`Use ${near}`, rename, name, near]),
-      ["Remove it from the knowledge", rename, name, null],
-    ];
-  }
   if (conflict.code === "two_tiers") {
     return (state.homes.get(name) ?? []).map((id) => [
       `Keep it in ${tierLabel(state, id)}`,

@@ -7,10 +7,13 @@ import { makeCommands } from "./commands.mjs";
 import { exportKnowledge, openImport } from "./exchange.mjs";
 import { setUpGestures } from "./gestures.mjs";
 import { Graph } from "./graph.mjs";
+import { showHistory } from "./history.mjs";
 import { isTyping, setUpKeyboard } from "./keyboard.mjs";
 import { Lanes } from "./lanes.mjs";
 import { Layout } from "./layout.mjs";
+import { isBlank } from "./model.mjs";
 import { drawPanel } from "./panel.mjs";
+import { setUpPreview } from "./preview.mjs";
 import { Store } from "./store.mjs";
 import { Table } from "./table.mjs";
 
@@ -32,6 +35,7 @@ onReady("knowledge-canvas", async (cy, signal) => {
     .container()
     .closest(".canvas")
     .appendChild(h("div", { class: "canvas-overlay" }));
+  /** @type {any} */
   const editor = { cy, root, graph, layout, store, overlay, signal, kind: "required" };
   editor.commands = makeCommands(editor);
   editor.lanes = new Lanes(editor);
@@ -42,12 +46,13 @@ onReady("knowledge-canvas", async (cy, signal) => {
   setUpToolbar(editor);
   keepDrawn(editor);
   keepInStep(editor);
+  setUpPreview(editor);
   root.dataset.view = "canvas";
 });
 
 function keepDrawn(editor) {
   const { commands, cy, graph, lanes, layout, root, signal, store, table } = editor;
-  let laneCount = null;
+  let [laneCount, conflicts] = [null, null];
 
   function draw() {
     graph.draw(store.state);
@@ -55,17 +60,17 @@ function keepDrawn(editor) {
     graph.mark("conflict", graph.elementsOf(store.check.conflicts));
     table.draw();
     drawPanel(editor);
-    root.classList.toggle("blank", store.state.edges.size + store.state.order.length === 0);
-    root.querySelector("[data-action=undo]").disabled = !store.undos.length;
-    root.querySelector("[data-action=redo]").disabled = !store.redos.length;
+    root.classList.toggle("blank", isBlank(store.state));
+    for (const step of ["undo", "redo"])
+      root.querySelector(`[data-action=${step}]`).disabled = !store.can(step);
     if (lanes.list.length !== laneCount) commands.fit();
     laneCount = lanes.list.length;
   }
 
   function report() {
-    dash_clientside.set_props("knowledge-status", {
-      data: { conflicts: store.check.conflicts.length, saving: false },
-    });
+    if (conflicts === store.check.conflicts.length) return;
+    conflicts = store.check.conflicts.length;
+    dash_clientside.set_props("knowledge-status", { data: { conflicts } });
   }
 
   cy.scratch("frame", () => {
@@ -81,8 +86,7 @@ function keepDrawn(editor) {
   });
 
   store.addEventListener("change", draw, { signal });
-  store.addEventListener("check", draw, { signal });
-  store.addEventListener("check", report, { signal });
+  store.addEventListener("change", report, { signal });
 
   let frame = 0;
   cy.on("select unselect", () => {
@@ -137,7 +141,7 @@ function setUpSearch(editor) {
     graph.reveal(found());
     if (root.dataset.view === "table") return;
     box.value = "";
-    box.oninput();
+    box.dispatchEvent(new Event("input"));
     box.blur();
   };
   store.addEventListener("change", () => box.value && queueMicrotask(fade), { signal });
@@ -149,8 +153,9 @@ function setUpToolbar(editor) {
   onAction("edge-kind", ({ kind }) => commands.setKind(kind));
   onAction("add-tier", commands.addTier);
   onAction("tidy", commands.tidy);
-  onAction("undo", () => store.undo());
-  onAction("redo", () => store.redo());
+  onAction("undo", () => store.travel("undo"));
+  onAction("redo", () => store.travel("redo"));
+  onAction("knowledge-history", () => showHistory(editor));
   onAction("import-knowledge", () => openImport(editor));
   onAction("export-knowledge", ({ format }) => exportKnowledge(editor, format));
   addEventListener("nedag-file", ({ detail: file }) => openImport(editor, { file }), { signal });
@@ -160,7 +165,7 @@ function setUpToolbar(editor) {
     const listInForm = event.target.closest(".new-edge") && /[\t\n→]|->/.test(text);
     if (!text || (isTyping(event) && !listInForm)) return;
     event.preventDefault();
-    openImport(editor, { text });
+    openImport(editor, { text, kind: editor.table.chosenKind() });
   }
   addEventListener("paste", onPaste, { signal });
 }

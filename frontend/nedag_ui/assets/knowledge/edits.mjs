@@ -1,6 +1,6 @@
-/* Every way to change knowledge. Each takes a draft copy of the state and alters it. */
+/* Every way to change knowledge by hand. Each takes a draft copy of the state and alters it. */
 
-import { newId, pairKey, tierOf } from "./model.mjs";
+import { isGuess, LINKS, linkKey, newId, pairKey, tierOf } from "./model.mjs";
 
 const pairsOf = ({ source, target, kind }) =>
   kind === "none" ? [pairKey(source, target), pairKey(target, source)] : [pairKey(source, target)];
@@ -8,34 +8,53 @@ const listOf = (edge) => (edge.kind === "none" ? "forbidden" : edge.kind);
 
 /** Drawing over an edge replaces it. */
 export function drawEdge(draft, edge) {
-  for (const key of pairsOf(edge)) draft.edges.set(key, [listOf(edge)]);
+  const { source, target, kind } = edge;
+  if (LINKS.includes(kind)) draft.links.set(linkKey(kind, source, target), true);
+  else for (const key of pairsOf(edge)) draft.edges.set(key, [listOf(edge)]);
+  if (kind === "required" || kind === "initial")
+    draft.links.delete(linkKey("undirected", source, target));
+  dropIdleConfidence(draft, edge);
 }
 
 export function removeEdges(draft, edges) {
   for (const edge of edges) {
+    draft.links.delete(linkKey(edge.kind, edge.source, edge.target));
     for (const key of pairsOf(edge)) {
       const left = (draft.edges.get(key) ?? []).filter((kind) => kind !== listOf(edge));
       if (left.length) draft.edges.set(key, left);
       else draft.edges.delete(key);
     }
+    dropIdleConfidence(draft, edge);
   }
 }
 
+function dropIdleConfidence(draft, { source, target }) {
+  if (draft.links.has(linkKey("undirected", source, target))) return;
+  for (const key of pairsOf({ source, target, kind: "none" }))
+    if (!draft.edges.get(key)?.includes("initial")) draft.confidence.delete(key);
+}
+
 export function retypeEdges(draft, edges, kind) {
-  for (const edge of edges) {
-    if (edge.kind === "none") draft.edges.delete(pairKey(edge.target, edge.source));
-    drawEdge(draft, { ...edge, kind });
-  }
+  const changed = edges.filter((edge) => edge.kind !== kind);
+  removeEdges(draft, changed);
+  for (const edge of changed) drawEdge(draft, { ...edge, kind });
+}
+
+export function setConfidence(draft, edges, p) {
+  for (const { source, target } of edges.filter(isGuess))
+    draft.confidence.set(pairKey(source, target), p);
 }
 
 /** Whatever is said of the two directions changes places. */
 export function reverseEdges(draft, edges) {
-  const before = new Map(draft.edges);
-  const take = (key, from) =>
-    before.has(from) ? draft.edges.set(key, before.get(from)) : draft.edges.delete(key);
-  for (const { source, target } of edges) {
-    take(pairKey(target, source), pairKey(source, target));
-    take(pairKey(source, target), pairKey(target, source));
+  for (const map of [draft.edges, draft.confidence]) {
+    const before = new Map(map);
+    const take = (key, from) =>
+      before.has(from) ? map.set(key, before.get(from)) : map.delete(key);
+    for (const { source, target } of edges.filter(({ kind }) => !LINKS.includes(kind))) {
+      take(pairKey(target, source), pairKey(source, target));
+      take(pairKey(source, target), pairKey(target, source));
+    }
   }
 }
 
@@ -54,8 +73,8 @@ export function moveToTier(draft, names, tier) {
   }
 }
 
-export function addTier(draft, tier = { name: "", closed: false }) {
-  const id = newId();
+export function addTier(draft, tier = { name: "", closed: false }, id = newId()) {
+  if (draft.tiers.has(id)) return id;
   draft.tiers.set(id, tier);
   draft.order.push(id);
   return id;
@@ -77,38 +96,4 @@ export function removeTier(draft, id) {
   }
   draft.tiers.delete(id);
   draft.order = draft.order.filter((other) => other !== id);
-}
-
-/** Say of `variable` what was said of `name`, or forget `name` if `variable` is null. */
-export function rename(draft, name, variable) {
-  for (const [key, kinds] of [...draft.edges]) {
-    const pair = JSON.parse(key);
-    if (!pair.includes(name)) continue;
-    draft.edges.delete(key);
-    if (variable === null) continue;
-    const renamed = pairKey(...pair.map((end) => (end === name ? variable : end)));
-    draft.edges.set(renamed, [...new Set([...(draft.edges.get(renamed) ?? []), ...kinds])]);
-  }
-  if (variable !== null && draft.homes.has(name)) {
-    draft.homes.set(variable, [
-      ...new Set([...(draft.homes.get(variable) ?? []), ...draft.homes.get(name)]),
-    ]);
-  }
-  draft.homes.delete(name);
-}
-
-export function clearTiers(draft) {
-  for (const id of [...draft.order]) removeTier(draft, id);
-}
-
-/** Add another state's edges. Its tiers, if it has any, replace the draft's. */
-export function include(draft, other) {
-  for (const [key, kinds] of other.edges) draft.edges.set(key, kinds);
-  if (!other.order.length) return;
-  draft.positions.clear();
-  Object.assign(draft, {
-    order: [...other.order],
-    tiers: new Map(other.tiers),
-    homes: new Map(other.homes),
-  });
 }

@@ -1,18 +1,24 @@
 /* Import from a file or pasted text, and export. */
 
 import { request, saved } from "../shell/api.mjs";
+import { describeChange } from "../shell/changes.mjs";
 import { openDialog, refusal } from "../shell/dialog.mjs";
-import { h, notice, toast } from "../shell/dom.mjs";
+import { h, notice } from "../shell/dom.mjs";
 import { counted, download, field, formData, select } from "../shell/page.mjs";
-import { clearTiers, include, rename } from "./edits.mjs";
-import { fromApi, shownEdges } from "./model.mjs";
 
 const EDGES_AS = [
   ["", "Initial guesses, unless it is a whitelist or blacklist"],
   ["required", "Required"],
   ["initial", "Initial guesses"],
   ["forbidden", "Forbidden"],
+  ["none", "No edge either way"],
 ];
+const STEPS = [
+  ["0", "No, only direct links"],
+  ...[1, 2, 3].map((steps) => [`${steps}`, `Through up to ${counted(steps, "unmeasured name")}`]),
+];
+
+const tick = (label, box) => h("label", { class: "row" }, box, label);
 
 export async function exportKnowledge({ store }, format) {
   await saved();
@@ -21,13 +27,14 @@ export async function exportKnowledge({ store }, format) {
     openDialog({ title: "About this export", body: notices.map((text) => notice(text)) });
 }
 
-export function openImport(editor, { text = "", file = null } = {}) {
+export function openImport(editor, { text = "", file = null, kind = editor.kind } = {}) {
   const picker = h("input", { type: "file", name: "file" });
   if (file) {
     const transfer = new DataTransfer();
     transfer.items.add(file);
     picker.files = transfer.files;
   }
+  const example = "smoking -> tar\ntar -> cancer";
   const { form } = openDialog({
     title: "Import knowledge",
     width: 560,
@@ -35,105 +42,122 @@ export function openImport(editor, { text = "", file = null } = {}) {
       field(
         "From a file",
         picker,
-        "NEDAG JSON, Tetrad, DAGitty, GraphML, SIF, or a list of edges or tiers in CSV.",
+        "NEDAG, Tetrad, DAGitty, R formulas, GraphML, SIF, OmniPath, STRING, or a list in CSV.",
       ),
       field(
         "Or paste a list",
-        h(
-          "textarea",
-          { class: "input", name: "pasted", rows: 5, placeholder: "smoking -> tar\ntar -> cancer" },
-          text,
-        ),
+        h("textarea", { class: "input", name: "pasted", rows: 4, placeholder: example }, text),
         "One edge on each line, cause first. Two columns from a spreadsheet work too.",
       ),
       field(
         "Where the source does not say, its edges are",
-        select(EDGES_AS, text ? editor.kind.replace("none", "forbidden") : "", { name: "edges" }),
+        select(EDGES_AS, file ? "" : kind, { name: "edges" }),
       ),
+      tick("Clear what I have drawn first", h("input", { type: "checkbox", name: "replace" })),
       h(
-        "label",
-        { class: "row" },
-        h("input", { type: "checkbox", name: "replace" }),
-        "Clear what I have drawn first",
+        "details",
+        { class: "advanced" },
+        h("summary", {}, "For a pathway database"),
+        field(
+          "Aliases",
+          h("input", { type: "file", name: "aliases" }),
+          "Two columns: its name, yours.",
+        ),
+        field("Link variables through others", select(STEPS, "0", { name: "via" })),
       ),
     ],
     confirm: "Import",
-    async submit({ pasted, edges, replace }) {
+    async submit({ pasted, edges, replace, aliases, via }) {
       const source =
         picker.files[0] ?? (pasted.value.trim() && new File([pasted.value], "pasted.txt"));
       if (!source) throw refusal("Choose a file, or paste a list of edges.");
-      const body = formData({
-        file: source,
+      const fields = {
         edges_as: edges.value || null,
-        keep_unmatched: "true",
-      });
-      const imported = await request(
-        "POST",
-        `/datasets/${editor.root.dataset.dataset}/knowledge/import`,
-        body,
-      );
-      review(editor, imported, replace.checked);
+        alias_file: aliases.files[0],
+        via: via.value,
+      };
+      const path = `/datasets/${editor.root.dataset.dataset}/knowledge/import`;
+      const read = (pairs) =>
+        request(
+          "POST",
+          path,
+          formData({ file: source, aliases: JSON.stringify(pairs), ...fields }),
+        );
+      await review(editor, read, replace.checked);
     },
   });
+  // The canvas's kind is for what is pasted. A file is more often a first guess.
+  picker.onchange = () => (form.querySelector("select").value = "");
   if (text || file) form.querySelector(".primary").focus();
 }
 
-/** Take the import at once, unless the user must first see a notice or settle a name. */
-function review(editor, imported, replace) {
-  const incoming = fromApi(imported);
-  const { unmatched } = imported;
-  const notices = imported.notices
-    .filter((each) => each.code !== "unmatched_names")
-    .map((each) => notice(each.message, each.level));
-  if (!replace && incoming.order.length && editor.store.state.order.length) {
-    notices.push(notice("The imported tiers will replace the ones that you have.", "warning"));
-  }
-  if (!unmatched.length && !notices.length) return apply(editor, incoming, replace);
+/** Show what would be added, changed and skipped, again whenever a name is settled. */
+async function review({ commands, graph, store }, read, clear) {
+  const first = await read([]);
+  const questions = first.unmentioned
+    ? first.unmentioned.map(aboutOurs)
+    : first.unmatched.map((name) => aboutTheirs(name, [...graph.nodes.keys()]));
+  const override = h("input", { type: "checkbox" });
+  const overriding = tick("Let the import replace what it contradicts", override);
+  const outcome = h("div", { class: "stack", "aria-live": "polite" });
 
-  const choices = unmatched.map(({ name, suggestions }) => nameChoice(editor, name, suggestions));
-  const lead = `${counted(unmatched.length, "name")} in the import ${unmatched.length === 1 ? "is" : "are"} not among your variables. Say which is meant.`;
-  const row = (choice, index) =>
-    h("li", {}, h("span", { class: "grow" }, unmatched[index].name), choice);
-  openDialog({
+  async function edits() {
+    const pairs = questions.filter(({ choice }) => choice.value).map(({ pair }) => pair());
+    const { knowledge, notices } = pairs.length ? await read(pairs) : first;
+    const include = { op: "include", knowledge, override: override.checked, clear_first: clear };
+    return { edits: [include], notices: notices.filter(({ code }) => code !== "unmatched_names") };
+  }
+
+  async function rehearse() {
+    await saved();
+    const { notices, ...body } = await edits();
+    const { change } = await request("POST", `${store.path}/edits`, { ...body, dry_run: true });
+    overriding.hidden = !change.skipped.length && !override.checked;
+    const notes = notices.map(({ message, level }) => notice(message, level));
+    outcome.replaceChildren(...notes, describeChange(change));
+  }
+
+  // With nothing settled yet, "clear first" may be refused for an import that only needs names.
+  await rehearse().catch((error) => (questions.length ? null : Promise.reject(error)));
+  const rows = questions.map(({ name, choice }) =>
+    h("li", {}, h("span", { class: "grow" }, name), choice),
+  );
+  const lead = first.unmentioned
+    ? "The source does not mention these variables. Does it call them something else?"
+    : "These names are not among your variables. Say which is meant.";
+  const { form, attempt } = openDialog({
     title: "Check the import",
     width: 560,
     body: [
-      ...notices,
-      unmatched.length > 0 && h("p", {}, lead),
-      h("ul", { class: "plain-list unmatched" }, choices.map(row)),
+      rows.length > 0 && h("p", {}, lead),
+      rows.length > 0 && h("ul", { class: "plain-list unmatched" }, rows),
+      outcome,
+      overriding,
     ],
     confirm: "Import",
-    submit() {
-      unmatched.forEach(({ name }, index) => rename(incoming, name, choices[index].value || null));
-      apply(editor, incoming, replace);
+    async submit() {
+      store.send((await edits()).edits, { label: "Import", tell: true });
+      saved().then(commands.fit);
     },
   });
+  form.onchange = () => attempt(rehearse);
+  form.querySelector(".primary").focus();
 }
 
-function nameChoice({ graph }, name, suggestions) {
-  const others = [...graph.nodes.keys()].filter((variable) => !suggestions.includes(variable));
+/** Only a name that differs in case or punctuation is chosen beforehand. */
+function aboutTheirs({ name, suggestions, likely = "" }, variables) {
+  const others = variables.filter((variable) => !suggestions.includes(variable));
   const options = [
-    ...suggestions.map((near) => [near, `${near} (suggested)`]),
     ["", "Leave it out"],
+    ...suggestions.map((near) => [near, `${near} (similar)`]),
     ...others.map((other) => [other, other]),
   ];
-  return select(options, suggestions[0] ?? "", { "aria-label": `Variable meant by ${name}` });
+  const choice = select(options, likely, { "aria-label": `Variable meant by ${name}` });
+  return { name, choice, pair: () => [name, choice.value] };
 }
 
-function apply({ commands, store }, incoming, replace) {
-  store.edit((draft) => {
-    if (replace) {
-      draft.edges.clear();
-      clearTiers(draft);
-    }
-    include(draft, incoming);
-  });
-  commands.fit();
-  const found = [
-    [shownEdges(incoming).length, "edge"],
-    [incoming.order.length, "tier"],
-  ].filter(([number]) => number);
-  if (found.length)
-    toast(`Imported ${found.map((pair) => counted(...pair)).join(" and ")}.`, "success");
-  else toast("The import held no edges or tiers.", "info");
+function aboutOurs({ name, suggestions }) {
+  const placeholder = suggestions.length ? `${suggestions.join(", ")}?` : "";
+  const choice = h("input", { class: "input", placeholder, "aria-label": `Its name for ${name}` });
+  return { name, choice, pair: () => [choice.value.trim(), name] };
 }

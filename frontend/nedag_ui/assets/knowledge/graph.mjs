@@ -1,12 +1,14 @@
 /* Draws the state on the Cytoscape canvas, and says what is selected there. */
 
 import { bend } from "../canvas/bend.mjs";
-import { pairKey, shownEdges } from "./model.mjs";
+import { confidenceIn, isDirected, isGuess, pairKey, shownEdges } from "./model.mjs";
 
 const MOST_EDGES_TO_BEND = 1500;
 const CROWD = 30;
 
 export class Graph {
+  #suggested = [];
+
   constructor(cy) {
     this.cy = cy;
     this.nodes = new Map(cy.nodes().map((node) => [node.data("name"), node]));
@@ -33,10 +35,38 @@ export class Graph {
         if (!node.grabbed() && (node.position("x") !== x || node.position("y") !== y))
           node.position({ x, y });
       }
-      cy.edges()
+      this.own.filter((edge) => !wanted.delete(edge.id())).remove();
+      cy.add([...wanted].map(([id, edge]) => this.#element(id, edge, edge.kind, { edge })));
+      for (const element of this.own.filter((each) => isGuess(each.data("edge"))))
+        element.data("confidence", confidenceIn(state, element.data("edge")));
+    });
+    this.suggest(this.#suggested);
+  }
+
+  /** The expert's edges. */
+  get own() {
+    return this.cy.edges().not(".suggested");
+  }
+
+  /** Draw the preview's edges, but for those that the expert has drawn. */
+  suggest(edges) {
+    const { cy } = this;
+    const drawn = (edge) =>
+      ["required", "initial", "forbidden", "none"].some((kind) =>
+        cy.hasElementWithId(this.#id({ ...edge, kind })),
+      );
+    const fresh = edges.filter((edge) => !drawn(edge));
+    const wanted = new Map(fresh.map((edge) => [this.#id({ ...edge, kind: "suggested" }), edge]));
+    wanted.delete(null);
+    this.#suggested = edges;
+    cy.batch(() => {
+      cy.edges(".suggested")
         .filter((edge) => !wanted.delete(edge.id()))
         .remove();
-      cy.add([...wanted].map(([id, edge]) => this.#element(id, edge)));
+      const elements = [...wanted].map(([id, suggestion]) =>
+        this.#element(id, suggestion, "suggested", { suggestion }),
+      );
+      cy.add(elements).unselectify();
     });
     if (cy.edges().length <= MOST_EDGES_TO_BEND) bend(cy);
   }
@@ -64,11 +94,11 @@ export class Graph {
     const pairs = new Set(
       conflicts.flatMap((conflict) => conflict.edges.map((pair) => pairKey(...pair))),
     );
-    const edges = this.cy.edges().filter((element) => {
+    const edges = this.own.filter((element) => {
       const { source, target, kind } = element.data("edge");
       return (
         pairs.has(pairKey(source, target)) ||
-        (kind === "none" && pairs.has(pairKey(target, source)))
+        (!isDirected(kind) && pairs.has(pairKey(target, source)))
       );
     });
     return edges.union(this.named(conflicts.flatMap((conflict) => conflict.variables)));
@@ -122,13 +152,12 @@ export class Graph {
   /** Null for an edge to a name that is not on the canvas. */
   #id({ source, target, kind }) {
     const ends = [source, target].map((name) => this.nodes.get(name)?.id());
-    return ends.includes(undefined)
-      ? null
-      : [kind, ...(kind === "none" ? ends.sort() : ends)].join("-");
+    if (!isDirected(kind) && kind !== "suggested") ends.sort();
+    return ends.includes(undefined) ? null : [kind, ...ends].join("-");
   }
 
-  #element(id, edge) {
+  #element(id, edge, classes, data) {
     const [source, target] = [edge.source, edge.target].map((name) => this.nodes.get(name).id());
-    return { group: "edges", classes: edge.kind, data: { id, source, target, edge } };
+    return { group: "edges", classes, data: { id, source, target, ...data } };
   }
 }

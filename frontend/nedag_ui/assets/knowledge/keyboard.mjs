@@ -4,12 +4,13 @@ import { zoomBy } from "../canvas/view.mjs";
 import { openDialog } from "../shell/dialog.mjs";
 import { h } from "../shell/dom.mjs";
 
-const KIND_KEYS = { r: "required", i: "initial", f: "forbidden", n: "none" };
+const KIND_KEYS = { r: "required", i: "initial", f: "forbidden", n: "none", h: "hidden" };
 
+/** @type {[string[], string][]} */
 const SHORTCUTS = [
   [
-    ["R", "I", "F", "N"],
-    "Required, initial guess, forbidden, no edge either way: for the selected edges, or else for the next that you draw",
+    ["R", "I", "F", "N", "H"],
+    "Required, initial guess, forbidden, no edge either way, hidden cause: for the selected edges, or else for the next that you draw",
   ],
   [["V"], "Reverse the selected edges"],
   [["Delete"], "Delete the selected edges"],
@@ -47,8 +48,8 @@ export const isTyping = ({ target }) =>
 
 export function setUpKeyboard({ commands, cy, graph, root, signal, store }) {
   function withControl(key, shift) {
-    if (key === "y" || (key === "z" && shift)) return () => store.redo();
-    return { z: () => store.undo(), a: () => graph.select(cy.nodes().not(".faded")) }[key];
+    if (key === "y" || (key === "z" && shift)) return () => store.travel("redo");
+    return { z: () => store.travel("undo"), a: () => graph.select(cy.nodes().not(".faded")) }[key];
   }
 
   function plain(key) {

@@ -10,7 +10,9 @@ export class Lanes {
   #drawn = null;
 
   constructor({ cy, store, layout }) {
-    Object.assign(this, { cy, store, layout });
+    this.cy = cy;
+    this.store = store;
+    this.layout = layout;
     this.element = h("div", { class: "lanes" });
     cy.container().closest(".canvas").prepend(this.element);
     cy.on("viewport resize", () => this.#follow());
@@ -55,7 +57,10 @@ export class Lanes {
     this.list.forEach((lane, index) => {
       const top = index ? onScreen(lane.top) : 0;
       const bottom = lane.id ? onScreen(lane.bottom) : height;
-      this.element.children[index].style.cssText = `top: ${top}px; height: ${bottom - top}px`;
+      this.element.children[index].setAttribute(
+        "style",
+        `top: ${top}px; height: ${bottom - top}px`,
+      );
     });
   }
 

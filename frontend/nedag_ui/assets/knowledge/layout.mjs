@@ -147,6 +147,7 @@ export class Layout {
     return placed;
   }
 
+  /** @param {number[]} wish */
   *#spotsNear([wishX, wishY]) {
     const reach = Math.max((this.width - this.cell) / 2, Math.abs(wishX));
     for (let y = wishY; ; y += this.row) {

@@ -1,38 +1,56 @@
 /*
  * Knowledge as the editor holds it. A state is never changed in place.
  *
- *   edges      pairKey(source, target) -> kinds (more than one only in a conflict)
- *   tiers      id -> {name, closed}
- *   order      tier ids, earliest first
- *   homes      variable -> tier ids (more than one only in a conflict)
- *   positions  variable -> [x, y]
+ *   edges       pairKey(source, target) -> kinds (more than one only in a conflict)
+ *   links       linkKey(kind, a, b) -> true, for the kinds that have no direction
+ *   confidence  pairKey(source, target) -> the probability of a guess
+ *   tiers       id -> {name, closed}
+ *   order       tier ids, earliest first
+ *   homes       variable -> tier ids (more than one only in a conflict)
+ *   positions   variable -> [x, y]
  */
 
+/**
+ * @typedef {{order: string[]} & Record<"edges" | "links" | "confidence" | "tiers" | "homes"
+ *   | "positions", Map<string, any>>} State
+ * @typedef {{source: string, target: string, kind: string}} Edge
+ */
+
+/** @type {[string, string][]} */
 export const KINDS = [
   ["required", "Required"],
   ["initial", "Initial guess"],
   ["forbidden", "Forbidden"],
   ["none", "No edge either way"],
+  ["hidden", "Hidden cause"],
+  ["undirected", "Guess, either way"],
 ];
+export const LINKS = ["hidden", "undirected"];
+export const USUAL_CONFIDENCE = 0.8;
 
 const LISTS = ["required", "initial", "forbidden"];
-const MAPS = ["edges", "tiers", "homes", "positions"];
+const MAPS = ["edges", "links", "confidence", "tiers", "homes", "positions"];
 
 export const pairKey = (source, target) => JSON.stringify([source, target]);
+export const linkKey = (kind, a, b) => JSON.stringify([kind, ...[a, b].sort()]);
+export const isDirected = (kind) => LISTS.includes(kind);
+export const isGuess = ({ kind }) => kind === "initial" || kind === "undirected";
 export const newId = () => Math.random().toString(36).slice(2);
 export const tierOf = (state, name) => state.homes.get(name)?.at(-1) ?? null;
 export const tierLabel = (state, id) =>
   state.tiers.get(id).name || `Tier ${state.order.indexOf(id) + 1}`;
 export const same = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
+export const isBlank = (state) => state.edges.size + state.links.size + state.order.length === 0;
 
+/** @returns {State} */
 const withMaps = (order, make) => ({
   order: [...order],
-  ...Object.fromEntries(MAPS.map((key) => [key, make(key)])),
+  .../** @type {any} */ (Object.fromEntries(MAPS.map((key) => [key, make(key)]))),
 });
 export const copy = (state) => withMaps(state.order, (key) => new Map(state[key]));
-export const toPlain = (state) => withMaps(state.order, (key) => [...state[key]]);
 export const empty = () => withMaps([], () => new Map());
 
+/** @param {State} a @param {State} b */
 export function equal(a, b) {
   const sameMap = (key) =>
     a[key].size === b[key].size &&
@@ -40,34 +58,25 @@ export function equal(a, b) {
   return same(a.order, b.order) && MAPS.every(sameMap);
 }
 
+/** The probability that the expert gives a guess. @param {State} state @param {Edge} edge */
+export function confidenceIn({ confidence }, { source, target, kind }) {
+  const reverse = kind === "undirected" ? confidence.get(pairKey(target, source)) : undefined;
+  return confidence.get(pairKey(source, target)) ?? reverse ?? USUAL_CONFIDENCE;
+}
+
 const append = (map, key, value) => map.set(key, [...new Set([...(map.get(key) ?? []), value])]);
 const membersOf = (state, id) =>
   [...state.homes].filter(([, ids]) => ids.includes(id)).map(([name]) => name);
 
-/** The server keeps no tier ids, so recognise the tiers of `known` by name, members and place. */
-function tierIds({ tiers, tier_names: names }, known) {
-  const pairs = tiers.flatMap((members, index) =>
-    known.order.map((id, place) => {
-      const shared = members.filter((name) => known.homes.get(name)?.includes(id)).length;
-      const named = Boolean(names[index]) && names[index] === known.tiers.get(id).name;
-      return { index, id, score: 4 * named + Math.min(shared, 3) + 1.5 * (index === place) };
-    }),
-  );
-  const ids = tiers.map(() => null);
-  for (const { index, id, score } of pairs.sort((a, b) => b.score - a.score)) {
-    if (score && !ids[index] && !ids.includes(id)) ids[index] = id;
-  }
-  return ids.map((id) => id ?? newId());
-}
-
-export function fromApi({ knowledge, positions = {} }, known = empty()) {
-  const state = {
-    ...empty(),
-    order: tierIds(knowledge, known),
-    positions: new Map(Object.entries(positions)),
-  };
+export function fromApi({ knowledge, tier_ids: order, positions }) {
+  const state = { ...empty(), order, positions: new Map(Object.entries(positions)) };
   for (const kind of LISTS)
-    for (const pair of knowledge[kind]) append(state.edges, pairKey(...pair), kind);
+    for (const [source, target] of knowledge[kind])
+      append(state.edges, pairKey(source, target), kind);
+  for (const kind of LINKS)
+    for (const [a, b] of knowledge[kind] ?? []) state.links.set(linkKey(kind, a, b), true);
+  for (const [source, target, p] of knowledge.confidence ?? [])
+    state.confidence.set(pairKey(source, target), p);
   state.order.forEach((id, index) => {
     state.tiers.set(id, {
       name: knowledge.tier_names[index] ?? "",
@@ -78,14 +87,17 @@ export function fromApi({ knowledge, positions = {} }, known = empty()) {
   return state;
 }
 
+/** What bears on the graph, in one order whatever the state's. @param {State} state */
 export function toKnowledge(state) {
-  const list = (kind) =>
-    [...state.edges].filter(([, kinds]) => kinds.includes(kind)).map(([key]) => JSON.parse(key));
-  const names = state.order.map((id) => state.tiers.get(id).name);
+  const parsed = (map) => [...map.keys()].sort().map((key) => [JSON.parse(key), map.get(key)]);
+  const [edges, links] = [parsed(state.edges), parsed(state.links)];
+  const list = (kind) => edges.filter(([, kinds]) => kinds.includes(kind)).map(([pair]) => pair);
+  const pairs = (kind) => links.filter(([key]) => key[0] === kind).map(([key]) => key.slice(1));
   return {
     ...Object.fromEntries(LISTS.map((kind) => [kind, list(kind)])),
-    tiers: state.order.map((id) => membersOf(state, id)),
-    tier_names: names.some(Boolean) ? names : [],
+    ...Object.fromEntries(LINKS.map((kind) => [kind, pairs(kind)])),
+    confidence: parsed(state.confidence).map(([pair, p]) => [...pair, p]),
+    tiers: state.order.map((id) => membersOf(state, id).sort()),
     no_edges_within_tiers: state.order.flatMap((id, index) =>
       state.tiers.get(id).closed ? [index] : [],
     ),
@@ -94,6 +106,7 @@ export function toKnowledge(state) {
 
 /** Edges as they are shown: a pair forbidden both ways is one edge of the kind "none". */
 export function shownEdges(state) {
+  /** @type {Edge[]} */
   const shown = [];
   const seen = new Set();
   for (const [key, kinds] of state.edges) {
@@ -107,25 +120,9 @@ export function shownEdges(state) {
     }
     seen.add(key);
   }
+  for (const key of state.links.keys()) {
+    const [kind, source, target] = JSON.parse(key);
+    shown.push({ source, target, kind });
+  }
   return shown;
-}
-
-/** Make in `current` the changes that led from `before` to `after`. Undo and second tabs rest on this. */
-export function replay(before, after, current) {
-  const next = copy(current);
-  for (const map of MAPS) {
-    for (const key of before[map].keys()) if (!after[map].has(key)) next[map].delete(key);
-    for (const [key, value] of after[map])
-      if (!same(value, before[map].get(key))) next[map].set(key, value);
-  }
-  const preferred = same(before.order, after.order) ? current.order : after.order;
-  next.order = [...new Set([...preferred, ...current.order, ...after.order])].filter((id) =>
-    next.tiers.has(id),
-  );
-  for (const [name, ids] of next.homes) {
-    const left = ids.filter((id) => next.tiers.has(id));
-    if (left.length) next.homes.set(name, left);
-    else next.homes.delete(name);
-  }
-  return next;
 }

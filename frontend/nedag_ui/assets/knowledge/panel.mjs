@@ -1,18 +1,29 @@
 /* The side panel: conflicts, then what is selected, or else how to begin. */
 
-import { h, icon, notice, toast } from "../shell/dom.mjs";
+import { h, icon } from "../shell/dom.mjs";
 import { counted, field, select, textButton } from "../shell/page.mjs";
 import { conflictSection, edgeName } from "./conflicts.mjs";
-import { clearTiers } from "./edits.mjs";
 import { showShortcuts } from "./keyboard.mjs";
-import { KINDS, shownEdges, tierLabel, tierOf } from "./model.mjs";
+import {
+  confidenceIn,
+  isBlank,
+  isDirected,
+  isGuess,
+  KINDS,
+  shownEdges,
+  tierLabel,
+  tierOf,
+} from "./model.mjs";
+import { questionSection } from "./questions.mjs";
 import { redraw } from "./redraw.mjs";
 
 const MEANINGS = {
   required: "Will be in the graph. The data decide how strong it is.",
-  initial: "A place to start. The data may drop or reverse it.",
+  initial: "Needs less evidence, and keeps its direction unless the data fix the reverse.",
   forbidden: "Will not be in the graph. The reverse is allowed.",
   none: "Neither acts directly on the other.",
+  hidden: "Something that you did not measure acts on both. Estimates of effects allow for it.",
+  undirected: "Needs less evidence. The data choose its direction.",
 };
 
 const swatch = (kind) => h("span", { class: `swatch ${kind}` });
@@ -31,13 +42,18 @@ export function drawPanel(editor) {
     names.length === 1 && edgesOf(editor, names[0]),
     edges.length > 0 && edgeSection(editor, edges),
   ].filter(Boolean);
+  const questions = questionSection(editor, () => drawPanel(editor));
   redraw(editor.root.querySelector(".sidebar"), [
     h("div", { "aria-live": "polite" }, conflictSection(editor)),
-    h("div", {}, selected.length ? selected : [summarySection(editor), helpSection(editor)]),
+    h(
+      "div",
+      {},
+      selected.length ? selected : [questions ?? summarySection(editor), helpSection(editor)],
+    ),
   ]);
 }
 
-function edgeSection({ commands }, edges) {
+function edgeSection({ commands, store }, edges) {
   const shared = edges.every((edge) => edge.kind === edges[0].kind) ? edges[0].kind : null;
   const option = ([kind, label]) =>
     h(
@@ -59,27 +75,33 @@ function edgeSection({ commands }, edges) {
       KINDS.map(option),
     ),
     h("p", { class: "muted small" }, MEANINGS[shared] ?? "They are of different kinds."),
+    edges.every(isGuess) &&
+      confidenceField(confidenceIn(store.state, edges[0]), commands.setConfidence),
     h(
       "div",
       { class: "row" },
-      shared !== "none" && textButton([icon("arrow-left-right"), "Reverse"], commands.reverse),
+      edges.some(({ kind }) => isDirected(kind)) &&
+        textButton([icon("arrow-left-right"), "Reverse"], commands.reverse),
       textButton([icon("trash-2"), "Delete"], commands.remove),
     ),
   );
 }
 
-function variableSection({ commands, graph, store: { state } }, names) {
+function confidenceField(p, set) {
+  const steps = [...new Set([0.2, 0.5, 0.65, 0.8, 0.95, 0.99, p])].sort((a, b) => a - b);
+  const options = steps.map((each) => [`${each}`, `${Number((100 * each).toPrecision(3))}%`]);
+  const onchange = ({ target }) => set(Number(target.value));
+  return field("How sure are you?", select(options, `${p}`, { onchange }));
+}
+
+function variableSection({ commands, store: { state } }, names) {
   const homes = new Set(names.map((name) => tierOf(state, name) ?? ""));
   const options =
     homes.size > 1 ? [["several", "Several tiers"], ...tierOptions(state)] : tierOptions(state);
   const onchange = ({ target }) =>
     target.value !== "several" && commands.moveToTier(target.value || null);
-  const categorical =
-    names.length === 1 && graph.nodes.get(names[0]).data("kind") === "categorical";
   return section(
     names.length > 1 ? counted(names.length, "variable") : names[0],
-    categorical &&
-      notice("This column holds categories. It can be a cause, but nothing can point into it."),
     state.order.length
       ? field("Tier", select(options, homes.size > 1 ? "several" : [...homes][0], { onchange }))
       : h("p", { class: "muted small" }, "Add a tier to say what comes before what."),
@@ -125,18 +147,13 @@ function summarySection({ store }) {
         edges.filter((edge) => edge.kind === kind).length.toLocaleString("en"),
       ),
     );
-  return section("What you know", h("ul", { class: "legend-list small" }, KINDS.map(row)));
+  const listed = KINDS.filter(([kind], at) => at < 4 || edges.some((edge) => edge.kind === kind));
+  return section("What you know", h("ul", { class: "legend-list small" }, listed.map(row)));
 }
 
-function helpSection({ cy, store }) {
-  const clear = () => {
-    store.edit((draft) => {
-      draft.edges.clear();
-      clearTiers(draft);
-    });
-    toast("The knowledge is cleared. Undo brings it back.", "info");
-  };
-  const anything = store.state.edges.size + store.state.order.length > 0;
+function helpSection({ store }) {
+  const clear = () => store.send([{ op: "clear" }], { tell: true });
+  const anything = !isBlank(store.state);
   const tip = (lead, rest) =>
     h("p", { class: "small" }, h("strong", {}, lead), " ", h("span", { class: "muted" }, rest));
   return h(
@@ -147,8 +164,10 @@ function helpSection({ cy, store }) {
       "Say what comes first:",
       "add tiers and drag variables into them. No edge will point up to an earlier tier.",
     ),
-    cy.$('node[kind = "categorical"]').length > 0 &&
-      tip("Grey variables", "hold categories. They can be causes, but not effects."),
+    tip(
+      "Grey arrows",
+      "preview what the data suggest. Click one to require, reverse or forbid it.",
+    ),
     !anything && tip("All of this is optional.", "You can run with no knowledge at all."),
     h(
       "div",

@@ -1,34 +1,35 @@
-/* Holds the state, its undo history, and its way to the server. An edit shows before it is saved. */
+/* Holds the state and sends its changes to the server, one at a time. An edit shows at once. */
 
 import { request, saving } from "../shell/api.mjs";
+import { announceChange, ownChanges, summaryOf } from "../shell/changes.mjs";
 import { toast } from "../shell/dom.mjs";
-import { copy, empty, equal, fromApi, replay, same, toKnowledge, toPlain } from "./model.mjs";
+import { copy, empty, fromApi, newId, same } from "./model.mjs";
+import { applied, operationsBetween } from "./operations.mjs";
 
 const LONGEST_RETRY_MS = 4000;
 
 export class Store extends EventTarget {
   state = empty();
   check = { conflicts: [], notices: [] };
-  undos = [];
-  redos = [];
+  history = [];
 
   #stored = empty(); // the state at #revision on the server
-  #sent = null; // the state in a write whose answer has not come
+  #waiting = []; // changes {id, edits, label, tell}, and steps {step, id} through the history
   #revision = -1;
   #writing = false;
 
   /** `arrange(state)` gives the state with a position for every variable. */
-  constructor(projectId, arrange) {
+  constructor(project, arrange) {
     super();
-    this.path = `/projects/${projectId}/knowledge`;
+    this.project = project;
+    this.path = `/projects/${project}/knowledge`;
     this.arrange = arrange;
   }
 
-  /** Start from the server's state, with any edits that a closed tab did not get to save. */
+  /** Start from the server's state, with any changes that a closed tab did not get to save. */
   async load() {
     const answer = await request("GET", this.path);
-    const left = this.#unsavedEdits();
-    if (left) [this.#stored, this.#sent, this.state] = left.map((plain) => plain && copy(plain));
+    this.#waiting = this.#leftOver();
     this.#receive(answer);
     this.#save();
   }
@@ -37,72 +38,74 @@ export class Store extends EventTarget {
   async refresh() {
     if (this.#writing) return;
     const answer = await request("GET", this.path).catch(() => null);
-    if (!answer || this.#writing || answer.revision < this.#revision) return;
-    if (answer.revision > this.#revision) this.#receive(answer);
-    else this.#setCheck(answer);
+    if (answer && !this.#writing && answer.revision >= this.#revision) this.#receive(answer);
   }
 
+  /** Make one of edits.mjs's changes. */
   edit(change, ...details) {
     const draft = copy(this.state);
     change(draft, ...details);
     const after = this.arrange(draft);
-    if (!equal(this.state, after)) {
-      this.undos.push([this.state, after]);
-      this.redos = [];
-    }
-    this.#show(after);
+    // Positions that the page chose are saved too, so that nothing jumps on the next visit.
+    const { positions } = applied(this.#stored, this.#operations());
+    if (operationsBetween(this.state, after).length)
+      this.send(operationsBetween({ ...this.state, positions }, after));
+    else this.#show();
+  }
+
+  /** Make the API's edits as one change. With `tell`, say afterwards what it did. */
+  send(edits, { label = "", tell = false } = {}) {
+    this.#waiting.push({ id: newId(), edits, label, tell });
+    this.#show();
     this.#save();
   }
 
-  undo() {
-    this.#travel(this.undos, this.redos);
-  }
-
-  redo() {
-    this.#travel(this.redos, this.undos);
-  }
-
-  #travel(from, to) {
-    if (!from.length) return;
-    const [before, after] = from.pop();
-    to.push([after, before]);
-    this.#show(this.arrange(replay(after, before, this.state)));
+  /** Undo or redo one's own change: this one, or else the next in line. */
+  travel(step, id = null) {
+    this.#waiting.push({ step, id });
     this.#save();
   }
 
-  #show(state) {
-    this.state = state;
+  /** Whether there is something to undo, or to redo. @param {"undo" | "redo"} step */
+  can(step) {
+    return this.#waiting.length > 0 || this.#next(step) !== undefined;
+  }
+
+  #next(step) {
+    const here = ownChanges(this.project);
+    const own = this.history.filter(({ id, mine }) => mine && (!here.length || here.includes(id)));
+    if (step === "undo") return own.find(({ undone }) => undone === null)?.id;
+    const undone = own.filter((each) => each.undone > own[0].revision);
+    return undone.sort((a, b) => b.undone - a.undone)[0]?.id;
+  }
+
+  #operations() {
+    return this.#waiting.flatMap(({ edits = [] }) => edits);
+  }
+
+  #show() {
+    this.state = this.arrange(applied(this.#stored, this.#operations()));
     this.dispatchEvent(new Event("change"));
   }
 
-  #setCheck({ conflicts, notices }) {
-    if (same(this.check, { conflicts, notices })) return;
-    this.check = { conflicts, notices };
-    this.dispatchEvent(new Event("check"));
-  }
-
-  /** Put our unsaved edits on top of the server's newer state. */
   #receive(answer) {
-    const arrived = this.#sent && same(toKnowledge(this.#sent), toKnowledge(fromApi(answer)));
-    const base = arrived ? this.#sent : this.#stored;
-    this.#stored = this.arrange(fromApi(answer, base));
-    this.#sent = null;
-    this.#revision = answer.revision;
-    this.#show(this.arrange(replay(base, this.state, this.#stored)));
-    this.#setCheck(answer);
+    const check = { conflicts: answer.conflicts, notices: answer.notices };
+    if (answer.revision === this.#revision && same(check, this.check)) return;
+    [this.#stored, this.#revision] = [fromApi(answer), answer.revision];
+    [this.history, this.check] = [answer.history, check];
+    this.#show();
   }
 
   #save() {
-    this.#keepUnsavedEdits();
-    if (!this.#writing && !equal(this.state, this.#stored)) saving(this.#writeAll());
+    this.#keepWaiting();
+    if (!this.#writing && this.#waiting.length) saving(this.#writeAll());
   }
 
   async #writeAll() {
     this.#writing = true;
-    let failures = 0;
-    while (this.#sent || !equal(this.state, this.#stored)) {
+    for (let failures = 0; this.#waiting.length; this.#keepWaiting()) {
       try {
-        await this.#write();
+        await this.#write(this.#waiting[0]);
         failures = 0;
       } catch (error) {
         if (error.status === undefined) throw error;
@@ -112,36 +115,33 @@ export class Store extends EventTarget {
       }
     }
     this.#writing = false;
-    this.#keepUnsavedEdits();
     document.body.classList.remove("unsaved");
     this.dispatchEvent(new Event("saved"));
   }
 
-  async #write() {
-    // After a failure, ask first: the write may have arrived although its answer did not.
-    if (this.#sent) return this.#receive(await request("GET", this.path));
-    const sent = (this.#sent = this.state);
-    this.#keepUnsavedEdits();
-    const body = {
-      revision: this.#revision,
-      knowledge: toKnowledge(sent),
-      positions: Object.fromEntries(sent.positions),
-    };
-    try {
-      const answer = await request("PUT", this.path, body);
-      [this.#stored, this.#sent, this.#revision] = [sent, null, answer.revision];
-      this.#setCheck(answer);
-    } catch (error) {
-      if (error.status !== 409) throw error;
-      this.#sent = null;
-      this.#receive(await request("GET", this.path));
-    }
+  /** Each request names its change, so one that is sent twice counts once. */
+  async #write(item) {
+    const { step, tell, ...change } = item;
+    if (step) item.id ??= this.#next(step);
+    const address = step ? `history/${item.id}/${step}` : "edits";
+    const answer =
+      item.id && (await request("POST", `${this.path}/${address}`, step ? {} : change));
+    this.#waiting.shift();
+    if (!answer) return this.#show();
+    if (!step) ownChanges(this.project, answer.change.id);
+    this.#revision = -1;
+    this.#receive(answer);
+    const { replaced, removed, skipped } = answer.change;
+    const overrides = change.edits?.some(({ op }) => op === "set_edge" || op === "remove_tier");
+    if (step && skipped.length) toast(summaryOf(answer.change), "info");
+    else if (tell || (overrides && replaced.length + removed.length > 0))
+      announceChange(this.project, answer.change);
   }
 
   #giveUp(error) {
     toast(`Your last edit could not be saved, and is undone. ${error.message}`);
-    this.#sent = null;
-    this.#show(this.#stored);
+    this.#waiting.shift();
+    this.#show();
   }
 
   #waitOut(error, failures) {
@@ -154,26 +154,21 @@ export class Store extends EventTarget {
     return new Promise((wake) => setTimeout(wake, Math.min(LONGEST_RETRY_MS, 250 * 2 ** failures)));
   }
 
-  #keepUnsavedEdits() {
-    const states = [this.#stored, this.#sent, this.state];
+  #keepWaiting() {
+    const changes = this.#waiting.filter(({ edits }) => edits);
     try {
-      if (!this.#sent && equal(this.state, this.#stored)) localStorage.removeItem(this.path);
-      else
-        localStorage.setItem(
-          this.path,
-          JSON.stringify({ version: 1, states: states.map((state) => state && toPlain(state)) }),
-        );
+      if (changes.length) localStorage.setItem(this.path, JSON.stringify({ changes }));
+      else localStorage.removeItem(this.path);
     } catch {
       // The browser's storage is full or switched off. Saving to the server does not need it.
     }
   }
 
-  #unsavedEdits() {
+  #leftOver() {
     try {
-      const kept = JSON.parse(localStorage.getItem(this.path));
-      return kept?.version === 1 ? kept.states : null;
+      return JSON.parse(localStorage.getItem(this.path))?.changes ?? [];
     } catch {
-      return null;
+      return [];
     }
   }
 }

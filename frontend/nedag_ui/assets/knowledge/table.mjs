@@ -6,7 +6,7 @@ import { edgeName } from "./conflicts.mjs";
 import { drawEdge, moveToTier, removeEdges, retypeEdges, reverseEdges } from "./edits.mjs";
 import { openImport } from "./exchange.mjs";
 import { tierControls } from "./lanes.mjs";
-import { KINDS, pairKey, shownEdges, tierOf } from "./model.mjs";
+import { isDirected, KINDS, pairKey, shownEdges, tierOf } from "./model.mjs";
 import { tierOptions } from "./panel.mjs";
 import { redraw } from "./redraw.mjs";
 
@@ -34,12 +34,20 @@ export class Table {
     this.element = editor.root.querySelector(".knowledge-table");
     this.edges = h("div", { class: "stack" });
     this.tiers = h("section", { class: "section" });
-    const paste = textButton([icon("clipboard-paste"), "Paste a list"], () => openImport(editor));
+    const paste = textButton([icon("clipboard-paste"), "Paste a list"], () =>
+      openImport(editor, { kind: this.chosenKind() }),
+    );
     const heading = h("div", { class: "row" }, h("h2", { class: "grow" }, "Edges"), paste);
     this.element.append(
       h("section", { class: "section" }, heading, this.#form(), this.edges),
       this.tiers,
     );
+  }
+
+  /** The kind of edge that the view on show would add. */
+  chosenKind() {
+    const { root, kind } = this.editor;
+    return root.dataset.view === "table" ? this.element.querySelector("form select").value : kind;
   }
 
   draw() {
@@ -140,7 +148,7 @@ export class Table {
             "arrow-left-right",
             `Reverse ${name}`,
             () => store.edit(reverseEdges, [edge]),
-            { disabled: edge.kind === "none" },
+            { disabled: !isDirected(edge.kind) },
           ),
           iconButton("trash-2", `Delete ${name}`, () => store.edit(removeEdges, [edge])),
         ),

@@ -31,8 +31,17 @@ export function summaryOf({ summary, skipped }) {
   return skipped.length ? `${summary} Note: ${skipped.slice(0, 2).join("; ")}${more}.` : summary;
 }
 
+/** The ids of the changes that this tab has made, with `id` added. They outlast a reload. */
+export function ownChanges(project, id = null) {
+  const key = `changes of ${project}`;
+  const ids = (sessionStorage.getItem(key) ?? "").split(" ").concat(id).filter(Boolean);
+  if (id) sessionStorage.setItem(key, ids.slice(-MOST_LISTED).join(" "));
+  return ids;
+}
+
 /** Say what a change did, with a button that takes it back. @param {string} project @param {Change} change */
 export function announceChange(project, change) {
+  ownChanges(project, change.id);
   async function undo() {
     const path = `/projects/${project}/knowledge`;
     try {
@@ -43,5 +52,5 @@ export function announceChange(project, change) {
       toast(error.message);
     }
   }
-  toast(summaryOf(change), "success", ...(change.id ? [textButton("Undo", undo)] : []));
+  toast(summaryOf(change), "success", ...(change.id ? [textButton("Take it back", undo)] : []));
 }
