@@ -31,5 +31,5 @@ interface WindowEventMap {
   "nedag-file": CustomEvent<File>;
 }
 declare const dash_component_api: {
-  getLayout(id: string): { props: { data?: unknown } } | undefined;
+  getLayout(id: string): { props: { data?: unknown; value?: unknown } } | undefined;
 };

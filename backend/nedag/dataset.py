@@ -34,6 +34,11 @@ class Variable:
     of: str = ""
 
     @property
+    def title(self) -> str:
+        """What a reader is shown."""
+        return self.label or self.name
+
+    @property
     def level_count(self) -> int:
         """0 unless the variable is categorical."""
         return len(self.levels) if self.kind == "categorical" else 0
@@ -64,6 +69,7 @@ class Dataset:
     acted_on: NDArray[np.bool_] | None = None
     wild: NDArray[np.bool_] | None = None
     design: dict[str, str] = field(default_factory=dict)
+    rows_in_table: int | None = None
 
     @property
     def names(self) -> list[str]:

@@ -8,6 +8,8 @@ import pandas as pd
 from pydantic import ValidationError
 
 from nedag.dataset import Dataset
+from nedag.effect_answer import EffectAnswer, Value
+from nedag.effects import EffectQuestion, estimate_effect
 from nedag.errors import NedagError, invalid
 from nedag.knowledge import Knowledge
 from nedag.progress import OnProgress
@@ -69,7 +71,26 @@ class NedagGP:
         self.result_ = outcome.result
         self.graph_ = self.result_.to_networkx()
         self.model_ = outcome.model
+        self._dataset = plan.dataset
         return self
+
+    def effect(
+        self,
+        exposure: str,
+        outcome: str,
+        from_: Value | None = None,
+        to: Value | None = None,
+        *,
+        by: str | None = None,
+        level: str | None = None,
+    ) -> EffectAnswer:
+        """The total effect of moving `exposure` between two values. `result_` keeps the answer."""
+        question = EffectQuestion(
+            exposure=exposure, outcome=outcome, from_=from_, to=to, by=by, level=level
+        )
+        answer = estimate_effect(self._dataset, self.result_, question)
+        self.result_ = self.result_.with_effect(answer)
+        return answer
 
     def _settings(self) -> Settings:
         given = {name: getattr(self, name) for name in Settings.model_fields}

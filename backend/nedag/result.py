@@ -1,11 +1,13 @@
 """A learned graph. Its JSON form is NetworkX's node-link format."""
 
+from operator import not_
 from typing import Any, Literal
 
 import networkx as nx
 from pydantic import BaseModel, Field
 
 from nedag.dataset import Transform, VariableKind
+from nedag.effect_answer import EffectAnswer
 from nedag.knowledge import Knowledge
 from nedag.notices import Notice
 from nedag.settings import Settings
@@ -58,6 +60,11 @@ class Node(BaseModel):
     r2_held_out: float = Field(0.0, description="The same, on rows left out of the fit.")
     parents_interact: bool = False
     warnings: list[str] = Field([], description="Its misfits that matter most.")
+
+    @property
+    def title(self) -> str:
+        """What a reader is shown."""
+        return self.label or self.id
 
 
 class Disagreement(BaseModel):
@@ -134,6 +141,8 @@ class RunRecord(BaseModel):
     data_file: str = ""
     data_checksum: str
     rows_used: int
+    rows_in_table: int | None = Field(None, description="Before any were left out or merged.")
+    threshold: float | None = Field(None, description="The nats that an edge needed, at the least.")
     seconds: float
     notices: list[Notice] = []
     disagreements: list[Disagreement] = []
@@ -141,6 +150,7 @@ class RunRecord(BaseModel):
     shifts: list[Shift] = Field([], description="Largest first.")
     misfits: list[Misfit] = Field([], description="Worst first.")
     stability: Stability | None = None
+    effects: list[EffectAnswer] = Field([], exclude_if=not_, description="Questions, oldest first.")
     filter: str | None = Field(None, description="Says how edges were left out of this copy.")
 
 
@@ -156,3 +166,14 @@ class Result(BaseModel):
 
     def to_networkx(self) -> nx.DiGraph:
         return nx.node_link_graph(self.to_dict(), edges="edges")
+
+    def with_effect(self, answer: EffectAnswer) -> "Result":
+        """A copy that keeps this answer, in place of any to the same question."""
+        kept = self.without_effect(answer.id)
+        kept.graph.effects.append(answer)
+        return kept
+
+    def without_effect(self, effect_id: str) -> "Result":
+        """A copy that lacks the answer with this id."""
+        effects = [answer for answer in self.graph.effects if answer.id != effect_id]
+        return self.model_copy(update={"graph": self.graph.model_copy(update={"effects": effects})})

@@ -13,6 +13,7 @@ from nedag_api.routes import (
     archives,
     datasets,
     drawing,
+    effects,
     exports,
     imports,
     knowledge,
@@ -41,6 +42,7 @@ ROUTERS = [
         preview,
         runs,
         results,
+        effects,
         imports,
         exports,
     )

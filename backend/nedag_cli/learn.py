@@ -23,6 +23,12 @@ if TYPE_CHECKING:
 def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     about = "learn a graph from a table"
     parser = subparsers.add_parser("learn", help=about, description=about)
+    add_arguments(parser)
+    parser.set_defaults(run=run)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options of a run, which `nedag effect` takes too."""
     add_table_arguments(parser)
     add = parser.add_argument
     add(
@@ -42,8 +48,8 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         type=Path,
         action="append",
         default=[],
-        help="a .json, .graphml, .cyjs, .dot, .dagitty, .csv, .svg, .png, .pdf or .html file to "
-        "write; may be repeated (default: print JSON)",
+        help="a .json, .graphml, .cyjs, .dot, .dagitty, .csv, .svg, .png, .pdf, .docx, .table.csv "
+        "or .html file to write; may be repeated (default: print JSON)",
     )
     add("--columns", type=int, choices=[1, 2], default=2, help="a PDF figure's width (default: 2)")
     add("--method", choices=["auto", "paper"], help="paper is the published one (default: auto)")
@@ -65,19 +71,31 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--seed", metavar="N", type=int, help="the random seed (default: 0)")
     add("--condition", metavar="COLUMN", help="the column that names each row's experiment")
     add("--targets", metavar="FILE", type=Path, help="the variables that each experiment set")
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
+    from nedag_cli.outputs import write_outputs
+
+    plan, outputs = planned(args)
+    outcome = learned(plan)
+    write_outputs(outcome.result, outcome.model, outputs, args.columns)
+    return 0
+
+
+def planned(args: argparse.Namespace) -> "tuple[Plan, dict[Path, str]]":
+    """The checked run, and the format of each file to write."""
     from nedag.run.plan import plan_run, table_for
-    from nedag_cli.outputs import check_outputs, write_outputs
+    from nedag_cli.outputs import check_outputs
 
     settings = _settings(args)
     outputs = check_outputs(args.out, [args.data, args.reading, args.knowledge, args.targets])
     table = table_for(args.data, settings, _reading(args))
     table.ensure_usable()
-    plan = plan_run(table, _knowledge(args, table), settings)
+    return plan_run(table, _knowledge(args, table), settings), outputs
 
+
+def learned(plan: "Plan") -> "Outcome":
+    """Learn, with the notices and a progress bar on standard error."""
     tell(plan.dataset.notices)
     outcome = _learn(plan)
     result = outcome.result
@@ -87,8 +105,7 @@ def run(args: argparse.Namespace) -> int:
         f"Rows: {result.graph.rows_used:,}. Time: {result.graph.seconds:.1f} s.",
         file=sys.stderr,
     )
-    write_outputs(result, outcome.model, outputs, args.columns)
-    return 0
+    return outcome
 
 
 def _settings(args: argparse.Namespace) -> Settings:

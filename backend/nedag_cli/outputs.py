@@ -21,13 +21,15 @@ def check_outputs(paths: Sequence[Path], inputs: Sequence[Path | None]) -> dict[
     """Each path's format."""
     formats = {f".{format.extension}": name for name, format in RESULT_FORMATS.items()}
     for path in paths:
-        if path.suffix.lower() not in formats:
+        if not path.name.lower().endswith(tuple(formats)):
             raise _refusal(path, f"Its extension must be one of {listed(list(formats), 20)}")
         try:
             _check_place(path, [given for given in inputs if given and os.access(given, os.F_OK)])
         except OSError as error:
             raise _refusal(path, f"{error.strerror}. Choose another place") from None
-    return {path: formats[path.suffix.lower()] for path in paths}
+    return {
+        path: formats[max(filter(path.name.lower().endswith, formats), key=len)] for path in paths
+    }
 
 
 def _check_place(path: Path, inputs: Sequence[Path]) -> None:

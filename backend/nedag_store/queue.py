@@ -141,6 +141,12 @@ class RunQueue:
         with self.database.read() as session:
             return Result.model_validate(_succeeded(session.get(Run, run_id)).result)
 
+    def change_result(self, run_id: str, change: Callable[[Result], Result]) -> None:
+        """Store what `change` makes of the result, with nothing in between."""
+        with self.database.write() as session:
+            run = _succeeded(jobs.lock_run(session, run_id))
+            run.result = change(Result.model_validate(run.result)).to_dict()
+
     def model(self, run_id: str) -> bytes:
         with self.database.read() as session:
             return _found(_succeeded(session.get(Run, run_id)).model)

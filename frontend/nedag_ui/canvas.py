@@ -80,21 +80,22 @@ def edge_id(source: str, target: str) -> str:
     return f"{node_id(source)}-{node_id(target)}"
 
 
-def nodes_data(names: list[str]) -> list[dict[str, Any]]:
+def nodes_data(names: list[str], titles: dict[str, str] | None = None) -> list[dict[str, Any]]:
     """Long labels are cut, unless two of them would then look alike."""
-    nodes = [node_data(name) for name in names]
+    nodes = [node_data(name, (titles or {}).get(name) or name) for name in names]
     uses = Counter(node["label"] for node in nodes)
     return [
-        node if uses[node["label"]] == 1 else node_data(node["name"], cut=False) for node in nodes
+        node if uses[node["label"]] == 1 else node_data(node["name"], node["name"], cut=False)
+        for node in nodes
     ]
 
 
-def node_data(name: str, cut: bool = True) -> dict[str, Any]:
+def node_data(name: str, title: str, cut: bool = True) -> dict[str, Any]:
     """A node's id, its label, and a size that holds the label."""
-    lines = look.wrapped(name)
+    lines = look.wrapped(title)
     if cut and len(lines) > _MOST_LINES:
         # Long names often differ only at their end, so keep that.
-        lines[_MOST_LINES - 1 :] = ["…" + " ".join(name.split())[-_TAIL_LENGTH:].lstrip()]
+        lines[_MOST_LINES - 1 :] = ["…" + " ".join(title.split())[-_TAIL_LENGTH:].lstrip()]
     width, height = look.box_size(lines)
     return {"id": node_id(name), "name": name, "label": "\n".join(lines), "w": width, "h": height}
 

@@ -26,7 +26,7 @@ def graph_scene(
 ) -> Scene:
     """With a `width`, the scene is laid out to be legible when it is scaled to that."""
     index = {node.id: at for at, node in enumerate(result.nodes)}
-    halves = np.array([look.box_size(look.wrapped(name)) for name in index]) / 2
+    halves = np.array([look.box_size(look.wrapped(node.title)) for node in result.nodes]) / 2
     room = (width / _SMALLEST_SCALE - 50, _PAGE_HEIGHT / _SMALLEST_SCALE) if width else SCREEN
     where = placed(result, positions, room)
     centres = _apart(np.array([where[name] for name in index]), halves)
@@ -116,7 +116,7 @@ def _node(node: Node, centre: Points, half: Points, free: bool) -> Iterator[Elem
         yield Line(outline, palette.AMBER, 2.6, dashes, palette.WARNING_SOFT)
     else:
         yield Line(outline, palette.INK, 1, dashes, palette.SURFACE)
-    lines = look.wrapped(node.id)
+    lines = look.wrapped(node.title)
     first = centre[1] + 0.35 * look.FONT_SIZE - look.LINE_HEIGHT * (len(lines) - 1) / 2
     for at, line in enumerate(lines):
         yield Text(centre[0], first + look.LINE_HEIGHT * at, line, look.FONT_SIZE, "center")

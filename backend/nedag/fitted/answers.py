@@ -121,6 +121,17 @@ class Range(BaseModel):
     mean: float
     levels: list[str] = []
     measure: Measure = "mean"
+    two_values: bool = False
+
+
+class Contrast(BaseModel):
+    """What an edge does to its target as its source moves over `range`, in `measure`."""
+
+    range: str
+    estimate: float
+    low: float
+    high: float
+    measure: str
 
 
 class Absence(BaseModel):

@@ -27,7 +27,7 @@ class Choice:
 
     def chances(self, values: Floats, weights: Floats | None = None) -> Floats:
         """(rows, levels), from `values` of (rows, all variables)."""
-        return self._chances(self.design.features(values[:, self.design.sources]), weights)
+        return self.chances_at(self.design.features(values[:, self.design.sources]), weights)
 
     def levels(self, values: Floats) -> Floats:
         """One-hot (rows, levels), from the variable's own values."""
@@ -42,7 +42,7 @@ class Choice:
         parents, rows = np.tile(values[:, self.design.sources], (len(x), 1)), len(values)
         parents[:, self.design.sources.index(source)] = np.repeat(x, rows)
         features = self.design.features(parents)
-        chances, sizes = self._chances(features), np.full(rows, 1 / rows)
+        chances, sizes = self.chances_at(features), np.full(rows, 1 / rows)
         chances = chances.reshape(len(x), rows, -1)
         errors = [
             np.linalg.norm(sensitivity(own, self.contrasts, found, sizes) @ self.root, axis=1)
@@ -52,6 +52,7 @@ class Choice:
         reach = z * np.transpose(errors) / (mean * (1 - mean))
         return np.stack([mean, expit(logit(mean) - reach), expit(logit(mean) + reach)])
 
-    def _chances(self, features: Floats, weights: Floats | None = None) -> Floats:
+    def chances_at(self, features: Floats, weights: Floats | None = None) -> Floats:
+        """(rows, levels), from the rows' features."""
         theta = self.weights if weights is None else weights
         return np.exp(log_chances(features, self.contrasts, theta))

@@ -25,9 +25,15 @@ class Column(BaseModel):
     high: float
 
     @property
+    def caption(self) -> str:
+        """The name of the table's values, with their unit."""
+        title, unit = self.variable.title, self.variable.unit
+        return f"{title} ({unit})" if unit and unit not in title else title
+
+    @property
     def label(self) -> str:
         """The name of what `in_units` gives."""
-        name, transform = self.variable.name, self.variable.transform
+        name, transform = self.caption, self.variable.transform
         return {None: name, "log": f"log({name})", "log1p": f"log(1 + {name})"}[transform]
 
     @property
@@ -59,7 +65,13 @@ class Column(BaseModel):
         low, high, mean = (self._tidy(self.in_table(z)) for z in (self.low, self.high, 0))
         name, levels = self.variable.name, list(self.variable.levels)
         return Range(
-            variable=name, low=low, high=high, mean=mean, levels=levels, measure=self.measure
+            variable=name,
+            low=low,
+            high=high,
+            mean=mean,
+            levels=levels,
+            measure=self.measure,
+            two_values=self.variable.kind == "binary",
         )
 
     def standardised(self, value: float | str) -> float:

@@ -111,14 +111,16 @@ def _in_table_units(found: Curve, cause: Column, effect: Column) -> Curve | None
             changes[key] = cause.in_table(
                 (np.array(getattr(found, key)) - cause.centre) / cause.scale
             ).tolist()
-        changes |= {"x_label": found.source, "x_log": cause.variable.transform == "log"}
+        changes |= {"x_label": cause.caption, "x_log": cause.variable.transform == "log"}
     if found.scale == "effect" and effect.variable.transform:
         plain = effect.variable.transform == "log"
         for key in ("mean", "low", "high", "points_y"):
             logs = np.array(getattr(found, key))
             changes[key] = (np.exp(logs) if plain else np.expm1(effect.centre + logs)).tolist()
         changes |= {
-            "y_label": f"Fold change in {found.target}" if plain else f"Typical {found.target}",
+            "y_label": f"Fold change in {effect.variable.title}"
+            if plain
+            else f"Typical {effect.caption}",
             "scale": "fold" if plain else "value",
             "baseline": 1.0 if plain else effect.in_table(0.0),
             "y_log": plain,

@@ -2,7 +2,8 @@
 
 from nedag.errors import NedagError
 from nedag.fitted.absence import why_absent
-from nedag.fitted.answers import Absence, Curve, Range, Residuals, WhatIf
+from nedag.fitted.answers import Absence, Contrast, Curve, Range, Residuals, WhatIf
+from nedag.fitted.contrast import contrast
 from nedag.fitted.curves import curve
 from nedag.fitted.residuals import residuals
 from nedag.fitted.state import State, pack, unpack
@@ -21,10 +22,18 @@ class FittedModel:
         return pack(self._state)
 
     def curve(self, source: str, target: str) -> Curve:
+        """An edge's fitted effect, with its 95% band."""
+        return curve(self._state, *self._edge(source, target))
+
+    def contrast(self, source: str, target: str) -> Contrast:
+        """An edge's direct effect over a typical range of its source."""
+        return contrast(self._state, *self._edge(source, target))
+
+    def _edge(self, source: str, target: str) -> tuple[int, int]:
         k, j = self._state.index(source), self._state.index(target)
         if k not in self._state.parents(j):
             raise NedagError("no_such_edge", f"This graph has no edge {source} → {target}.")
-        return curve(self._state, k, j)
+        return k, j
 
     def residuals(self, variable: str) -> Residuals:
         return residuals(self._state, self._state.index(variable))

@@ -10,6 +10,7 @@ from nedag.errors import NedagError
 from nedag.figures import Positions, placed
 from nedag.figures.graph import COLUMN_WIDTHS, graph_scene
 from nedag.formats import dot, edge_list, graphml, json_files, tetrad
+from nedag.formats.spelling import for_spreadsheet
 from nedag.knowledge import Knowledge
 from nedag.notices import Notice, listed
 from nedag.result import Result
@@ -26,6 +27,8 @@ class Format(NamedTuple):
     media_type: str
 
 
+_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+NEEDING_MODEL = ("html", "docx", "table")
 RESULT_FORMATS: Mapping[str, Format] = MappingProxyType(
     {
         "json": Format("JSON", "json", "application/json"),
@@ -37,6 +40,8 @@ RESULT_FORMATS: Mapping[str, Format] = MappingProxyType(
         "svg": Format("SVG figure", "svg", "image/svg+xml"),
         "png": Format("PNG figure", "png", "image/png"),
         "pdf": Format("PDF figure", "pdf", "application/pdf"),
+        "docx": Format("Edge table for Word", "docx", _WORD),
+        "table": Format("Edge table", "table.csv", "text/csv; charset=utf-8"),
         "html": Format("Report", "html", "text/html; charset=utf-8"),
     }
 )
@@ -69,7 +74,7 @@ def export_result(
 ) -> Download:
     """The result as a file in one of `RESULT_FORMATS`.
 
-    `positions` are node centres in pixels, y downwards. A report's curves need `model`.
+    `positions` are node centres in pixels, y downwards. Edge tables and curves need `model`.
     A PDF figure is as wide as 1 or 2 `columns` of a journal.
     """
     chosen = _chosen(format, RESULT_FORMATS)
@@ -99,11 +104,25 @@ def export_result(
 
             width = COLUMN_WIDTHS[columns] if format == "pdf" else None
             content, notices = to_file(graph_scene(result, positions, width), format, width)
+        case "docx" | "table":
+            content = _edge_table(result, model, format)
         case _:
             from nedag.report import write_report
 
             content = write_report(result, model, positions)
     return _download(content, chosen, notices)
+
+
+def _edge_table(result: Result, model: "FittedModel | None", format: str) -> str | bytes:
+    from nedag.report import edge_table
+
+    if model is None:
+        raise NedagError("model_needed", "The edge table needs the fitted model. Pass `model`.")
+    rows = edge_table.edge_table(result, model)
+    if format == "table":
+        return edge_table.as_csv([[for_spreadsheet(cell) for cell in row] for row in rows])
+    filtered = f" Shown are {result.graph.filter}." if result.graph.filter else ""
+    return edge_table.as_word(rows, edge_table.CAPTION + filtered)
 
 
 def export_knowledge(knowledge: Knowledge, format: str, names: Sequence[str] = ()) -> Download:

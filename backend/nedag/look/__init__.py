@@ -5,7 +5,7 @@ It takes plain values and imports nothing else of NEDAG, so the page may use it 
 
 from nedag.look.edges import COLOURS, DASHES, SIGNS, WidthScale, edge_note, standing
 from nedag.look.labels import FONT_SIZE, LINE_HEIGHT, box_size, cut_to, text_width, wrapped
-from nedag.look.numbers import counted, nats, number, percent, read_number, signed
+from nedag.look.numbers import counted, interval, nats, number, percent, read_number, signed
 from nedag.look.words import DIRECTIONS, ORIGINS, SHAPES, arrow, evidence, found_in, tier_name
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "edge_note",
     "evidence",
     "found_in",
+    "interval",
     "nats",
     "number",
     "percent",

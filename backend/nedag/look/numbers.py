@@ -47,3 +47,18 @@ def nats(evidence: float) -> str:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Such as "1 edge" and "1,200 edges"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def interval(
+    estimate: float, low: float, high: float, unit: str = "", lead: str = "95% CI "
+) -> str:
+    """An estimate and its interval, all to the place of the interval's second digit."""
+    places = 1 - math.floor(math.log10(high - low)) if 0 < high - low < math.inf else 99
+    shown = [
+        f"{round(value, places) + 0.0:,.{max(places, 0)}f}".replace("-", "−")
+        if -7 < places < 7
+        else number(value)
+        for value in (estimate, low, high)
+    ]
+    gap = " " * (unit not in ("", "%"))
+    return f"{shown[0]}{gap}{unit} ({lead}{shown[1]} to {shown[2]})"

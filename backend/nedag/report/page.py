@@ -11,6 +11,8 @@ from nedag.figures import Positions
 from nedag.figures.graph import graph_scene
 from nedag.figures.plots import curve_scene, residual_scene
 from nedag.figures.render import to_svg
+from nedag.fitted.answers import Curve
+from nedag.look.effects import dose_curve, facts
 from nedag.report.prose import caveats, methods
 from nedag.report.repeat import recipe
 from nedag.result import Result
@@ -55,6 +57,15 @@ def write_report(
         figure=graph_scene(result, positions),
         curves=curves,
         residuals=residuals,
+        doses={
+            answer.id: curve_scene(
+                Curve(**dose_curve(answer.model_dump())), look.COLOURS["falling"]
+            )
+            for answer in result.graph.effects
+            if answer.dose_response
+        },
+        facts=facts,
+        titles={node.id: node.title for node in result.nodes},
         caveats=list(caveats(result)),
         methods=methods(result),
         recipe=recipe(result.graph),

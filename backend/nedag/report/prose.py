@@ -10,6 +10,10 @@ from nedag.notices import listed
 from nedag.result import Result, RunRecord
 
 _MOST_NAMES = 30
+_CITATION = (
+    "after the paper “Nonparametric expert DAG learning with accurate edge strengths and "
+    "realistic knowledge incorporation”"
+)
 
 
 def methods(result: Result) -> str:
@@ -17,21 +21,29 @@ def methods(result: Result) -> str:
     sentences = [
         f"We learned a directed acyclic graph over {counted(len(result.nodes), 'variable')} from "
         f"{counted(record.rows_used, 'row')} with NEDAG {record.nedag_version} "
-        f"(random seed {record.seed}).",
+        f"({_CITATION}; random seed {record.seed}).",
         *_preparation(result),
+        *record.design.values(),
         "Each standardised variable was modelled as a sum of Gaussian-process functions of its "
         "parents, with radial basis function kernels, plus noise.",
         *_search(result),
         _knowledge(record.knowledge),
         "An edge's strength is its kernel's amplitude divided by its length scale (σ/ℓ), and its "
         "evidence is the log marginal likelihood lost without it.",
+        "A direction counts as fixed by the data only where the reverse fits clearly worse and "
+        "evidence of a second kind agrees.",
         *_afterwards(record),
+        *(answer.method for answer in record.effects if answer.method),
+        "The analysis assumes no feedback within a row, additive noise, and no unmeasured common "
+        "causes" + (" but those declared." if record.knowledge.hidden else "."),
     ]
     return " ".join(sentences)
 
 
 def _preparation(result: Result) -> Iterator[str]:
     reading: dict[str, Any] = result.graph.reading
+    if (read := result.graph.rows_in_table) and read > result.graph.rows_used:
+        yield f"The table had {read:,} rows, of which {read - result.graph.rows_used:,} were left out or merged."
     if reading.get("filters"):
         yield f"Rows were filtered by {listed(list(reading['filters']), _MOST_NAMES)}."
     if reading.get("top_variance"):
@@ -44,7 +56,10 @@ def _preparation(result: Result) -> Iterator[str]:
     if names := [name for n in notices if n.code == "wild_cells" for name in n.columns]:
         yield f"Extreme outliers in {listed(names, _MOST_NAMES)} were treated as missing."
     if any(notice.code == "missing_cells_used" for notice in notices):
-        yield "Rows with missing cells were kept, assuming that cells are missing at random."
+        yield (
+            "Rows with missing cells were kept, assuming that cells are missing at random: the "
+            "search completed them by stochastic EM, and the curves were fitted to observed cells."
+        )
     for transform, formula in (("log", "log(x)"), ("log1p", "log(1 + x)")):
         if names := [node.id for node in result.nodes if node.transform == transform]:
             yield f"We transformed {listed(names, _MOST_NAMES)} as {formula}."
@@ -75,12 +90,14 @@ def _search(result: Result) -> Iterator[str]:
         )
         return
     noise = "non-Gaussian noise allowed for" if settings.noise == "flexible" else "Gaussian noise"
+    needed = f" of {result.graph.threshold:.1f} nats" if result.graph.threshold else ""
     yield (
-        "The structure was found by continuous optimisation under an acyclicity constraint, "
-        f"followed by a search over causal orders with {noise}; a learned edge was kept only if "
-        "it passed an evidence threshold that grows with the number of variables, and held up on "
-        "ranks."
+        f"The structure was found by a search over causal orders with {noise}, started from a "
+        "continuous optimisation under an acyclicity constraint. A learned edge was kept only if "
+        f"it passed an evidence threshold{needed}, and held up on ranks."
     )
+    if settings.detail == "main" or any(n.code == "raised_prices" for n in result.graph.notices):
+        yield "The threshold was raised for faint links between variables that go closely together."
     if names := [node.id for node in result.nodes if node.parents_interact]:
         yield f"A joint function of the parents was added for {listed(names, _MOST_NAMES)}."
 
@@ -91,6 +108,10 @@ def _knowledge(knowledge: Knowledge) -> str:
         for kind in ("required", "forbidden", "initial")
         if (edges := getattr(knowledge, kind))
     ]
+    if knowledge.undirected:
+        parts.append(counted(len(knowledge.undirected), "undirected guess", "undirected guesses"))
+    if knowledge.hidden:
+        parts.append(counted(len(knowledge.hidden), "unmeasured common cause"))
     if tiers := sum(map(bool, knowledge.tiers)):
         closed = sum(bool(knowledge.tiers[at]) for at in knowledge.no_edges_within_tiers)
         inside = f" ({closed} with no edges inside)" if closed else ""

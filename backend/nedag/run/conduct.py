@@ -15,6 +15,7 @@ from nedag.knowledge import Knowledge, check_knowledge
 from nedag.learn.constraints import Constraints
 from nedag.learn.graph import learn_graph
 from nedag.learn.prepare import prepare
+from nedag.learn.prices import threshold
 from nedag.learn.problem import Problem, Stages
 from nedag.progress import OnProgress
 from nedag.result import Result, RunRecord
@@ -78,6 +79,8 @@ def learn(
         data_file=dataset.file_name,
         data_checksum=dataset.checksum,
         rows_used=int((~np.isnan(data.values)).any(axis=1).sum()),
+        rows_in_table=dataset.rows_in_table,
+        threshold=None if settings.edges is not None else round(threshold(data), 2),
         notices=[
             *dataset.notices,
             *check_knowledge(knowledge, dataset.drawn).notices,

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from nedag.formats import RESULT_FORMATS, export_result, filter_result
+from nedag.formats.exporting import NEEDING_MODEL
 from nedag_api.downloads import A_FILE, send
 from nedag_api.routes.results import fitted_model
 from nedag_api.services import Body, Caller, Parts, Services, VisibleRun
@@ -53,7 +54,7 @@ def _export(
     parts: Services, run_id: str, wanted: _Export, positions: dict[str, Point] | None
 ) -> Response:
     result = filter_result(parts.queue.result(run_id), wanted.min_strength, wanted.top)
-    model = fitted_model(run_id, parts) if wanted.format == "html" else None
+    model = fitted_model(run_id, parts) if wanted.format in NEEDING_MODEL else None
     download = export_result(
         result, wanted.format, model=model, positions=positions or None, columns=wanted.columns
     )

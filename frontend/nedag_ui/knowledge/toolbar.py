@@ -30,7 +30,9 @@ def toolbar() -> Component:
         for kind, (label, meaning) in _KINDS.items()
     ]
     export = menu(
-        html.Summary(_labelled("download", "Export"), title="Export", className="text-button quiet"),
+        html.Summary(
+            _labelled("download", "Export"), title="Export", className="text-button quiet"
+        ),
         menu_item("braces", "NEDAG knowledge (JSON)", **action("export-knowledge", format="json")),
         menu_item("file-text", "Tetrad knowledge", **action("export-knowledge", format="tetrad")),
         menu_item("file-text", "DAGitty model", **action("export-knowledge", format="dagitty")),

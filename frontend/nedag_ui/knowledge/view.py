@@ -19,11 +19,10 @@ def layout(project: dict[str, Any]) -> Component:
     variables = api().get(f"/datasets/{dataset['id']}/variables") if dataset else []
     if not 0 < len(variables) <= _MOST_VARIABLES:
         return _data_first(project["id"], len(variables))
+    titles = {variable["name"]: variable.get("label", "") for variable in variables}
     nodes = [
         {"data": {**data, "kind": variable["kind"]}}
-        for variable, data in zip(
-            variables, nodes_data([each["name"] for each in variables]), strict=True
-        )
+        for variable, data in zip(variables, nodes_data(list(titles), titles), strict=True)
     ]
     graph = canvas(
         "knowledge-canvas",

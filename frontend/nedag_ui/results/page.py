@@ -14,6 +14,7 @@ from nedag_ui.results import (
     details,
     history,
     ids,
+    question,
     scene,
     toolbar,
     trust,
@@ -25,6 +26,7 @@ from nedag_ui.running import progress_card
 
 _TABS = {
     "details": ("Details", details),
+    "question": ("Ask", question),
     "trust": ("Trust", trust),
     "what-if": ("What if", what_if),
     "history": ("History", history),
@@ -68,7 +70,7 @@ def layout(project: Json) -> Component:
 
 
 def register(app: Dash) -> None:
-    for part in (scene, views, details, trust, what_if, history, corrections):
+    for part in (scene, views, details, question, trust, what_if, history, corrections):
         part.register(app)
 
 

@@ -45,7 +45,24 @@ def result_scene(result: Json) -> Json:
             )
         )
     samples = [{"label": f"{value:g}", "width": scale.width(value)} for value in scale.samples()]
-    return _scene(result, edges) | {"scale": samples, "strongest": max(strengths, default=0.0)}
+    scene = _folded(_scene(result, edges), result)
+    return scene | {"scale": samples, "strongest": max(strengths, default=0.0)}
+
+
+def _folded(scene: Json, result: Json) -> Json:
+    """In a time course each variable is one node, and its edges say how far back they reach."""
+    earlier = {node["id"]: node for node in result["nodes"] if node.get("lag")}
+    for data in (edge["data"] for edge in scene["edges"]):
+        if source := earlier.get(data["pair"][0]):
+            data |= {"source": node_id(source["of"]), "mark": f"{data['mark']} t−{source['lag']}"}
+            data["ends"] = [source["of"], data["pair"][1]]
+    nodes = [node for node in scene["nodes"] if node["data"]["name"] not in earlier]
+    tiers = [t | {"members": [n for n in t["members"] if n not in earlier]} for t in scene["tiers"]]
+    return scene | {
+        "nodes": nodes,
+        "tiers": [t for t in tiers if t["members"]],
+        "folded": bool(earlier),
+    }
 
 
 def comparison_scene(result: Json, comparison: Json) -> Json:
@@ -100,6 +117,7 @@ def _scene(result: Json, edges: list[Json]) -> Json:
     tiered = {name for tier in tiers for name in tier["members"]}
     # A comparison can bring edges between variables that this run did not use.
     warnings = {node["id"]: node.get("warnings") for node in result["nodes"]}
+    titles = {node["id"]: node.get("label") for node in result["nodes"]}
     ends = (name for edge in edges for name in edge["data"]["pair"])
     nodes = [
         {
@@ -108,7 +126,7 @@ def _scene(result: Json, edges: list[Json]) -> Json:
             + ["doubtful"] * bool(warnings.get(data["name"]))
             + ["free"] * bool(tiers and data["name"] not in tiered),
         }
-        for data in nodes_data(list(dict.fromkeys([*warnings, *ends])))
+        for data in nodes_data(list(dict.fromkeys([*warnings, *ends])), titles)
     ]
     return {"nodes": nodes, "edges": edges, "tiers": tiers}
 

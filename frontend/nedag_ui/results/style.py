@@ -74,6 +74,13 @@ _RULES: dict[str, dict[str, Any]] = {
         "underlay-opacity": 0.22,
         "underlay-padding": 12,
     },
+    **{
+        f"edge.{role}": {"underlay-color": colour, "underlay-opacity": 0.4, "underlay-padding": 9}
+        for role, colour in (("causal", "#1d9a56"), ("backdoor", AMBER))
+    },
+    "node.end": {"border-color": theme.INK, "border-width": 3.5},
+    "node.adjusted": {"background-color": "#cfe3fa", "border-color": "#12508f"},
+    "node.avoid": {"background-color": "#fbd9d5", "border-color": theme.DANGER},
     ".faded": {"opacity": 0.2},
     "node.faded": {"opacity": 0.45},
     ".filtered": {"display": "none"},

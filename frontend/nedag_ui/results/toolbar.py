@@ -11,6 +11,8 @@ _VIEWS = {"graph": "waypoints", "table": "table", "matrix": "grid-3x3"}
 _DOWNLOADS = {
     "To read and publish": [
         ("html", "Report", ".html"),
+        ("docx", "Edge table for Word", ".docx"),
+        ("table", "Edge table", ".csv"),
         ("svg", "Vector figure", ".svg"),
         ("png", "Picture", ".png"),
         ("pdf", "Figure for one column", ".pdf"),

@@ -25,6 +25,7 @@ def to_dataset(study: Study) -> Dataset:
         intervened=widened(intervened),
         acted_on=widened(acted_on),
         wild=widened(np.column_stack([calm if f.wild is None else f.wild for f in study.used])),
+        rows_in_table=len(study.source.row_numbers),
         notices=study.notices,
         reading=study.reading.to_dict(),
     )

@@ -132,17 +132,27 @@ function setUpDragging(editor, band, handle) {
   let drag = null;
   let pointer = null;
 
-  cy.on("tapdrag", (event) => (pointer = event.position));
+  // A mouse reports its position before the node moves, and a finger afterwards.
+  cy.on("tapdrag", (event) => {
+    pointer = event.position;
+    if (drag?.moving) follow();
+  });
 
   cy.on("grabon", "node", ({ target: node, position }) => {
     const group = node.selected() ? cy.$("node:selected") : node;
     drag = { node, group, home: { ...node.position() }, grip: position, target: null };
+    pointer = position;
     handle.hidden = true;
   });
 
   cy.on("drag", "node", ({ target: node }) => {
     if (node !== drag?.node) return;
-    const { home, grip } = drag;
+    drag.moving = true;
+    follow();
+  });
+
+  function follow() {
+    const { node, home, grip } = drag;
     if (drag.group.length === 1) {
       drag.target = graph.nodeAt(pointer, 0, node);
       node.position(
@@ -154,10 +164,11 @@ function setUpDragging(editor, band, handle) {
     if (drag.target) band.show(node, drag.target);
     else band.hide();
     lanes.highlight(drag.target ? null : lanes.at(node.position("y")));
-  });
+  }
 
   cy.on("dragfreeon", "node", () => {
     const { node, group, target } = drag;
+    drag = null;
     band.hide();
     lanes.highlight(null);
     if (target) connect(editor, node, target);

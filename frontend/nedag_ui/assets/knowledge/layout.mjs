@@ -147,8 +147,8 @@ export class Layout {
     return placed;
   }
 
-  /** @param {number[]} wish */
-  *#spotsNear([wishX, wishY]) {
+  *#spotsNear(wish) {
+    const [wishX, wishY] = wish;
     const reach = Math.max((this.width - this.cell) / 2, Math.abs(wishX));
     for (let y = wishY; ; y += this.row) {
       for (let offset = 0; offset <= 2 * reach; offset += 16) {

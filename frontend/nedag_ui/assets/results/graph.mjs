@@ -106,6 +106,25 @@ export class Graph {
     });
   }
 
+  /** Mark the paths and variables that the answer to a question rests on, or none for null. */
+  explain(answer) {
+    const { cy } = this;
+    const named = (names) => this.variables.filter((node) => names.includes(node.data("name")));
+    const among = (pairs) => cy.edges().filter((edge) => pairs.some((pair) => pair.every((end, at) => end === edge.data("pair")[at])));
+    cy.elements().removeClass("causal backdoor end adjusted avoid");
+    if (!answer) return;
+    const { diagram } = answer;
+    const roles = {
+      causal: among(diagram.causal_edges),
+      backdoor: among(diagram.backdoor_edges),
+      end: named([answer.exposure, answer.outcome]),
+      adjusted: named(answer.adjusted_for),
+      avoid: named([...diagram.mediators, ...diagram.colliders]),
+    };
+    cy.elements().not(".tier").addClass("faded");
+    for (const [role, elements] of Object.entries(roles)) elements.addClass(role).removeClass("faded");
+  }
+
   /** Bring a variable into view, large enough to read, with its neighbours if they fit. */
   reveal(name) {
     const { cy } = this;

@@ -8,12 +8,15 @@ const MOST_STRETCH = 1.9;
 const LANE_LABELS = 150;
 const FORMING = { width: 2, head: 1.2, colour: "#9aa8b5", mark: "" };
 
+/** The nodes that an edge is drawn between. A lagged one starts from its variable's one node. */
+const endsOf = ({ data }) => data.ends ?? data.pair;
+
 /** Positions by name from the server, stretched along the side of `room`, {w, h}, with space left. */
 export async function layered({ nodes, edges, tiers }, room) {
   const margin = tiers.length ? LANE_LABELS : 0;
   const { positions } = await request("POST", "/layout", {
     names: nodes.map(({ data }) => data.name),
-    edges: edges.map(({ data }) => data.pair),
+    edges: edges.map(endsOf).filter(([source, target]) => source !== target),
     tiers: tiers.map((tier) => tier.members),
     room: [room.w / READABLE_ZOOM - margin, room.h / READABLE_ZOOM].map((n) => Math.max(n, 200)),
   });
@@ -33,12 +36,12 @@ export async function layered({ nodes, edges, tiers }, room) {
 
 /** The scene with only this variable, its causes and its effects, and the edges among them. */
 export function around(scene, name) {
-  const pairs = scene.edges.map(({ data }) => data.pair);
+  const pairs = scene.edges.map(endsOf);
   const near = new Set([name, ...pairs.filter((pair) => pair.includes(name)).flat()]);
   return {
     ...scene,
     nodes: scene.nodes.filter(({ data }) => near.has(data.name)),
-    edges: scene.edges.filter(({ data }) => data.pair.every((end) => near.has(end))),
+    edges: scene.edges.filter((edge) => endsOf(edge).every((end) => near.has(end))),
   };
 }
 

@@ -13,6 +13,7 @@ import { Workbench } from "./workbench.mjs";
 let bench = null;
 
 export const show = () => bench?.show().catch(tell);
+export const explain = () => bench?.explain();
 export const select = (selection) => bench?.select(selection);
 
 /** Go to a run that has just been started. */
@@ -58,6 +59,16 @@ onAction("result-correct", (correction, button) => {
   // A double click must not start two runs.
   button.disabled = true;
   setTimeout(() => (button.disabled = false), 1500);
+});
+
+onAction("result-answer", async ({ id }) => {
+  const answers = await request("GET", `/runs/${state.run.id}/effects`);
+  state.answer = answers.find((answer) => answer.id === id) ?? null;
+});
+
+onAction("result-forget", async ({ id }) => {
+  await request("DELETE", `/runs/${state.run.id}/effects/${id}`);
+  state.answer = state.answer?.id === id || !state.answer ? null : { ...state.answer };
 });
 
 onAction("result-trust", ({ topic }) => {
@@ -106,8 +117,8 @@ onAction("result-delete", ({ run, number }) =>
 onAction("result-download", async ({ format, columns }) => {
   const { controls, graph } = bench;
   const filter = controls.wholeGraph.checked ? {} : controls.filter;
-  // A PDF folds the layers to its own width, and a neighbourhood places only some variables.
-  const afresh = state.focus !== null || (columns && controls.arrangement.value === "layered");
+  // A PDF folds the layers to its own width. A neighbourhood or a time course places only some nodes.
+  const afresh = state.focus !== null || bench.scene.folded || (columns && controls.arrangement.value === "layered");
   const notices = await download(`/runs/${state.run.id}/export`, {
     format,
     columns: Number(columns ?? 2),

@@ -80,7 +80,14 @@ export class Workbench {
     this.graph.draw(part);
     this.#arrange({ fit: moved });
     this.#filter();
+    this.explain();
+  }
+
+  /** Mark the selection, or under Ask what the answer rests on. */
+  explain() {
+    const asking = dash_component_api.getLayout("result-tabs")?.props.value === "question";
     this.graph.highlight(state.selection);
+    this.graph.explain(asking ? state.answer : null);
   }
 
   /** Draw only this variable and its neighbours, or everything for null. */
@@ -97,7 +104,7 @@ export class Workbench {
     if (state.selection) openTab("details");
     // What is chosen outside the neighbourhood on show brings its own into view.
     const hidden = Object.values(state.selection ?? {}).find(
-      (n) => !Object.hasOwn(this.#layered ?? {}, n),
+      (n) => !Object.hasOwn(this.#layered ?? {}, n) && this.scene.nodes.some(({ data }) => data.name === n),
     );
     if (state.focus !== null && hidden !== undefined) this.focus(hidden);
     else this.graph.highlight(state.selection);
@@ -124,6 +131,7 @@ export class Workbench {
   #clear() {
     this.forming =
       this.#layered =
+      state.answer =
       state.focus =
       state.scene =
       state.selection =

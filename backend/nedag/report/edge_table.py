@@ -1,0 +1,63 @@
+"""The edges as a table for a manuscript."""
+
+import csv
+import io
+import re
+from typing import TYPE_CHECKING
+
+from nedag import look
+from nedag.result import Result
+
+if TYPE_CHECKING:
+    from nedag.fitted import FittedModel
+
+CAPTION = (
+    "Direct effects in the learned graph. Each is the change in the effect as its cause moves over "
+    "the stated range, with its other causes unchanged. The intervals take the graph as given. "
+    "Strength is σ/ℓ on standardised data."
+)
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def edge_table(result: Result, model: "FittedModel") -> list[list[str]]:
+    """The headings, and then a row for each edge, strongest first."""
+    titles = {node.id: node.title for node in result.nodes}
+    draws = result.graph.stability.draws if result.graph.stability else 0
+    rows = [["Cause", "Effect", "Range", "Change (95% CI)", "Strength", "Stability", "Direction"]]
+    for edge in sorted(result.edges, key=lambda edge: -edge.strength):
+        own = model.contrast(edge.source, edge.target)
+        rows.append(
+            [
+                titles[edge.source],
+                titles[edge.target],
+                own.range,
+                look.interval(own.estimate, own.low, own.high, own.measure, lead=""),
+                look.number(edge.strength),
+                f"{round((edge.stability or 0) * draws)} of {draws}" if draws else "not measured",
+                look.DIRECTIONS[look.standing(edge.direction, edge.leaning)],
+            ]
+        )
+    return rows
+
+
+def as_csv(rows: list[list[str]]) -> str:
+    """With the mark that makes Excel read it as UTF-8."""
+    output = io.StringIO()
+    csv.writer(output).writerows(rows)
+    return f"\ufeff{output.getvalue()}"
+
+
+def as_word(rows: list[list[str]], caption: str) -> bytes:
+    """A Word document that holds the caption and the table."""
+    import docx  # slow to load
+
+    document, output = docx.Document(), io.BytesIO()
+    document.core_properties.author = document.core_properties.comments = ""
+    document.add_paragraph(caption)
+    table = document.add_table(0, len(rows[0]), "Table Grid")
+    for place, row in enumerate(rows):
+        for cell, text in zip(table.add_row().cells, row, strict=True):
+            run = cell.paragraphs[0].add_run(_NOT_IN_XML.sub("\ufffd", text))
+            run.bold, run.font.size = place == 0, docx.shared.Pt(9)
+    document.save(output)
+    return output.getvalue()
