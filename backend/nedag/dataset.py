@@ -19,7 +19,8 @@ class Variable:
     Every other variable is adjusted for a `context` variable, such as the condition or the batch.
     It has no causes, and neither the graph nor the knowledge names it. A variable that was
     computed from `inputs` has those as its only causes. One with a `lag` holds the values that the
-    variable `of` had so many steps earlier, and has no causes.
+    variable `of` had so many steps earlier, and has no causes. A `steady` one is constant within
+    each subject, where subjects have their own offsets.
     """
 
     name: str
@@ -32,6 +33,7 @@ class Variable:
     inputs: tuple[str, ...] = ()
     lag: int = 0
     of: str = ""
+    steady: bool = False
 
     @property
     def title(self) -> str:
@@ -55,6 +57,8 @@ class Dataset:
     acted_on     (n, d)  True where one inhibited or activated it, and did not set its level
     wild         (n, d)  True for a cell so far from its column that it counts as missing
     design               a sentence for each key of the reading that describes the study
+    hidden_factors       how many are still to be estimated
+    absorbed             the rows' worth that the context takes up beyond its number of columns
     """
 
     variables: tuple[Variable, ...]
@@ -70,6 +74,8 @@ class Dataset:
     wild: NDArray[np.bool_] | None = None
     design: dict[str, str] = field(default_factory=dict)
     rows_in_table: int | None = None
+    hidden_factors: int = 0
+    absorbed: int = 0
 
     @property
     def names(self) -> list[str]:
@@ -85,7 +91,15 @@ class Dataset:
         """The same variables in some of the rows."""
         by_row = ("values", "row_numbers", "subjects", "intervened", "acted_on", "wild")
         arrays = {name: getattr(self, name) for name in by_row}
-        return replace(self, **{name: a[rows] for name, a in arrays.items() if a is not None})
+        taken = {name: a[rows] for name, a in arrays.items() if a is not None}
+        return replace(self, absorbed=self.absorbed * len(rows) // len(self.values), **taken)
+
+    def with_context(self, names: list[str], values: NDArray[np.float64]) -> "Dataset":
+        """The same rows with more numeric context variables."""
+        masks = {name: getattr(self, name) for name in ("intervened", "acted_on", "wild")}
+        wider = {k: np.pad(m, ((0, 0), (0, len(names)))) for k, m in masks.items() if m is not None}
+        variables = (*self.variables, *(Variable(name, context=True) for name in names))
+        return replace(self, variables=variables, values=np.hstack([self.values, values]), **wider)
 
 
 def varies(x: NDArray[np.float64]) -> bool:

@@ -136,9 +136,9 @@ def test_filters_subjects_and_experiments(page, server, accessible):
     page.get_by_label("Complete rows only").check()
     apply(page)
 
-    page.get_by_role("button", name="Subjects").click()
+    page.get_by_role("button", name="Study design").click()
     pick(page, "Column that names the subject", "mouse")
-    page.get_by_label("Average each subject").check()
+    pick(page, "Several rows a subject", "Average each subject's rows into one")
     apply(page)
 
     expect(page.get_by_text("12 rows from 120")).to_be_visible()

@@ -17,6 +17,7 @@ from nedag.effects.estimate import Estimate, Inestimable
 from nedag.effects.orientations import orientations
 from nedag.effects.question import Asked, EffectQuestion, Scale, refusal
 from nedag.effects.scenario import Scenario, put_down_to_hidden_causes
+from nedag.learn.factors import with_factors
 from nedag.result import Result
 
 _MOST_ALTERNATIVES = 8
@@ -27,7 +28,7 @@ _MATTERS = 0.25  # of the interval's width
 
 def estimate_effect(dataset: Dataset, result: Result, question: EffectQuestion) -> EffectAnswer:
     """`result` must have been learned from `dataset`."""
-    asked = Asked.of(dataset, question)
+    asked, dataset = Asked.of(dataset, question), with_factors(dataset)
     drawn, *turned = islice(orientations(result, question.exposure), 1 + _MOST_ALTERNATIVES)
     main = Scenario(dataset, result, asked, drawn, put_down_to_hidden_causes(result, asked.names))
     others = [Scenario(dataset, result, asked, own, main.without) for own in turned]

@@ -35,7 +35,10 @@ def contrast(state: State, source: int, target: int) -> Contrast:
     else:
         ends = effect.scale * ends
     names = cause.level_names if cause.variable.kind != "numeric" else []
-    start, end = (names[at] if names else number(float(f"{cause.in_table(x[at]):.5g}")) for at in (first, last))
+    start, end = (
+        names[at] if names else number(float(f"{cause.in_table(x[at]):.5g}"))
+        for at in (first, last)
+    )
     span = f"{start} to {end} {cause.variable.unit}".strip()
     return Contrast(range=span, estimate=ends[0], low=ends[1], high=ends[2], measure=measure)
 

@@ -41,6 +41,7 @@ def check_knowledge(
         *_missing_names(knowledge, [variable.name for variable in variables], left_out or {}),
         *_bad_tiers(knowledge),
         *_self_loops(knowledge),
+        *_into_the_past(knowledge, variables),
         *_double_confidence(knowledge),
     ]
     required = nx.DiGraph([(a, b) for a, b in knowledge.required if a != b])
@@ -121,6 +122,16 @@ def _self_loops(knowledge: Knowledge) -> Iterator[Conflict]:
         if first == second:
             message = f"A hidden or undirected pair joins {first} to itself. Remove it."
             yield _along("self_loop", (first, second), message)
+
+
+def _into_the_past(knowledge: Knowledge, variables: Sequence[Variable]) -> Iterator[Conflict]:
+    lagged = {variable.name for variable in variables if variable.lag}
+    for source, target in knowledge.required:
+        if target in lagged:
+            message = (
+                f"The required edge {source} → {target} points at an earlier value. Remove it."
+            )
+            yield _along("into_the_past", (source, target), message)
 
 
 def _double_confidence(knowledge: Knowledge) -> Iterator[Conflict]:

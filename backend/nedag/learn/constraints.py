@@ -17,7 +17,8 @@ Parents = Sequence[tuple[int, ...]]  # a graph, as each variable's parents
 class Constraints:
     """`possible` is what the data's kinds permit, and `allowed` what the knowledge leaves of it.
 
-    `confidence` is the probability of each guessed edge, and 0 elsewhere.
+    `confidence` is the probability of each guessed edge, and 0 elsewhere. `computed` are the edges
+    from a column's inputs, which are required with or without knowledge.
     """
 
     possible: Bools
@@ -26,6 +27,7 @@ class Constraints:
     forbidden: Bools
     earlier_tier: Bools
     closed_tier: Bools
+    computed: Bools
 
     @classmethod
     def of(cls, knowledge: Knowledge, data: Data) -> "Constraints":
@@ -41,23 +43,32 @@ class Constraints:
         tier = np.array([tier_of.get(name, np.nan) for name in data.names])
         sources = data.usable & ~data.context
         possible = np.outer(sources, data.can_have_parents) & ~np.eye(len(index), dtype=bool)
+        possible &= data.steady[:, None] | ~data.steady
         required = matrix(knowledge.required) & np.outer(sources, data.varies_freely)
+        forbidden, earlier_tier = matrix(knowledge.forbidden), tier[:, None] < tier
+        computed = matrix((k, v.name) for v in data.variables for k in v.inputs) & possible
+        possible &= ~computed.any(axis=0) | computed
+        # Knowledge that says otherwise has the last word.
+        computed &= ~forbidden & ~closure(required | earlier_tier | computed).T
         confidence = np.zeros(possible.shape)
         for (source, target), probability in knowledge.guesses().items():
             confidence[index[source], index[target]] = probability
         return cls(
             possible=possible,
-            required=required,
+            required=required | computed,
             confidence=confidence,
-            forbidden=matrix(knowledge.forbidden),
-            earlier_tier=tier[:, None] < tier,
+            forbidden=forbidden,
+            earlier_tier=earlier_tier,
             closed_tier=(tier[:, None] == tier) & np.isin(tier, knowledge.no_edges_within_tiers),
+            computed=computed,
         )
 
     def lifted(self) -> "Constraints":
         """The same data with no knowledge."""
         none = np.zeros_like(self.possible)
-        return Constraints(self.possible, none, np.zeros(none.shape), none, none, none)
+        return Constraints(
+            self.possible, self.computed, np.zeros(none.shape), none, none, none, self.computed
+        )
 
     def holding(self, stands: Callable[[int, int], bool]) -> "Constraints":
         """With the reverse forbidden of each directed guess that `stands`, the surest first.
@@ -78,7 +89,8 @@ class Constraints:
     @property
     def is_empty(self) -> bool:
         """Whether there is no knowledge."""
-        return not (self.required | self.initial | (self.allowed != self.possible)).any()
+        said = self.initial | self.forbidden | self.earlier_tier | self.closed_tier
+        return not (said | (self.required != self.computed)).any()
 
     @property
     def initial(self) -> Bools:

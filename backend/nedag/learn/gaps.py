@@ -31,7 +31,7 @@ def completed(
     settings: Settings,
     redraw: bool,
     threads: int,
-    on_round: Callable[[float], None],
+    on_round: Callable[[float], None] = lambda done: None,
 ) -> Floats:
     """The data's values, with a draw in each gap. The more gaps, the more rounds."""
     gaps = np.isnan(data.values) & data.usable

@@ -7,6 +7,7 @@ import numpy as np
 
 from nedag.arrays import Bools
 from nedag.learn.auto import search_freely, search_informed
+from nedag.learn.between import with_steady_causes
 from nedag.learn.confirm import confirmed
 from nedag.learn.constraints import Parents, parents_in
 from nedag.learn.directions import Directions
@@ -41,10 +42,11 @@ def learn_graph(problem: Problem, judge: bool = True) -> Graph:
         found, optimum = search_paper(problem, problem.settings.edges)
     free = search_freely(problem)
     known = search_informed(problem, free, free.best.order, 0.5)
-    edges = confirmed(problem, known) if optimum is None else found
+    edges = with_steady_causes(problem, confirmed(problem, known)) if optimum is None else found
     problem.constraints.verify(edges)
     problem.report("Fitting edges and checking directions", 0.55, lambda: edges)
     context, joint = np.flatnonzero(data.context & data.usable), known.search.partners is not None
+    adjusted = data.varies_freely & ~data.steady & [not v.lag for v in data.variables]
 
     def fit(j: int) -> Family | None:
         own = tuple(np.flatnonzero(edges[:, j]).tolist())
@@ -52,7 +54,7 @@ def learn_graph(problem: Problem, judge: bool = True) -> Graph:
             free.fixes(k, j)
         if optimum is not None and own:
             return fit_family(problem, j, own, False, from_optimum(optimum, j, own))
-        parents = (*own, *context.tolist()) if data.varies_freely[j] else own
+        parents = (*own, *context.tolist()) if adjusted[j] else own
         interact = joint and problem.scores.interact(j, own)
         return fit_family(problem, j, parents, interact) if parents else None
 

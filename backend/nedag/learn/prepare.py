@@ -36,6 +36,8 @@ class Data:
     centres: Floats
     scales: Floats
     row_numbers: Ints
+    subjects: Ints | None = None
+    absorbed: int = 0
 
     @property
     def names(self) -> list[str]:
@@ -51,6 +53,15 @@ class Data:
         return np.array([variable.context for variable in self.variables])
 
     @cached_property
+    def steady(self) -> Bools:
+        return np.array([variable.steady for variable in self.variables])
+
+    @cached_property
+    def searched(self) -> Bools:
+        """The variables that the search over rows sees."""
+        return self.usable & ~self.context & ~self.steady
+
+    @cached_property
     def varies_freely(self) -> Bools:
         """Whether a variable of the graph varies where no experiment set it."""
         free = [varies(x[own]) for x, own in zip(self.values.T, self.own.T, strict=True)]
@@ -59,7 +70,9 @@ class Data:
     @cached_property
     def can_have_parents(self) -> Bools:
         """Whether the search looks for a variable's causes."""
-        return self.varies_freely & [v.level_count <= MOST_LEVELS for v in self.variables]
+        return self.varies_freely & [
+            v.level_count <= MOST_LEVELS and not v.lag for v in self.variables
+        ]
 
     @cached_property
     def measured(self) -> Bools:
@@ -70,7 +83,7 @@ class Data:
     @cached_property
     def natural(self) -> Bools:
         """The rows that count towards each variable's likelihood once its gaps are filled."""
-        return self.scored | np.isnan(self.values)
+        return self.scored | np.isnan(self.values) | self.steady
 
     @cached_property
     def scored(self) -> Bools:
@@ -127,7 +140,12 @@ class Data:
             if variable.kind == "numeric" and self.usable[j]:
                 seen = ~np.isnan(values[:, j])
                 values[seen, j] = _normal_scores(values[seen, j])
-        return replace(self, values=values, own=self.own[: len(values)])
+        return replace(
+            self,
+            values=values,
+            own=self.own[: len(values)],
+            absorbed=self.absorbed * len(values) // len(self.own),
+        )
 
 
 def _has_few_values(x: Floats) -> bool:
@@ -174,6 +192,14 @@ def prepare(dataset: Dataset, seed: int) -> Data:
     own = ~np.isnan(values)
     if dataset.intervened is not None:
         own &= ~dataset.intervened[rows]
+    subjects = None if dataset.subjects is None else dataset.subjects[rows]
+    for j in (
+        j for j, variable in enumerate(variables) if variable.steady and subjects is not None
+    ):
+        seen = np.flatnonzero(own[:, j])  # each subject counts once
+        own[:, j] = np.isin(
+            np.arange(len(own)), seen[np.unique(subjects[seen], return_index=True)[1]]
+        )
     # Wide categories come first, so that the search factors their columns once.
     kinds = [[-v.level_count for v in variables], [v.context for v in variables]]
     order = np.lexsort(np.vstack([values[:_TELLING_ROWS][::-1], np.array(kinds)]))
@@ -184,6 +210,8 @@ def prepare(dataset: Dataset, seed: int) -> Data:
         centres[order],
         scales[order],
         dataset.row_numbers[rows],
+        subjects,
+        dataset.absorbed,
     )
 
 

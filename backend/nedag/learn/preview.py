@@ -5,6 +5,8 @@ from threadpoolctl import threadpool_limits
 from nedag.dataset import Dataset
 from nedag.knowledge import Knowledge
 from nedag.learn.auto import search_freely, search_informed
+from nedag.learn.between import with_steady_causes
+from nedag.learn.factors import with_factors
 from nedag.learn.confirm import confirmed
 from nedag.learn.constraints import Constraints, parents_in
 from nedag.learn.prepare import prepare
@@ -18,7 +20,7 @@ class Previewer:
     def __init__(self, dataset: Dataset) -> None:
         settings = Settings()
         with threadpool_limits(1):
-            data = prepare(dataset, settings.seed)
+            data = prepare(with_factors(dataset), settings.seed)
             none = Constraints.of(Knowledge(), data)
             self._problem = Problem(data, none, settings, Stages(optimise=False))
             self._free = search_freely(self._problem)
@@ -35,7 +37,10 @@ class Previewer:
         problem.constraints = Constraints.of(knowledge, problem.data)
         with threadpool_limits(1):
             best = search_informed(problem, self._free, self._order, 0.0)
-            self._order, parents = best.order, parents_in(confirmed(problem, best))
+            self._order, parents = (
+                best.order,
+                parents_in(with_steady_causes(problem, confirmed(problem, best))),
+            )
         return [
             (names[k], names[j], max(float(nats), 0.0))
             for j, own in enumerate(parents)

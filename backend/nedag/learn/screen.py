@@ -14,7 +14,8 @@ def screen(problem: Problem, constraints: Constraints, most: int, fill: bool) ->
     With `fill`, the next most promising variables take the places that are left.
     """
     scores, least = problem.scores, threshold(problem.data)
-    allowed = constraints.allowed & scores.moments.nested
+    searched = problem.data.searched
+    allowed = constraints.allowed & scores.moments.nested & np.outer(searched, searched)
     selected = np.zeros_like(allowed)
     for j in np.flatnonzero(allowed.any(axis=0)).tolist():
         for _ in range(most):

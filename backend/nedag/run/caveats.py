@@ -62,7 +62,7 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
             "experiments, too few different values remain.",
             columns=fixed,
         )
-    if wide := [data.names[j] for j in np.flatnonzero(data.varies_freely & ~data.can_have_parents)]:
+    if wide := [v.name for v in data.variables if v.level_count > MOST_LEVELS and not v.context]:
         yield Notice(
             code="many_levels",
             message=f"No causes were sought for {listed(wide)}: a category with more than "

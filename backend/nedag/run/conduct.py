@@ -13,6 +13,7 @@ from nedag.dataset import Dataset
 from nedag.fitted import FittedModel
 from nedag.knowledge import Knowledge, check_knowledge
 from nedag.learn.constraints import Constraints
+from nedag.learn.factors import with_factors
 from nedag.learn.graph import learn_graph
 from nedag.learn.prepare import prepare
 from nedag.learn.prices import threshold
@@ -51,7 +52,7 @@ def learn(
     started = time.perf_counter()
     ensure_learnable(dataset, knowledge, settings)
     with _one_thread():
-        data = prepare(dataset, settings.seed)
+        data = prepare(with_factors(dataset), settings.seed)
         constraints = Constraints.of(knowledge, data)
         problem = Problem(data, constraints, settings, stages or Stages(), threads, on_progress)
         problem.report("Preparing the data", 0.0)
@@ -105,7 +106,8 @@ def learn_draw(dataset: Dataset, knowledge: Knowledge, settings: Settings, index
     """The edges learned from subsample number `index`."""
     with _one_thread():
         data = prepare(
-            dataset.take(draw_rows(dataset, settings.seed, index)), settings.seed + index
+            with_factors(dataset.take(draw_rows(dataset, settings.seed, index))),
+            settings.seed + index,
         )
         problem = Problem(data, Constraints.of(knowledge, data), settings)
         if not problem.constraints.allowed.any():

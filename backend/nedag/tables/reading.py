@@ -22,6 +22,7 @@ Kind = Literal[
     "numeric", "binary", "categorical", "identifier", "date", "constant", "empty", "text"
 ]
 DeclaredKind = Literal["numeric", "binary", "categorical", "identifier", "date", "text"]
+Role = Literal["subject", "condition", "time", "batch"]
 Activity = Literal["inhibited", "activated"]
 
 _SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
@@ -41,9 +42,13 @@ BY_COLUMN = (
     *("missing_in", "replace", "kinds", "levels", "use", "filters", "transforms"),
     *("keep_wild", "labels", "units", "computed"),
 )
-LISTS_OF_COLUMNS = ("columns", "composition")
+LISTS_OF_COLUMNS = ("columns", "composition", "batch")
 # A key that names one column, and the keys that mean nothing without it.
-ROLES = {"subject": ("average_subjects",), "condition": ("targets", "activity")}
+ROLES = {
+    "subject": ("average_subjects", "within_subjects"),
+    "condition": ("targets", "activity"),
+    "time": ("lags",),
+}
 
 
 def _as_text(value: Any) -> Any:
@@ -119,6 +124,11 @@ class Reading(BaseModel):
 
     subject: str | None = Field(None, description="The column that names the donor or animal.")
     average_subjects: bool = False
+    within_subjects: bool = Field(False, description="Give each subject its own offsets.")
+    batch: list[str] = Field([], description="Columns to adjust every variable for.")
+    time: str | None = Field(None, description="The column that orders rows, within any subject.")
+    lags: int = Field(1, ge=1, le=10, description="How many steps back to look.")
+    hidden_factors: int = Field(0, ge=0, le=10, description="How many to estimate and adjust for.")
     condition: str | None = Field(None, description="The column that names the experiment.")
     targets: dict[Cell, list[str]] = Field({}, description="The variables each condition set.")
     activity: dict[Cell, dict[str, Activity]] = Field(

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from nedag.dataset import Transform
 from nedag.notices import Notice
-from nedag.tables.reading import Kind
+from nedag.tables.reading import Kind, Role
 
 
 class Histogram(BaseModel):
@@ -40,7 +40,7 @@ class ColumnSummary(BaseModel):
     ordered: bool = Field(False, description="Its levels count as the numbers 0, 1, 2...")
     transform: Transform | None = None
     skewed: bool = Field(False, description="Strongly right-skewed before any transform.")
-    role: Literal["subject", "condition"] | None = None
+    role: Role | None = None
     reason: str | None = Field(None, description="Why it is not used.")
     label: str = ""
     unit: str = ""

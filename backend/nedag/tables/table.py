@@ -80,7 +80,7 @@ class Table:
 
     def variables(self) -> tuple[Variable, ...]:
         """The variables of the graph, which knowledge can name."""
-        return tuple(field.variable() for field in self._study.used)
+        return tuple(field.variable() for field in (*self._study.used, *self._study.lagged))
 
     def left_out(self) -> dict[str, str]:
         """Why each column that is not a variable is not."""

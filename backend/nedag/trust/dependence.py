@@ -37,7 +37,8 @@ def dependences(state: State) -> tuple[list[Dependence], list[Dependence]]:
     left = {
         j: _features(state.residuals[:, j], column.variable.kind == "binary")
         for j, column in enumerate(state.columns)
-        if column.variable.kind != "categorical" and not column.variable.context
+        if column.variable.kind != "categorical"
+        and not (column.variable.context or column.variable.lag or column.variable.steady)
     }
     return _on_parents(state, left), _between(state, left)
 
@@ -77,7 +78,7 @@ def _on_parents(state: State, left: dict[int, Floats]) -> list[Dependence]:
     for j in state.equations:
         rows = np.flatnonzero(~np.isnan(state.residuals[:, j]))
         # The spread of a variable with levels always follows its mean.
-        if state.columns[j].variable.kind != "numeric" or len(rows) < _FEWEST_ROWS:
+        if j not in left or state.columns[j].variable.kind != "numeric" or len(rows) < _FEWEST_ROWS:
             continue
         own = left[j].take(rows, axis=1)
         own /= _inflation(state.residuals[rows, j], own)[:, None]

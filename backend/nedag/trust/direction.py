@@ -34,6 +34,8 @@ def mark_directions(problem: Problem, graph: Graph) -> dict[Arrow, Mark]:
     }
     fixed = [arrow for arrow in arrows if marks[arrow].direction == "data"]
     told = constraints.required | (constraints.possible & ~constraints.allowed).T
+    by_design = [bool(variable.lag) or variable.steady for variable in problem.data.variables]
+    told |= np.array(by_design)[:, None] & ~constraints.possible.T
     given = [arrow for arrow in arrows if told[arrow] and arrow not in fixed]
     following = (
         Pattern(arrows, fixed + given).arrows - Pattern(arrows, fixed).arrows if given else ()

@@ -16,7 +16,12 @@ KINDS = {
 }
 SCALES = {"none": "As it is", "log": "Log", "log1p": "Log(1 + x)"}
 _FOUND_KINDS = {"constant": "Constant", "empty": "Empty"}
-_ROLES = {"subject": "Names the subject", "condition": "Names the condition"}
+_ROLES = {
+    "subject": "Names the subject",
+    "condition": "Names the condition",
+    "time": "Gives the time",
+    "batch": "Adjusted for",
+}
 
 
 def _control(field: str, heading: str, cell: str, width: int) -> dict[str, Any]:

@@ -17,7 +17,11 @@ SEPARATORS = {
     "|": "Vertical bar",
 }
 _TRANSFORMS = {"log": "log scale", "log1p": "log(1 + x) scale", "none": "kept as it is"}
-_TAKEN_BACK_WITH = {"subject": ["average_subjects"], "condition": ["targets", "activity"]}
+_TAKEN_BACK_WITH = {
+    "subject": ["average_subjects", "within_subjects"],
+    "condition": ["targets", "activity"],
+    "time": ["lags"],
+}
 
 
 def overrides(reading: dict[str, Any]) -> Iterator[Override]:
@@ -70,6 +74,12 @@ def _of_the_table(key: str, value: Any, reading: dict[str, Any]) -> str:
             return f"Parts of one whole: {_some(value)}"
         case "set_aside":
             return f"{counted(len(value), 'choice')} set aside"
+        case "within_subjects":
+            return "Rows are compared within each subject"
+        case "batch":
+            return f"Adjusted for {_some(value)}"
+        case "lags":
+            return f"Looks back {counted(value, 'step')}"
         case "average_subjects":
             return "Each subject's rows are averaged"
         case "condition":

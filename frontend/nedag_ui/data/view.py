@@ -91,7 +91,7 @@ def _toolbar(project_id: str, dataset: dict[str, Any]) -> Component:
     )
     tools = [
         _opens("filter", "Filter rows", "funnel"),
-        _opens("subjects", "Subjects", "users"),
+        _opens("design", "Study design", "users"),
         _opens("experiments", "Experiments", "flask-conical"),
     ]
     return html.Div([file, reading, *tools, replace, onward], className="toolbar")

@@ -23,7 +23,7 @@ def summarise(data: Data, values: Floats, flexible: bool, seed: int) -> tuple[Mo
     widths = _widths(data, len(masks))
     context = np.repeat([variable.context for variable in data.variables], widths)
     grams, features = _grams(data, values, widths, kept)
-    rows = kept.sum(axis=0) - 1.0
+    rows = kept.sum(axis=0) * (1 - data.absorbed / len(kept)) - 1.0
     if context.any():
         grams, features, rows = _adjusted(grams, features, rows, kept[:SAMPLE_ROWS], context)
     widths *= [not variable.context for variable in data.variables]
@@ -51,7 +51,7 @@ def as_lines(moments: Moments, sample: Sample) -> tuple[Moments, Sample]:
 
 def _widths(data: Data, views: int) -> Ints:
     width = int(np.clip(np.sqrt(_MOST_CELLS / views) / len(data.names), 1, WIDTH))
-    return data.usable * [
+    return (data.usable & ~data.steady) * [
         basis.rank if variable.level_count else min(basis.rank, 1 if variable.context else width)
         for basis, variable in zip(data.bases, data.variables, strict=True)
     ]
@@ -109,7 +109,7 @@ def _sample(
     spread, few = np.zeros((d, features.shape[1]), np.float32), ~data.measured
     rng = np.random.default_rng(seed)
     for j, x in enumerate(values.T):
-        if data.context[j] or (not data.can_have_parents[j] and data.variables[j].level_count):
+        if not data.searched[j] or data.variables[j].level_count > MOST_LEVELS:
             continue
         if not few[j]:
             spread[j] = _spread_ties(x[:SAMPLE_ROWS], rng)

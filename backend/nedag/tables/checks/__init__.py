@@ -3,6 +3,7 @@
 from nedag.notices import Notice
 from nedag.tables.checks import codes, designs, kinds, replicates, series, size, skew, strays
 from nedag.tables.checks.aside import set_aside
+from nedag.tables.checks.factor import hidden_factor
 from nedag.tables.checks.shape import long_format, variables_in_rows
 from nedag.tables.checks.sums import sums
 from nedag.tables.checks.totals import total_rows
@@ -28,7 +29,9 @@ _OF_VARIABLES = (
     kinds.left_out,
     kinds.levels,
     designs.repeated_subjects,
+    designs.likely_panel,
     replicates.replicates,
+    hidden_factor,
 )
 
 

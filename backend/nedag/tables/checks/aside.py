@@ -20,6 +20,7 @@ _WORDS = {
     "one_hot": "the category",
     "computed": "the inputs of",
     "composition": "the part",
+    "batch": "the batch",
     "labels": "the label of",
     "units": "the unit of",
     "targets": "a target of",

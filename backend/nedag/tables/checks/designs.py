@@ -1,4 +1,4 @@
-"""Signs that the rows come from subjects or experiments."""
+"""Signs that the rows come from subjects, batches or experiments."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from nedag.notices import Notice
 from nedag.tables.remarks import info, warning
 from nedag.tables.variables import Study, naming
 from nedag.tables.variables.field import USABLE
-from nedag.tables.variables.subjects import subject_numbers
+from nedag.tables.variables.subjects import split, subject_numbers
 
 
 def likely_roles(study: Study) -> Iterator[Notice]:
@@ -20,7 +20,13 @@ def likely_roles(study: Study) -> Iterator[Notice]:
                 f"{name} repeats its values. If it names the donor or animal of each row, "
                 "the rows are not independent: mark it as the subject."
             )
-            yield info("likely_subject", message, [name], {"It is the subject": {"subject": name}})
+            fixes = {"It is the subject": {"subject": name}}
+            within = {"Compare within each subject": {"subject": name, "within_subjects": True}}
+            yield info("likely_subject", message, [name], within | fixes)
+        elif repeats and naming.names_a_batch(name):
+            message = f"If {name} names batches, which may shift any variable, adjust for it."
+            batches = {"Adjust for it": {"batch": [*study.reading.batch, name]}}
+            yield info("likely_batch", message, [name], batches)
         elif study.reading.condition is None and field.levels and naming.names_a_condition(name):
             message = (
                 f"If {name} names experiments that set some of the variables, mark it as the "
@@ -30,12 +36,30 @@ def likely_roles(study: Study) -> Iterator[Notice]:
             yield info("likely_condition", message, [name], fixes)
 
 
+def likely_panel(study: Study) -> Iterator[Notice]:
+    """Subjects that were measured at several times."""
+    if (subject := study.role("subject")) is None or study.reading.time:
+        return
+    groups = subject_numbers(subject)
+    for field in study.fields:
+        if not field.role and naming.names_a_time(field.name) and groups.max() + 1 < len(groups):
+            if split(groups, field.column).max() + 1 == len(groups):
+                message = (
+                    f"If {field.name} orders each subject's rows, earlier values can be causes."
+                )
+                yield info(
+                    "likely_time", message, [field.name], {"It is the time": {"time": field.name}}
+                )
+
+
 def repeated_subjects(study: Study) -> Iterator[Notice]:
     """Several rows of one subject are not independent."""
-    if (subject := study.role("subject")) is None:
+    reading = study.reading
+    if (subject := study.role("subject")) is None or reading.within_subjects:
         return
     rows, count = len(subject.numbers), int(subject_numbers(subject).max()) + 1
     unnamed = rows - int(subject.present.sum())
+    within = {"Compare within each subject": {"within_subjects": True}}
     average = {"Average each subject's rows": {"average_subjects": True}}
     if count < rows:
         yield warning(
@@ -45,5 +69,5 @@ def repeated_subjects(study: Study) -> Iterator[Notice]:
             "can look like edges."
             + (f" The {unnamed:,} rows that name no subject count as one each." if unnamed else ""),
             [subject.name],
-            None if study.reading.average_subjects else average,
+            None if reading.average_subjects else within if reading.time else within | average,
         )

@@ -7,7 +7,7 @@ import numpy as np
 from nedag.arrays import Floats
 from nedag.notices import Notice, listed
 from nedag.tables.remarks import warning
-from nedag.tables.variables import Study
+from nedag.tables.variables import Study, naming
 
 _FEWEST_VALUES = 20
 _MOST_ROWS = 2000
@@ -19,15 +19,16 @@ _DEVIATIONS = 4.0
 def series(study: Study) -> Iterator[Notice]:
     """A false edge takes two drifting columns, so one alone is not pointed out."""
     names = [f.name for f in study.used if f.kind == "numeric" and _drifts(f.transformed())]
-    if len(names) < 2:
+    if len(names) < 2 or study.reading.time:
         return
     message = (
         f"Neighbouring rows resemble each other in {listed(names)}, as in a time series or "
         "repeated measurements. The method takes rows to be independent, so columns that merely "
-        "drift can get strong false edges, and directions that look certain. Use the changes from "
-        "row to row, or rows that lie far apart, or average each subject's rows."
+        "drift can get strong false edges, and directions that look certain. Mark the column "
+        "that gives the time, or the subject, under Study design."
     )
-    yield warning("series", message, names)
+    clocks = [f.name for f in study.fields if not f.role and naming.names_a_time(f.name)]
+    yield warning("series", message, names, {f"{n} is the time": {"time": n} for n in clocks[:2]})
 
 
 def _drifts(values: Floats) -> bool:

@@ -51,7 +51,8 @@ def take_log_ratios(study: Study) -> Study:
         for f in study.fields
     ]
     notice = info("log_ratios", message, names, undo, warns=bool(zeros.mean() > 0.1))
-    return study.changed(notice, fields=fields)
+    said = f"{listed(names)} are parts of one whole, and were analysed as log-ratios."
+    return study.changed(notice, fields=fields, design=study.design | {"composition": said})
 
 
 def _row_levels(logs: Floats) -> Floats:

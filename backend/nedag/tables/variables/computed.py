@@ -38,7 +38,8 @@ def mark_computed(study: Study) -> Study:
         replace(f, inputs=tuple(sorted({*inputs[f.name]}))) if f.name in inputs else f
         for f in study.fields
     ]
-    return study.changed(*notices, fields=fields)
+    said = {"computed": " ".join(notice.message for notice in notices)} if notices else {}
+    return study.changed(*notices, fields=fields, design=study.design | said)
 
 
 def _sources(name: str, inputs: dict[str, list[str]]) -> set[str]:

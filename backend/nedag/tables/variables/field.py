@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, cast
+from typing import Any, cast
 
 import numpy as np
 
 from nedag.arrays import Bools, Floats, Ints
 from nedag.dataset import Transform, Variable, VariableKind
 from nedag.tables.cells.column import Column, count_distinct
-from nedag.tables.reading import Kind
+from nedag.tables.reading import Kind, Role
 
 USABLE = ("numeric", "binary", "categorical")
 
@@ -29,10 +29,13 @@ class Field:
     ordered: bool = False
     reason: str | None = None
     transform: Transform | None = None
-    role: Literal["subject", "condition"] | None = None
+    role: Role | None = None
     derived: Floats | None = field(default=None, repr=False)
     wild: Bools | None = field(default=None, repr=False)
     inputs: tuple[str, ...] = ()
+    lag: int = 0
+    of: str = ""
+    steady: bool = False
 
     @property
     def name(self) -> str:
@@ -72,7 +75,9 @@ class Field:
 
     def take(self, rows: Bools | Ints) -> "Field":
         """Some of its rows. A category forgets the levels that they lack."""
-        taken = replace(self, column=self.column.take(rows), values=self.values[rows])
+        arrays = {"values": self.values, "derived": self.derived, "wild": self.wild}
+        cut: dict[str, Any] = {name: a[rows] for name, a in arrays.items() if a is not None}
+        taken = replace(self, column=self.column.take(rows), **cut)
         if self.kind != "categorical":
             return taken
         keys, first_rows = Column("", taken.values).levels()
@@ -98,6 +103,9 @@ class Field:
             label=self.column.title,
             unit=self.column.stated_unit,
             inputs=self.inputs,
+            lag=self.lag,
+            of=self.of,
+            steady=self.steady,
         )
 
 

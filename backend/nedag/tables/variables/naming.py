@@ -89,3 +89,15 @@ def names_a_computation(name: str) -> bool:
     """As "BMI", "total" and "CD4/CD8" do. A unit in brackets does not count."""
     bare = re.split(r"[(\[]", name[:100])[0]
     return "/" in bare or bool(_COMPUTED.search(_words(bare)))
+
+
+def names_a_batch(name: str) -> bool:
+    """As "plate id" does."""
+    batch = r"(?:batch|plate|site|cent(?:er|re)|lane|operator|cage|litter|hospital|clinic|lot)"
+    return bool(re.fullmatch(rf"(?:.* )?{batch}(?: ?(?:id|number|no|nr|#|code))?", _words(name)))
+
+
+def names_a_time(name: str) -> bool:
+    """As "visit" and "time (h)" do."""
+    time = r"time|time ?point|t|day|week|month|year|hour|minute|visit|wave|step|date|timestamp"
+    return bool(re.fullmatch(rf"(?:{time})s?(?: .*)?", _words(name)))

@@ -13,19 +13,27 @@ def to_dataset(study: Study) -> Dataset:
     """The variables and then the context. Its notices say what was done to the data."""
 
     def widened(mask: Bools) -> Bools | None:
-        return np.pad(mask, ((0, 0), (0, len(study.context)))) if mask.any() else None
+        return (
+            np.pad(mask, ((0, 0), (0, len(fields) + len(study.context) - mask.shape[1])))
+            if mask.any()
+            else None
+        )
 
+    fields = [*study.used, *study.lagged]
     subject, (intervened, acted_on) = study.role("subject"), experiment_masks(study)
     calm = np.zeros(len(study.row_numbers), dtype=bool)
     return Dataset(
-        variables=(*(f.variable() for f in study.used), *(f.variable(True) for f in study.context)),
-        values=np.column_stack([field.transformed() for field in (*study.used, *study.context)]),
+        variables=(*(f.variable() for f in fields), *(f.variable(True) for f in study.context)),
+        values=np.column_stack([field.transformed() for field in (*fields, *study.context)]),
         row_numbers=study.row_numbers,
         subjects=subject_numbers(subject) if subject else None,
         intervened=widened(intervened),
         acted_on=widened(acted_on),
-        wild=widened(np.column_stack([calm if f.wild is None else f.wild for f in study.used])),
+        wild=widened(np.column_stack([calm if f.wild is None else f.wild for f in fields])),
         rows_in_table=len(study.source.row_numbers),
+        design=study.design,
+        hidden_factors=study.reading.hidden_factors,
+        absorbed=study.absorbed,
         notices=study.notices,
         reading=study.reading.to_dict(),
     )

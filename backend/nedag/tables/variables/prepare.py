@@ -10,6 +10,8 @@ from nedag.tables.variables import (
     conditions,
     copies,
     filters,
+    groups,
+    lags,
     selection,
     subjects,
     transforms,
@@ -32,7 +34,11 @@ _ROW_STEPS = (
     composition.take_log_ratios,
     computed.mark_computed,
     wild.mark_wild,
+    lags.add_lags,
     conditions.add_experiments,
+    groups.adjust_for_batches,
+    groups.adjust_for_subjects,
+    groups.note_hidden_factors,
     selection.note_obstacles,
 )
 

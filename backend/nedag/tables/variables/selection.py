@@ -1,6 +1,7 @@
 """The columns that the user chose."""
 
 import difflib
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -17,8 +18,11 @@ def settle_names(
     reading: Reading, names: list[str], forget_unknown: bool
 ) -> tuple[Reading, list[Notice]]:
     """Refuse, or forget, the overrides of columns that the table does not have."""
-    if reading.subject is not None and reading.subject == reading.condition:
-        message = f"{reading.subject} cannot be both the subject and the condition. Choose one."
+    roles = Counter(
+        filter(None, [reading.subject, reading.condition, reading.time, *{*reading.batch}])
+    )
+    if twice := [name for name, count in roles.items() if count > 1]:
+        message = f"{twice[0]} has two roles, of subject, condition, time and batch. Choose one."
         raise refusal("invalid_reading", message)
     known = set(names)
     unknown = [name for name in reading.named_columns() if name not in known]
@@ -42,9 +46,12 @@ def settle_names(
     if reading.all_targets() and reading.condition is None:
         message = "Targets need the column that names each row's condition. Give that column."
         raise refusal("invalid_reading", message)
-    if reading.average_subjects and reading.subject is None:
-        message = "Averaging needs the column that names each row's subject. Give that column."
+    if (reading.average_subjects or reading.within_subjects) and reading.subject is None:
+        message = "That needs the column that names each row's subject. Give that column."
         raise refusal("invalid_reading", message)
+    if reading.average_subjects and (reading.within_subjects or reading.time):
+        message = "Averaging leaves nothing to compare within a subject. Choose one of the two."
+        raise refusal("invalid_reading", message, {"Keep every row": {"average_subjects": None}})
     return reading, []
 
 
@@ -60,6 +67,10 @@ def choose_columns(study: Study) -> Study:
             field = replace(field, role="subject", reason="It names each row's subject.")
         elif field.name == reading.condition:
             field = replace(field, role="condition", reason="It names each row's condition.")
+        elif field.name == reading.time:
+            field = replace(field, role="time", reason="It gives each row's time.")
+        elif field.name in reading.batch:
+            field = replace(field, role="batch", reason="Every variable is adjusted for it.")
         elif field.name in level_of:
             field = replace(field, reason=f"It is a level of {level_of[field.name]}.")
         elif field.used and not reading.use.get(field.name, picked is None or field.name in picked):
@@ -107,7 +118,7 @@ def note_obstacles(study: Study) -> Study:
             "A graph needs the measurements themselves, with a row for each sample."
         )
         return study.changed(warning("matrix_of_pairs", message))
-    if (count := len(study.used)) > limits.MAX_VARIABLES:
+    if (count := len(study.used) + len(study.lagged)) > limits.MAX_VARIABLES:
         message = (
             f"The table is too wide to learn from whole: it has {count:,} variables, and the limit "
             f"is {limits.MAX_VARIABLES}. Choose columns by name, or keep those that vary most."

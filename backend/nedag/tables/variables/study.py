@@ -1,6 +1,6 @@
 """A table with the meaning that a reading gives it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from nedag.notices import Notice
 from nedag.tables import limits
 from nedag.tables.cells import Column, Columns
 from nedag.tables.reading import Reading
+from nedag.tables.remarks import info
 from nedag.tables.variables.field import Field
 
 
@@ -20,6 +21,9 @@ class Study:
     source    the columns after replacements and missing codes, with every row
     context   what every variable is adjusted for
     notices   what was done to the data on the way here
+    lagged    earlier values of the variables, in a time course
+    design    a sentence for each key of the reading that describes the study
+    absorbed  as in a `Dataset`
     unmerged  the same study before rows with gaps were dropped, or rows averaged
     """
 
@@ -29,6 +33,9 @@ class Study:
     row_numbers: Ints
     notices: tuple[Notice, ...] = ()
     context: tuple[Field, ...] = ()
+    lagged: tuple[Field, ...] = ()
+    design: dict[str, str] = field(default_factory=dict)
+    absorbed: int = 0
     unmerged: "Study | None" = None
 
     @property
@@ -55,3 +62,8 @@ class Study:
     def changed(self, *notices: Notice, **changes: Any) -> "Study":
         """The study after a step, with the notices that say what the step did."""
         return replace(self, notices=(*self.notices, *notices), **changes)
+
+    def designed(self, key: str, said: str, columns: list[str], **changes: Any) -> "Study":
+        """The study after the step for a key of its design, which the methods will name."""
+        notice = info(f"design_{key}", said, columns)
+        return self.changed(notice, design=self.design | {key: said}, **changes)

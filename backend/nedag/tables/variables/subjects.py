@@ -31,7 +31,7 @@ def average_subjects(study: Study) -> Study:
     roles = {field.role: field.column for field in fields if field.role}
     keys, arms = subject_numbers(roles["subject"]), []
     for field in sorted(fields, key=lambda f: (not naming.names_an_arm(f.name), f.distinct)):
-        if field.role == "condition" or (field.used and _is_arm(field, keys)):
+        if field.role in ("condition", "batch") or (field.used and _is_arm(field, keys)):
             keys = split(keys, field.column)
             arms.append(field.name)
     groups, first_rows = Column("", keys.astype(float)).levels()
@@ -83,7 +83,7 @@ def _mixed(old: Field, new: Field) -> bool:
     return old.kind == "binary" and not np.isin(new.values[new.present], old.values).all()
 
 
-def _means(values: Floats, groups: Ints) -> Floats:
+def means_by(values: Floats, groups: Ints) -> Floats:
     """Sums are taken from one of each group's values, so that equal values average exactly."""
     present = ~np.isnan(values)
     base = np.full(groups.max() + 1, np.nan)
@@ -96,7 +96,7 @@ def _merged(field: Field, groups: Ints, first_rows: Ints) -> Field:
     first = replace(field, column=field.column.take(first_rows), values=field.values[first_rows])
     if not (field.measured or field.levels) or field.role:
         return first
-    means = _means(field.values, groups)
+    means = means_by(field.values, groups)
     steady = bool((means[groups] == field.values)[field.present].all())
     if field.levels and steady:
         return replace(first, values=means)
@@ -109,5 +109,5 @@ def _merged(field: Field, groups: Ints, first_rows: Ints) -> Field:
         values=means,
         levels=(),
         ordered=False,
-        derived=_means(field.transformed(), groups) if field.transform else None,
+        derived=means_by(field.transformed(), groups) if field.transform else None,
     )

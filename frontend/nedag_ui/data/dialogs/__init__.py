@@ -1,6 +1,6 @@
 """The dialogs that change a reading. Each is a form, and the merge patch that its values mean."""
 
-from nedag_ui.data.dialogs import column, columns, every_column, experiments, reading, rows
+from nedag_ui.data.dialogs import column, columns, design, every_column, experiments, reading, rows
 from nedag_ui.data.dialogs.fields import Dialog, Unusable, Values
 
 DIALOGS = {
@@ -11,7 +11,7 @@ DIALOGS = {
         "Logs and limits, for all columns", every_column.form, every_column.patch
     ),
     "filter": Dialog("Filter rows", rows.filter_form, rows.filter_patch),
-    "subjects": Dialog("Subjects", rows.subject_form, rows.subject_patch),
+    "design": Dialog("Study design", design.design_form, design.design_patch),
     "experiments": Dialog("Experiments", experiments.form, experiments.patch),
 }
 

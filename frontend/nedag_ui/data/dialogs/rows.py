@@ -1,4 +1,4 @@
-"""Which rows count: filters by value, complete rows, and rows of one subject."""
+"""Which rows count: filters by value, and complete rows."""
 
 from typing import Any
 
@@ -41,35 +41,6 @@ def filter_patch(dataset: Dataset, values: Values) -> Patch:
         empty = all(test is None for test in tests.values())
         changes["filters"] = {values["by"]: None if empty else tests}
     return changes
-
-
-def subject_form(dataset: Dataset, values: Values) -> list[Any]:
-    reading = dataset["reading"]
-    return [
-        fields.explained(
-            "Rows from one donor, patient or mouse are not independent, and make the evidence look "
-            "stronger than it is. Say which column tells the subjects apart."
-        ),
-        fields.select(
-            "subject",
-            "Column that names the subject",
-            reading.get("subject"),
-            fields.column_names(dataset),
-            placeholder="None: every row is its own subject",
-        ),
-        fields.switch(
-            "average",
-            "Average each subject's rows into one",
-            reading.get("average_subjects", False),
-        ),
-    ]
-
-
-def subject_patch(dataset: Dataset, values: Values) -> Patch:
-    average = given(values["average"]) if values["subject"] else None
-    if values["average"] and not values["subject"] and "subject" not in dataset["reading"]:
-        raise Unusable("To average rows, choose the column that names the subject.")
-    return {"subject": values["subject"], "average_subjects": average}
 
 
 def _tests(column: dict[str, Any], chosen: dict[str, Any]) -> list[Any]:
