@@ -17,5 +17,7 @@ COPY --from=build /opt/nedag /opt/nedag
 ENV PATH=/opt/nedag/bin:$PATH NEDAG_DATA_DIR=/data NEDAG_HOST=0.0.0.0
 USER nedag
 WORKDIR /data
+# Compile the learner now, so that no container has to.
+RUN python -c "import nedag_worker.preload"
 EXPOSE 8050
 CMD ["nedag", "serve", "--no-browser"]

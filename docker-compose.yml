@@ -8,7 +8,9 @@ x-nedag: &nedag
     redis: {condition: service_healthy}
 
 x-environment: &environment
-  NEDAG_DATABASE_URL: postgresql://nedag:${POSTGRES_PASSWORD:-nedag}@postgres/nedag
+  NEDAG_DATABASE_URL: postgresql://nedag@postgres/nedag
+  PGPASSWORD: ${POSTGRES_PASSWORD:-nedag} # apart from the address, where @ and / have a meaning
+  NEDAG_LEASE_SECONDS: ${NEDAG_LEASE_SECONDS:-}
   NEDAG_BROKER_URL: redis://redis:6379/0
 
 services:
@@ -20,6 +22,10 @@ services:
       NEDAG_PUBLIC_URL: ${NEDAG_PUBLIC_URL:-http://127.0.0.1:8050}
       NEDAG_MAX_QUEUED_RUNS: ${NEDAG_MAX_QUEUED_RUNS:-}
       NEDAG_MAX_UPLOAD_MB: ${NEDAG_MAX_UPLOAD_MB:-}
+      NEDAG_MAX_ARCHIVE_MB: ${NEDAG_MAX_ARCHIVE_MB:-}
+      NEDAG_MAX_JSON_MB: ${NEDAG_MAX_JSON_MB:-}
+      NEDAG_CACHE_MB: ${NEDAG_CACHE_MB:-}
+      NEDAG_SACHS_URL: ${NEDAG_SACHS_URL:-}
       # The port is published on loopback only, so only a proxy on this host can send these headers.
       FORWARDED_ALLOW_IPS: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     ports:

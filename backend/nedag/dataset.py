@@ -97,7 +97,8 @@ class Dataset:
     def with_context(self, names: list[str], values: NDArray[np.float64]) -> "Dataset":
         """The same rows with more numeric context variables."""
         masks = {name: getattr(self, name) for name in ("intervened", "acted_on", "wild")}
-        wider = {k: np.pad(m, ((0, 0), (0, len(names)))) for k, m in masks.items() if m is not None}
+        more = ((0, 0), (0, len(names)))
+        wider: dict[str, Any] = {k: np.pad(m, more) for k, m in masks.items() if m is not None}
         variables = (*self.variables, *(Variable(name, context=True) for name in names))
         return replace(self, variables=variables, values=np.hstack([self.values, values]), **wider)
 

@@ -16,6 +16,9 @@ from nedag_store.config import MB
 from nedag_store.database import Database
 from nedag_store.models import Upload
 
+_LARGE = 5 * MB
+_PACKED = (b"\x1f\x8b", b"PK", b"PAR1", b"$FL3")  # gzip, workbooks, Parquet and SPSS
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -82,16 +85,19 @@ class Tables:
     def table(self, source: Source, reading: Reading) -> Table:
         """The cells are kept for each way of cutting the file; other overrides are quick."""
         cut = Reading.parse(reading.layout())
-        turn = self._turns if source.size > 5 * MB else nullcontext()
 
         def compute() -> tuple[Table, int]:
-            with turn:
-                table = read_table(source.fetch(), cut, source.name)
+            large = source.size > _LARGE
+            with self._turns if large else nullcontext():
+                content = source.fetch()
+                # A packed file may be small until it is read.
+                with self._turns if content.startswith(_PACKED) and not large else nullcontext():
+                    table = read_table(content, cut, source.name)
             return table, table.nbytes
 
         key = ("table", source.checksum, source.name, cut.model_dump_json())
         plain = self._cache.get(key, compute)
         if reading == cut:
             return plain
-        with turn:
+        with self._turns if plain.nbytes > 4 * _LARGE else nullcontext():
             return plain.reread(reading)

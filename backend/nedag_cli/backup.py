@@ -52,11 +52,9 @@ def _copy(source: Path, target: Path) -> None:
     """A copy that is cut short never bears the database's name."""
     unfinished = target.with_suffix(".unfinished")
     try:
-        with (
-            closing(sqlite3.connect(source, timeout=30)) as live,
-            closing(sqlite3.connect(unfinished)) as copy,
-        ):
-            live.backup(copy)
+        unfinished.unlink(missing_ok=True)
+        with closing(sqlite3.connect(source, timeout=30)) as live:
+            live.execute("VACUUM INTO ?", [str(unfinished)])  # which leaves out all free pages
         unfinished.rename(target)
     finally:
         unfinished.unlink(missing_ok=True)

@@ -39,9 +39,9 @@ def open_queue(config: Config) -> Iterator["RunQueue"]:
 
 
 def stop_signal() -> threading.Event:
-    """An event that Ctrl-C and SIGTERM set."""
+    """An event that Ctrl-C and SIGTERM set, and on Windows Ctrl-Break."""
     stopping = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGTERM)):
         signal.signal(number, lambda *_: stopping.set())
     return stopping
 

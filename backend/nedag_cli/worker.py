@@ -4,8 +4,8 @@ import argparse
 import os
 import signal
 import socket
-import sys
 import threading
+from pathlib import Path
 
 from nedag_cli import service
 from nedag_store.config import Config
@@ -36,7 +36,11 @@ def run(args: argparse.Namespace) -> int:
     stopping = service.stop_signal()
     if args.embedded:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        threading.Thread(target=_follow_server, args=[stopping], daemon=True).start()
+        # On Windows, a library that loads while standard input is being read waits for ever.
+        pipe = os.dup(0)
+        with Path(os.devnull).open() as nothing:
+            os.dup2(nothing.fileno(), 0)
+        threading.Thread(target=_follow_server, args=[pipe, stopping], daemon=True).start()
     service.start_logging()
     with service.open_queue(config) as queue:
         from nedag_worker.app import work_until
@@ -44,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         return 0 if work_until(stopping, queue, args.embedded or service.new_worker_name()) else 1
 
 
-def _follow_server(stopping: threading.Event) -> None:
-    """Standard input is a pipe from the server, which closes however the server ends."""
-    os.read(sys.stdin.fileno(), 1)
+def _follow_server(pipe: int, stopping: threading.Event) -> None:
+    """The server's pipe closes however the server ends."""
+    os.read(pipe, 1)
     stopping.set()

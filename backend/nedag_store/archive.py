@@ -22,6 +22,7 @@ from nedag import __version__
 from nedag.errors import NedagError, invalid
 from nedag.fitted import FittedModel
 from nedag.knowledge import Knowledge
+from nedag.look import counted
 from nedag.result import Result
 from nedag.settings import Settings
 from nedag.tables import Reading
@@ -107,7 +108,11 @@ def write_archive(file: IO[bytes], session: Session, project: Project) -> list[s
                     archive.writestr(f"runs/{run.number}/model.npz", run.model or b"")
                 session.expire(run)
         archive.writestr("project.json", manifest.model_dump_json(indent=1))
-    return [f"Runs that have not ended are left out ({unfinished})."] if unfinished else []
+    return (
+        [f"The archive leaves out {counted(unfinished, 'run')} under way. Export again later."]
+        if unfinished
+        else []
+    )
 
 
 def read_archive(
@@ -144,8 +149,12 @@ def _ensure_small(archive: ZipFile, limit_mb: float) -> None:
 
 
 def _member(archive: ZipFile, name: str, limit_mb: float = 1000) -> bytes:
+    # An archive that a browser unpacked, and its user packed again, has one more folder.
+    manifests = [each for each in archive.namelist() if each.rpartition("/")[2] == "project.json"]
     try:
-        info = archive.getinfo(name)
+        info = archive.getinfo(
+            min(manifests, key=len, default="").removesuffix("project.json") + name
+        )
     except KeyError:
         raise _damaged(f"it has no {name}") from None
     encrypted = info.flag_bits & 1
@@ -201,7 +210,8 @@ def _store(
     archive: ZipFile, manifest: _Manifest, session: Session, owner_id: str | None
 ) -> Project:
     kept = manifest.model_dump(mode="json", include={"name", "knowledge", "positions", "view"})
-    project = Project(owner_id=owner_id, **kept)
+    numbers = [run.number for entry in manifest.datasets for run in entry.runs]
+    project = Project(owner_id=owner_id, last_run=max(numbers, default=0), **kept)
     session.add(project)
     session.flush()
     for index, entry in enumerate(manifest.datasets):

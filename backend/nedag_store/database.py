@@ -20,6 +20,7 @@ from nedag_store.config import Config
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x6E65646167
+_KEPT_WHAT_WAS_DELETED = ("0001", "0002")
 _OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 
@@ -63,11 +64,21 @@ class Database:
             _refuse_unfit(connection)
             _refuse_newer(connection, ScriptDirectory.from_config(alembic))
             alembic.attributes["connection"] = connection
+            written_by = MigrationContext.configure(connection).get_current_revision()
             command.upgrade(alembic, "head")
+        if written_by in _KEPT_WHAT_WAS_DELETED:
+            self._on_sqlite("VACUUM")
+        # This changes the file's header, so it waits until the file is known to be ours.
+        self._on_sqlite("PRAGMA journal_mode = WAL")
+
+    def forget_deleted(self) -> None:
+        """SQLite blanks what is deleted, but its log holds the old pages until it is emptied."""
+        self._on_sqlite("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _on_sqlite(self, statement: str) -> None:
         if self.is_sqlite:
-            # This changes the file's header, so it waits until the file is known to be ours.
             with self.engine.connect().execution_options(transaction=False) as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                connection.exec_driver_sql(statement)
 
     def close(self) -> None:
         self.engine.dispose()

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, defer
 
 from nedag.errors import NedagError
@@ -17,7 +17,7 @@ from nedag.knowledge.edits.whole import Point
 from nedag_store import access, datasets
 from nedag_store.config import MB
 from nedag_store.models import Project, Share, Upload, User
-from nedag_store.run_models import Run
+from nedag_store.run_models import Job, Run
 
 
 class DatasetBrief(BaseModel):
@@ -67,6 +67,13 @@ def other_datasets(session: Session, upload: Upload) -> list[DatasetBrief]:
     query = select(Upload).where(Upload.project_id == upload.project_id, Upload.id != upload.id)
     others = session.scalars(query.order_by(Upload.created_at.desc()))
     return [DatasetBrief.model_validate(other, from_attributes=True) for other in others]
+
+
+def hand_over_jobs(session: Session, project: Project, guest_id: str) -> None:
+    """A former guest can no longer see or cancel their runs, so those become the owner's."""
+    runs = select(Run.id).join(Upload).where(Upload.project_id == project.id)
+    theirs = update(Job).where(Job.owner_id == guest_id, Job.run_id.in_(runs))
+    session.execute(theirs.values(owner_id=project.owner_id))
 
 
 def ensure_current(session: Session, upload: Upload) -> None:

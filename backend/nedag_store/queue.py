@@ -17,7 +17,7 @@ from nedag_store import jobs
 from nedag_store.broker import Broker
 from nedag_store.config import Config
 from nedag_store.database import Database
-from nedag_store.models import Upload
+from nedag_store.models import Project, Upload
 from nedag_store.run_models import UNFINISHED, WHOLE_TABLE, Job, Run, Worker
 from nedag_store.run_views import RunView, view_of, views_of_project
 
@@ -67,10 +67,13 @@ class RunQueue:
                 else Upload.id == dataset_id
             )
             last = session.scalar(select(func.max(Run.number)).join(Upload).where(family))
+            number = (last or 0) + 1
+            if upload.project_id and (project := session.get(Project, upload.project_id)):
+                project.last_run = number = max(number, (project.last_run or 0) + 1)
             run = Run(
                 dataset_id=dataset_id,
                 owner_id=owner_id,
-                number=(last or 0) + 1,
+                number=number,
                 created_at=self.clock(),
                 reading=reading,
                 knowledge=knowledge.model_dump(mode="json"),
@@ -111,6 +114,7 @@ class RunQueue:
     def delete(self, run_id: str) -> None:
         with self.database.write() as session:
             session.delete(_found(jobs.lock_run(session, run_id)))
+        self.database.forget_deleted()
         log.info("run %s: deleted", run_id)
 
     def get(self, run_id: str) -> RunView:

@@ -16,9 +16,9 @@ from nedag_store.run_models import UNFINISHED, WHOLE_TABLE, Job, Run, Worker
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
-# An estimate of the time left from less than this would be a guess.
+# Draws take about equally long, so their pace tells the time left. A search's stages do not.
 _ENOUGH_SECONDS = 1.0
-_ENOUGH_FRACTION = 0.02
+_ENOUGH_FRACTION = 0.2
 
 
 class RunError(BaseModel):
@@ -30,7 +30,7 @@ class RunError(BaseModel):
 class RunProgress(BaseModel):
     stage: str
     fraction: float = 0.0
-    seconds_left: float | None = Field(None, description="An estimate, once there is one.")
+    seconds_left: float | None = Field(None, description="Estimated for stability draws alone.")
     queue_place: int | None = Field(None, description="1 is next; absent unless it is waiting.")
     edges: list[tuple[str, str]] | None = Field(None, description="The best graph so far.")
 
@@ -127,7 +127,6 @@ def _learning(session: Session, run: Run, job: Job, now: float) -> RunProgress:
     return RunProgress(
         stage=reported.stage,
         fraction=fraction / (1 + draws_follow),
-        seconds_left=None if draws_follow else _seconds_left(now - job.started_at, fraction),
         edges=reported.edges,
     )
 

@@ -1,6 +1,7 @@
 """Puts right, from the web process, whatever a crash or an outage left behind."""
 
 import logging
+import math
 import threading
 from collections import Counter
 
@@ -18,17 +19,21 @@ _INTERVAL_SECONDS = 1.0
 log = logging.getLogger(__name__)
 
 
-def sweep(queue: RunQueue) -> None:
-    Leases(queue).recover()
+def sweep(queue: RunQueue, recover: bool = True) -> None:
+    if recover:
+        Leases(queue).recover()
     _resend(queue)
     queue.broker.prune()
 
 
 def sweep_until(stopping: threading.Event, queue: RunQueue) -> None:
-    failing = False
+    """After this machine has slept, its worker gets a whole lease in which to be heard again."""
+    failing, last, awake_since, lease = False, queue.clock(), -math.inf, queue.config.lease_seconds
     while not stopping.wait(_INTERVAL_SECONDS):
+        now = queue.clock()
+        awake_since, last = now if now - last > _INTERVAL_SECONDS + lease / 2 else awake_since, now
         try:
-            sweep(queue)
+            sweep(queue, recover=now - awake_since > lease)
             failing = False
         except Exception as error:
             if not failing:

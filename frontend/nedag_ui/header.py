@@ -26,6 +26,9 @@ def project_header(project: dict[str, Any], step: str, session: dict[str, Any]) 
         html.Span("/", className="muted", **attributes(aria_hidden="true")),
         html.H1(name, className="project-name clipped", title=name),
         icon_button("pencil", "Rename the project", **action("rename", project=project["id"])),
+        icon_button("users", "Share", **action("share", project=project["id"]))
+        if session["user"] and session["user"] == project["owner"]
+        else None,
         html.Span(className="save-state", role="status"),
     ]
     right = [running.run_controls(project), _account(session)]

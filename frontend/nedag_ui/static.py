@@ -1,5 +1,6 @@
 """What is served outside Dash's callbacks: icons and the sign-in page."""
 
+import mimetypes
 from importlib import resources
 from zipfile import ZipFile
 
@@ -7,6 +8,9 @@ import flask
 
 
 def register(server: flask.Flask) -> None:
+    # Windows's registry often calls scripts plain text, which a browser refuses as a module.
+    for extension, kind in ((".js", "javascript"), (".mjs", "javascript"), (".css", "css")):
+        mimetypes.add_type(f"text/{kind}", extension)
     server.add_url_rule("/assets/icons/<name>.svg", view_func=_icon)
     server.add_url_rule("/login", view_func=_login)
 

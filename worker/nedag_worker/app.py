@@ -1,16 +1,15 @@
 """A Celery worker with one thread for each core. A thread only watches a computing child."""
 
 import logging
-import os
 import threading
 from contextlib import suppress
 from typing import Any
 
-import psutil
 from sqlalchemy.exc import SQLAlchemyError
 
 from nedag_store.broker import TASK
 from nedag_store.queue import RunQueue
+from nedag_worker.machine import usable_cores
 from nedag_worker.supervisor import JobSupervisor
 
 _SECONDS_TO_HAND_BACK = 5
@@ -19,15 +18,21 @@ log = logging.getLogger(__name__)
 
 def work_until(stopping: threading.Event, queue: RunQueue, name: str) -> bool:
     """Take jobs until told to stop, then hand back those in progress. False if Celery gave up."""
-    cores = queue.config.worker_cores or _usable_cores()
+    cores = queue.config.worker_cores or usable_cores()
     supervisor = JobSupervisor(queue, name, cores, stopping)
-    supervisor.launcher.warm_up()
-
     controller = _controller(queue, supervisor, name, cores)
+
+    def consume() -> None:
+        """The first start compiles the learner. The page opens meanwhile, and runs wait."""
+        if supervisor.launcher.warm_up():
+            log.info("worker %s: ready with %d cores", name, cores)
+            controller.start()
+        else:
+            log.error("The worker cannot load the learner. Install NEDAG again.")
+
     # In a thread of its own, a broker that has gone silent cannot hold up the exit.
-    consumer = threading.Thread(target=controller.start, name="celery", daemon=True)
+    consumer = threading.Thread(target=consume, name="celery", daemon=True)
     consumer.start()
-    log.info("worker %s: ready with %d cores", name, cores)
     while consumer.is_alive():
         with suppress(SQLAlchemyError):
             supervisor.leases.report_alive(name)
@@ -37,6 +42,7 @@ def work_until(stopping: threading.Event, queue: RunQueue, name: str) -> bool:
     asked_to_stop = stopping.is_set()
     stopping.set()
     supervisor.wait_until_idle(_SECONDS_TO_HAND_BACK)
+    supervisor.launcher.close()
     with suppress(SQLAlchemyError):
         supervisor.leases.report_gone(name)
     return asked_to_stop
@@ -74,10 +80,3 @@ def _controller(queue: RunQueue, supervisor: JobSupervisor, name: str, cores: in
         # Celery's event loop does not notice a thread come free until something wakes it.
         controller.timer.call_repeatedly(0.05, lambda: None)
     return controller
-
-
-def _usable_cores() -> int:
-    try:
-        return len(psutil.Process().cpu_affinity())
-    except AttributeError:
-        return os.cpu_count() or 1

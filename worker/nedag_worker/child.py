@@ -1,23 +1,27 @@
 """Starting, watching and ending the process that computes one job.
 
-Each job gets a new process, forked from one that has the learner loaded. So a job starts at once,
-can be killed alone, and gives back all its memory.
+On Linux each job gets a new process, forked from one that has the learner loaded. So a job starts
+at once, can be killed alone, and gives back all its memory. Elsewhere forking is absent or unsafe,
+so a process that has answered is kept for the next job, and one that was killed is replaced.
 """
 
 import multiprocessing
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 import psutil
 
-from nedag.errors import NedagError
-from nedag_worker.messages import Envelope, JobInputs, Learned, Message, Read
+from nedag_worker.messages import Drawn, Envelope, Failed, JobInputs, Learned, Message, Read
 
 _COMPUTATION = "nedag_worker.computation"
+_PRELOAD = "nedag_worker.preload"
+_MOST_KEPT_MB = 1000
 
 
 class ChildDied(Exception):
@@ -25,12 +29,15 @@ class ChildDied(Exception):
 
 
 class Child:
-    def __init__(self, pipe: Connection, pid: int) -> None:
-        self._pipe = pipe
-        self._process = psutil.Process(pid)
-        self.attachment = b""
+    """A computing process. `answered` says that it has ended its job and awaits another."""
+
+    def __init__(self, pipe: Connection, process: BaseProcess) -> None:
+        self._pipe, self.process = pipe, process
+        self._process = psutil.Process(process.pid)
+        self.attachment, self.answered = b"", False
 
     def send(self, order: JobInputs, content: bytes) -> None:
+        self.answered = False
         try:
             self._pipe.send_bytes(order.model_dump_json().encode())
             self._pipe.send_bytes(content)
@@ -46,6 +53,7 @@ class Child:
                 self.attachment = self._pipe.recv_bytes()
         except (EOFError, OSError):
             raise ChildDied from None
+        self.answered = isinstance(message, Learned | Drawn | Failed)
         return message
 
     def megabytes(self) -> float:
@@ -60,6 +68,7 @@ class Child:
         for process in (self._process, *self._helpers()):
             with suppress(psutil.Error):
                 process.kill()
+        self._pipe.close()
 
     def _helpers(self) -> list[psutil.Process]:
         try:
@@ -69,46 +78,69 @@ class Child:
 
 
 class ChildLauncher:
-    def __init__(self) -> None:
-        can_fork = "forkserver" in multiprocessing.get_all_start_methods()
-        self._context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
-        if can_fork:
-            self._context.set_forkserver_preload([_COMPUTATION, "nedag_worker.preload"])
+    """Gives each job a process that has the learner loaded."""
+
+    def __init__(self, fork: bool = sys.platform == "linux") -> None:
+        self._context: Any = multiprocessing.get_context("forkserver" if fork else "spawn")
+        if fork:
+            self._context.set_forkserver_preload([_COMPUTATION, _PRELOAD])
+        self._keeps = not fork
+        self._idle: list[Child] = []
         # multiprocessing reaps all children whenever one starts, which threads must not do at once.
         self._lock = threading.Lock()
 
-    def warm_up(self) -> None:
-        """Return once the learner is loaded."""
-        with suppress(EOFError, OSError):
-            trial = self._context.Process(target=import_module, args=[_COMPUTATION])
+    def warm_up(self) -> bool:
+        """Load the learner, and say whether that worked."""
+        with suppress(EOFError, OSError, ChildDied):
+            trial = self._context.Process(target=import_module, args=[_PRELOAD], daemon=True)
             trial.start()
             trial.join()
-            if trial.exitcode == 0:
-                return
-        raise NedagError(
-            "worker_failed", "The worker cannot load the learner. Install NEDAG again."
-        )
+            if self._keeps:
+                self._idle.append(self._start())
+            return bool(trial.exitcode == 0)
+        return False
 
     @contextmanager
     def child(self) -> Iterator[Child]:
+        """For one job."""
+        with self._lock:
+            kept = self._idle.pop() if self._idle else None
+        child = kept or self._start()
+        try:
+            yield child
+        finally:
+            if self._keeps and child.answered and child.megabytes() < _MOST_KEPT_MB:
+                self._idle.append(child)
+            else:
+                self._end(child)
+                if self._keeps:
+                    self._idle.append(self._start())
+
+    def close(self) -> None:
+        """End the processes that wait for a job."""
+        self._keeps = False
+        while self._idle:
+            self._end(self._idle.pop())
+
+    def _start(self) -> Child:
         ours, theirs = self._context.Pipe()
-        with ours:
-            process = self._context.Process(target=_compute, args=[theirs])
-            try:
-                with self._lock, theirs:
-                    process.start()
-                child = Child(ours, process.pid)
-            except (EOFError, OSError, psutil.Error):
-                raise ChildDied from None
-            try:
-                yield child
-            finally:
-                child.kill()
-                with self._lock:
-                    process.join()
-                    process.close()
+        process = self._context.Process(target=_compute, args=[theirs])
+        try:
+            with self._lock, theirs:
+                process.start()
+            return Child(ours, process)
+        except (EOFError, OSError, psutil.Error):
+            ours.close()
+            raise ChildDied from None
+
+    def _end(self, child: Child) -> None:
+        child.kill()
+        with self._lock:
+            child.process.join()
+            child.process.close()
 
 
 def _compute(pipe: Connection) -> None:
-    """Named this way, the module that needs the learner is imported by the child alone."""
+    """Named this way, the modules that need the learner are imported by the child alone."""
+    import_module(_PRELOAD)
     import_module(_COMPUTATION).main(pipe)

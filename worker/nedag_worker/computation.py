@@ -1,5 +1,6 @@
 """The child process: it reads the table, learns, and reports. It never sees the database."""
 
+import multiprocessing
 import os
 import pickle
 import signal
@@ -33,11 +34,11 @@ def main(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(AttributeError, OSError):
         os.nice(_NICENESS)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
-        order = JobInputs.model_validate_json(pipe.recv_bytes())
-        content = pipe.recv_bytes()
-        threading.Thread(target=_exit_with_parent, args=[pipe], daemon=True).start()
-        _answer(pipe, order, content)
+        while True:
+            order = JobInputs.model_validate_json(pipe.recv_bytes())
+            _answer(pipe, order, pipe.recv_bytes())
 
 
 def _answer(pipe: Connection, order: JobInputs, content: bytes) -> None:
@@ -76,8 +77,7 @@ def _answer(pipe: Connection, order: JobInputs, content: bytes) -> None:
             report(Crashed(trace=frames + type(error).__name__))
 
 
-def _exit_with_parent(pipe: Connection) -> None:
-    """The parent sends nothing more, so the pipe turns readable only when its end closes."""
-    with suppress(OSError):
-        pipe.poll(None)
-    os._exit(1)
+def _exit_with_parent() -> None:
+    if (parent := multiprocessing.parent_process()) is not None:
+        parent.join()
+        os._exit(1)

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-import psutil
 from sqlalchemy.exc import SQLAlchemyError
 
 from nedag.errors import NedagError
@@ -17,6 +16,7 @@ from nedag_store.leases import Claim, LeaseLost, Leases
 from nedag_store.models import Upload
 from nedag_store.queue import RunQueue
 from nedag_worker.child import Child, ChildDied, ChildLauncher
+from nedag_worker.machine import usable_megabytes
 from nedag_worker.messages import (
     Crashed,
     Drawn,
@@ -30,6 +30,7 @@ from nedag_worker.messages import (
 )
 
 _HEARTBEAT_SECONDS = 0.25
+_LONGEST_BEAT = 5.0  # past this the machine was asleep, which does not count
 # A run that has waited this long takes the place of a stability draw.
 _PATIENCE_SECONDS = 1.0
 log = logging.getLogger(__name__)
@@ -48,9 +49,7 @@ class JobSupervisor:
         self._cores = cores
         self._stopping = stopping
         self._most_seconds = queue.config.max_run_seconds
-        self._most_megabytes = (
-            queue.config.max_run_memory_mb or 0.75 * psutil.virtual_memory().total / 1e6
-        )
+        self._most_megabytes = queue.config.max_run_memory_mb or 0.75 * usable_megabytes()
         self._busy = 0
         self._read: dict[str, bytes] = {}  # The dataset of the latest run that has draws.
         self._changed = threading.Condition()
@@ -118,7 +117,7 @@ class JobSupervisor:
         return order, content
 
     def _watch(self, claim: Claim, child: Child, give_way_to: Callable[[Claim], None]) -> Ending:
-        started = beat = time.monotonic()
+        beat, seconds = time.monotonic(), 0.0
         progress: Progress | None = None
         while not self._stopping.is_set():
             match message := child.listen(max(0, beat + _HEARTBEAT_SECONDS - time.monotonic())):
@@ -139,7 +138,8 @@ class JobSupervisor:
                     raise our_fault(claim.run_id)
 
             if time.monotonic() - beat >= _HEARTBEAT_SECONDS:
-                self._enforce_caps(child, time.monotonic() - started)
+                seconds += min(time.monotonic() - beat, _LONGEST_BEAT)
+                self._enforce_caps(child, seconds)
                 if urgent := self._beat(claim, progress):
                     give_way_to(urgent)
                     break

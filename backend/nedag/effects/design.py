@@ -149,7 +149,8 @@ def _offer_covariates(
         shapes = np.array([line, np.abs(line) - np.abs(line).mean()])
         return sum(np.sum((shapes @ end / (end.std() or 1)) ** 2) for end in (rows.x, rows.y))
 
-    terms, optional, leading = [Term(0, 0)], [], []
+    optional: list[Term] = []
+    terms, leading = [Term(0, 0)], []
     ranked = sorted(rows.covariates, key=lambda each: (not each.needed, -tie(each)))
     curved = [each.name for each in ranked if not each.levelled][:_MOST_CURVED]
     for covariate in ranked:

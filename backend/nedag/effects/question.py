@@ -13,6 +13,9 @@ from nedag.errors import NedagError
 from nedag.knowledge.names import did_you_mean, quoted, suggest
 from nedag.look import number
 
+_THERE: dict[str | None, np.ufunc] = {None: np.positive, "log": np.log, "log1p": np.log1p}
+_BACK: dict[str | None, np.ufunc] = {None: np.positive, "log": np.exp, "log1p": np.expm1}
+
 
 class EffectQuestion(BaseModel):
     """What does moving `exposure` from one value or level to another do to `outcome`?"""
@@ -66,8 +69,7 @@ class Scale:
         """A level's name, or a number in the table's units."""
         if self.variable.levels:
             return self.variable.levels[round(value)]
-        undo = {None: float, "log": np.exp, "log1p": np.expm1}[self.variable.transform]
-        return float(f"{undo(value):.12g}")
+        return float(f"{_BACK[self.variable.transform](value):.12g}")
 
     def text(self, value: float) -> str:
         """As a sentence has it."""
@@ -102,9 +104,7 @@ class Scale:
 
     def _fitted(self, value: float) -> float:
         with np.errstate(all="ignore"):
-            return float(
-                {None: float, "log": np.log, "log1p": np.log1p}[self.variable.transform](value)
-            )
+            return float(_THERE[self.variable.transform](value))
 
     def contrast(self, start: Value | None, end: Value | None) -> tuple[float, float]:
         """The two values to compare, with defaults for those not given."""

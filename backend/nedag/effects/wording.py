@@ -49,8 +49,10 @@ def alternative(main: Scenario, other: Scenario) -> str:
 
 def _size(effect: Interval, asked: Asked) -> str:
     risk = asked.level is not None
-    ends = [(100 if risk else 1) * (own or 0) for own in (effect.estimate, effect.low, effect.high)]
-    return interval(*ends, unit="percentage points" if risk else asked.outcome.variable.unit)
+    mid, low, high = (
+        (100 if risk else 1) * (own or 0) for own in (effect.estimate, effect.low, effect.high)
+    )
+    return interval(mid, low, high, "percentage points" if risk else asked.outcome.variable.unit)
 
 
 def method(answer: EffectAnswer, main: Scenario) -> str:
@@ -81,14 +83,15 @@ def caveats(answer: EffectAnswer, main: Scenario, without_overlap: float) -> Ite
 
     exposure, outcome = answer.exposure, answer.outcome
     if main.is_ruled_out:
-        message = f"This zero comes from the graph, in which {outcome} comes before {exposure}. It is no estimate."
+        message = f"This zero is no estimate: the graph has {outcome} before {exposure}."
         yield warning("outcome_comes_first", message)
     elif answer.estimate is None:
         yield warning("no_adjustment_set" if main.sets is None else "inestimable", main.problem)
     if answer.settle:
         yield warning(
             "undetermined_directions",
-            f"The answer depends on directions that the data leave open. Settle {arrow(*answer.settle)} first.",
+            "The answer depends on directions that the data leave open. "
+            f"Settle {arrow(*answer.settle)} first.",
         )
     if without_overlap > _POOR_OVERLAP:
         yield warning(
@@ -98,7 +101,7 @@ def caveats(answer: EffectAnswer, main: Scenario, without_overlap: float) -> Ite
         )
     if main.without:
         edges = listed([arrow(*edge) for edge in main.without])
-        message = f"{edges} was put down to the hidden cause that you drew there. Require it if it is real."
+        message = f"{edges} was put down to your hidden cause. Require the edge if it is real."
         yield Notice(code="hidden_cause", message=message)
     if main.estimate is not None and not answer.diagram.causal_paths:
         message = (
@@ -121,5 +124,6 @@ def _sensitivity(found: Sensitivity) -> str:
         return f"{text}."
     return (
         f"{text}. The strongest measured one, {found.strongest}, explains "
-        f"{found.strongest_exposure:.1%} of the exposure and {found.strongest_outcome:.1%} of the outcome."
+        f"{found.strongest_exposure:.1%} of the exposure and "
+        f"{found.strongest_outcome:.1%} of the outcome."
     )

@@ -54,7 +54,7 @@ def _values(state: State, source: int) -> Floats:
 def _means(
     equation: Equation | Choice, rows: Floats, source: int, x: Floats
 ) -> tuple[Floats, Floats]:
-    """The rows' mean outputs at each x, (x, outputs), and how each moves with independent errors."""
+    """Mean outputs at each x, (x, outputs), and their slopes in independent errors."""
     parents, means, slopes = rows[:, equation.design.sources], [], []
     for value in x:
         parents[:, equation.design.sources.index(source)] = value

@@ -16,6 +16,7 @@ from nedag.learn.start import optimised_order
 
 _CANDIDATES = 4
 _EXPLORING_ROWS = 4000
+_LEVEL_EFFORT = 2
 _PATIENCE = (1, 6)  # rounds
 _PATIENCE_TIMES_VARIABLES = 130
 
@@ -34,10 +35,12 @@ def search_freely(problem: Problem) -> Verdicts:
     exploring = prices * max(1, len(data.values) / _EXPLORING_ROWS)
     order = _best(problem, Search(scores, free, exploring), starts, 0.2, "Searching", (0.1, 0.25))
     misfit = misfit_of(Directions(Search(scores, free, prices), order), data.measured)
-    if (detail := problem.settings.detail) != "all":
+    if (detail := problem.settings.detail) != "all" and problem.stages.crowding:
         prices = crowded(prices, scores, data.measured, misfit, detail == "main")
     search = Search(scores, free, np.maximum(prices, exploring))
-    order = _best(problem, search, [order.copy], 1.0, "Searching", (0.25, 0.4))
+    # Among variables with levels, more orders score nearly alike.
+    effort = 1 + _LEVEL_EFFORT * float(np.mean(~data.measured))
+    order = _best(problem, search, [order.copy], effort, "Searching", (0.25, 0.4))
     partners = partners_in(scores, search.edges(order)) if problem.stages.interactions else None
     if partners is not None or (exploring > prices).any():
         search = Search(scores, free, prices, partners)

@@ -34,5 +34,5 @@ def with_steady_causes(problem: Problem, edges: Bools) -> Bools:
     search = Search(
         Scores.of(between, means, flexible=False), rules, informed(plain_prices(between), rules)
     )
-    start = rules.order(edges, ~data.steady)
+    start = rules.order(edges, np.where(data.steady, 0, 1))
     return search.edges(improve(search, [start.copy], _PATIENCE, problem.settings.seed))

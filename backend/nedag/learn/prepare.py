@@ -193,13 +193,11 @@ def prepare(dataset: Dataset, seed: int) -> Data:
     if dataset.intervened is not None:
         own &= ~dataset.intervened[rows]
     subjects = None if dataset.subjects is None else dataset.subjects[rows]
-    for j in (
-        j for j, variable in enumerate(variables) if variable.steady and subjects is not None
-    ):
-        seen = np.flatnonzero(own[:, j])  # each subject counts once
-        own[:, j] = np.isin(
-            np.arange(len(own)), seen[np.unique(subjects[seen], return_index=True)[1]]
-        )
+    for j, variable in enumerate(variables):
+        if variable.steady and subjects is not None:  # each subject counts once
+            seen = np.flatnonzero(own[:, j])
+            first = seen[np.unique(subjects[seen], return_index=True)[1]]
+            own[:, j] = np.isin(np.arange(len(own)), first)
     # Wide categories come first, so that the search factors their columns once.
     kinds = [[-v.level_count for v in variables], [v.context for v in variables]]
     order = np.lexsort(np.vstack([values[:_TELLING_ROWS][::-1], np.array(kinds)]))

@@ -6,9 +6,9 @@ from nedag.dataset import Dataset
 from nedag.knowledge import Knowledge
 from nedag.learn.auto import search_freely, search_informed
 from nedag.learn.between import with_steady_causes
-from nedag.learn.factors import with_factors
 from nedag.learn.confirm import confirmed
 from nedag.learn.constraints import Constraints, parents_in
+from nedag.learn.factors import with_factors
 from nedag.learn.prepare import prepare
 from nedag.learn.problem import Problem, Stages
 from nedag.settings import Settings

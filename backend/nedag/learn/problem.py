@@ -25,6 +25,7 @@ class Stages:
     iterate: bool = True
     confirm: bool = True
     interactions: bool = True
+    crowding: bool = True
     redraw_gaps: bool = True
     corroborate: bool = True
     hold_guesses: bool = True

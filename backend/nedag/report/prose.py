@@ -43,7 +43,8 @@ def methods(result: Result) -> str:
 def _preparation(result: Result) -> Iterator[str]:
     reading: dict[str, Any] = result.graph.reading
     if (read := result.graph.rows_in_table) and read > result.graph.rows_used:
-        yield f"The table had {read:,} rows, of which {read - result.graph.rows_used:,} were left out or merged."
+        fewer = read - result.graph.rows_used
+        yield f"The table had {read:,} rows, of which {fewer:,} were left out or merged."
     if reading.get("filters"):
         yield f"Rows were filtered by {listed(list(reading['filters']), _MOST_NAMES)}."
     if reading.get("top_variance"):

@@ -110,6 +110,7 @@ def delete_dataset(dataset_id: str, parts: Parts, caller: Caller) -> None:
             if project.dataset_id == upload.id:
                 project.dataset_id = None
         session.delete(upload)
+    parts.database.forget_deleted()
 
 
 @router.get("/{dataset_id}/file", **A_FILE)

@@ -85,6 +85,7 @@ def delete_project(project_id: str, parts: Parts, caller: Caller) -> None:
         project = access.project(session, caller, project_id, lock=True)
         access.ensure_owner(project, caller, "delete it")
         session.delete(project)
+    parts.database.forget_deleted()
 
 
 @router.post("/{project_id}/shares")
@@ -113,3 +114,4 @@ def unshare_project(project_id: str, user_name: str, parts: Parts, caller: Calle
         if share is None:
             raise NedagError("not_found", "The project is not shared with that user.")
         session.delete(share)
+        projects.hand_over_jobs(session, project, share.user_id)

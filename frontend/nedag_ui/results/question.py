@@ -45,7 +45,8 @@ def answer_view(answer: Json) -> list[Any]:
         plot,
         facts(effects.facts(answer)),
         hint(
-            "On the graph, green marks the causal paths, amber the back-door paths, blue what was adjusted for, and red what must not be."
+            "On the graph, green marks the causal paths, amber the back-door paths, "
+            "blue what was adjusted for, and red what must not be."
         ),
         *notices["info"],
         answer["method"] and advanced(hint(answer["method"])),
@@ -90,7 +91,7 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )
     def ask(clicks: int | None, ranges: Json, run: Json, *values: Any) -> Any:
-        question = {key: value or None for key, value in zip(_FIELDS, values, strict=True)}
+        question: Json = {key: value or None for key, value in zip(_FIELDS, values, strict=True)}
         try:
             if clicks and not ranges[question["exposure"]]["levels"]:
                 question |= {key: look.read_number(question[key]) for key in ("from", "to")}
@@ -107,7 +108,7 @@ def register(app: Dash) -> None:
         lead = "Estimate a total effect, with what the graph says to adjust for."
         return [
             *(answer_view(answer) if answer else [hint(lead)]),
-            saved and html.H4("Saved with this run, and in its report") or None,
+            (saved and html.H4("Saved with this run, and in its report")) or None,
             html.Ul([_saved(each) for each in saved], className="result-runs"),
         ]
 

@@ -5,7 +5,7 @@ import numpy as np
 from nedag.arrays import Floats, Ints
 from nedag.compiled import kernel
 from nedag.learn.search.arrays import Moments, Sample
-from nedag.learn.search.curves import LEAST_NOISE, fit, solve
+from nedag.learn.search.curves import LEAST_NOISE, cost, fit, overfit, solve
 from nedag.learn.search.joint import joint_gain
 from nedag.learn.search.levels import count_gain, logit_gain
 from nedag.learn.search.noise import centre, shape_credit
@@ -30,6 +30,19 @@ def _gather(sample: Sample, columns: Ints, rows: Ints) -> Floats:
                 row[i] = own[rows[i]]
         centre(row)
     return x
+
+
+@kernel
+def _lines(moments: Moments, parents: Ints, widest: int) -> tuple[Ints, Ints]:
+    """Each parent's line, or its levels unless they are too many; and whose each column is."""
+    start, used = moments.start, 0
+    lines, owner = np.empty(start[-1], np.int64), np.empty(start[-1], np.int64)
+    for k in parents:
+        width = min(start[k + 1] - start[k], 1 if moments.nested[k] else start[-1])
+        for column in range(start[k], start[k] + (width if width <= widest else 0)):
+            lines[used], owner[used] = column, k
+            used += 1
+    return lines[:used], owner[:used]
 
 
 @kernel
@@ -82,14 +95,9 @@ def judge(
         gaussian -= 0.5 * n * np.log(centre(residuals[c]) / centre(z[c]) + LEAST_NOISE)
     left, together = residuals[0], 0.0
     if joint and n >= FEWEST_ROWS:
-        lines, owner, used = np.empty(len(root), np.int64), np.empty(len(root), np.int64), 0
-        for k in parents:
-            width = 1 if moments.nested[k] else start[k + 1] - start[k]
-            for column in range(start[k], start[k] + (width if width <= _WIDEST_JOINT else 0)):
-                lines[used], owner[used] = column, k
-                used += 1
+        lines, owner = _lines(moments, parents, _WIDEST_JOINT)
         before = centre(left)
-        together = joint_gain(x, _gather(sample, lines[:used], rows), owner, count, left)
+        together = joint_gain(x, _gather(sample, lines, rows), owner, count, left)
         gaussian += 0.5 * n * np.log(before / centre(left))
     score += scale * together
     fitted = np.empty((len(x) + (together > 0), n)) if levels else np.empty((1, n))
@@ -115,4 +123,11 @@ def judge(
     by_logit = logit_gain(fitted, level, coding) - gaussian
     if sample.dense[target]:
         return score, scale * max(by_logit, credit), together == 0
-    return max(score + scale * by_logit, by_counts), 0.0, False
+    # Curves may have been chosen only for the logit's own bend, which straight odds give freely.
+    lines, straight = _lines(moments, parents, start[-1])[0], -np.inf
+    if len(lines) < len(columns):
+        straight = scale * logit_gain(_gather(sample, lines, rows), level, coding)
+        straight -= outputs * overfit(len(lines), moments.rows[target])
+        for k in parents:
+            straight -= cost(outputs * (1 if moments.nested[k] else start[k + 1] - start[k]))
+    return max(score + scale * by_logit, by_counts, straight), 0.0, False

@@ -1,15 +1,17 @@
-"""One more block for parents that act together: bumps around a few rows, on all parents at once."""
+"""Parents that act together: their products, and bumps around a few rows on all of them at once."""
 
 import numpy as np
 
 from nedag.arrays import Floats, Ints
 from nedag.compiled import kernel
-from nedag.learn.search.curves import LEAST_NOISE, extend, solve
+from nedag.learn.search.curves import LEAST_NOISE, cost, extend, solve
+from nedag.learn.search.noise import centre
 
 JOINT_PRICE = 3.0
 _CENTRES = 40
 _LENGTHSCALE = 0.8  # times the root of the number of parents
 _AMPLITUDES = (0.5, 3.0, 20.0)  # in noise deviations
+_MOST_PRODUCTS = 3
 _HINT = 5.0  # nats
 
 
@@ -44,37 +46,43 @@ def joint_gain(x: Floats, points: Floats, owner: Ints, count: int, residuals: Fl
     `points` are the coordinates of `count` parents, and `owner` says whose. If the block gains,
     its fit is taken out of `residuals`.
     """
-    size, n = x.shape
+    additive, n = x.shape
     if not _hinted(points, owner, residuals):
         return 0.0
+    pairs = [(a, b) for a in range(len(points)) for b in range(a) if owner[a] != owner[b]]
+    size = additive + (len(pairs) if len(pairs) <= _MOST_PRODUCTS else 0)
     last = size + min(_CENTRES, n // 4)
     table, sharpness = np.empty((last + 1, n)), 1 / (8 * _LENGTHSCALE**2 * count)
     for a in range(last + 1):
         row = table[a]
         for i in range(n):
-            row[i] = x[a, i] if a < size else residuals[i] if a == last else 1.0
+            row[i] = x[a, i] if a < additive else residuals[i] if a == last else 1.0
+        if additive <= a < size:
+            for b in pairs[a - additive]:
+                for i in range(n):
+                    row[i] *= points[b, i]
         if size <= a < last:
             for b in range(len(points)):
                 middle = points[b, a - size]
                 for i in range(n):
                     row[i] += sharpness * (points[b, i] - middle) ** 2
-            mean = 0.0
             for i in range(n):
                 row[i] = 1 / row[i] ** 4  # a rational quadratic: much like an RBF, and quicker
-                mean += row[i]
-            for i in range(n):
-                row[i] -= mean / n
+        if additive <= a < last:
+            centre(row)
     gram, columns = np.dot(table, table.T), np.arange(last)
     root, half = np.empty((last, last)), np.empty((1, last))
     extend(gram, columns, 0, size, last, root, half)
-    before, floor = gram[last, last], LEAST_NOISE * n
+    before, left, floor = gram[last, last], gram[last, last], LEAST_NOISE * n
     for a in range(size):
-        before -= half[0, a] ** 2
-    best, ridge, weights = 0.0, 0.0, np.zeros((1, last))
+        before, left = before - (a < additive) * half[0, a] ** 2, left - half[0, a] ** 2
+    price, ridge = JOINT_PRICE + (cost(size - additive) if size > additive else 0.0), 0.0
+    best = max(-0.5 * (n - size) * np.log((max(left, 0.0) + floor) / (before + floor)) - price, 0.0)
+    weights = solve(root, half, size if best > 0 else 0)
     for amplitude in _AMPLITUDES:
         for a in range(size, last):
             gram[a, a] += amplitude**-2 - ridge
-        ridge, after, paid = amplitude**-2, before, JOINT_PRICE
+        ridge, after, paid = amplitude**-2, left, price
         extend(gram, columns, size, last, last, root, half)
         for a in range(size, last):
             after -= half[0, a] ** 2
@@ -82,7 +90,7 @@ def joint_gain(x: Floats, points: Floats, owner: Ints, count: int, residuals: Fl
         gain = -0.5 * (n - size) * np.log((max(after, 0.0) + floor) / (before + floor)) - paid
         if gain > best:
             best, weights = gain, solve(root, half, last)
-    for a in range(last):
+    for a in range(weights.shape[1]):
         for i in range(n):
             residuals[i] -= weights[0, a] * table[a, i]
     return best

@@ -11,9 +11,10 @@ import numpy as np
 from nedag.arrays import Floats, Ints
 from nedag.compiled import kernel
 from nedag.learn.search.arrays import Sample
-from nedag.learn.search.curves import extend, solve
+from nedag.learn.search.curves import extend
 
-_STEPS = 8
+_STEPS = 16
+_CONVERGED = 0.1  # nats
 _PRIOR_ROWS = 10.0
 
 
@@ -21,104 +22,96 @@ _PRIOR_ROWS = 10.0
 def logit_gain(x: Floats, level: Ints, coding: Floats) -> float:
     """A multinomial logit on centred predictors x (any, rows): log odds = α + coding·W·x.
 
-    One output makes it an ordered model. It starts from discriminant analysis, and each step takes
-    the rows' mean curvature for that of every row.
+    One output makes it an ordered model. It starts from discriminant analysis and goes on by BFGS,
+    on predictors and outputs that have been given unit variance.
     """
     (size, n), (levels, outputs) = x.shape, coding.shape
-    share, mean = np.zeros(levels), np.zeros(outputs)
+    share, prior = np.full(levels, 1e-12), 0.0
     for i in range(n):
         share[level[i]] += 1 / n
-    table, prior = np.empty((size + outputs, n)), 0.0
-    for v in range(levels):
-        prior += n * share[v] * np.log(share[v] + 1e-12)
-        for c in range(outputs):
-            mean[c] += share[v] * coding[v, c]
-    for a in range(size + outputs):
+    root, codes = np.empty((size, size)), np.empty((levels, outputs))
+    extend(np.dot(x, x.T) / n, np.arange(size), 0, size, 0, root, np.empty((0, size)))
+    white = np.empty((size, n))
+    for a in range(size):
         for i in range(n):
-            table[a, i] = x[a, i] if a < size else coding[level[i], a - size] - mean[a - size]
-    gram, columns = np.dot(table, table.T), np.arange(size + outputs)
-    root, half = np.empty((size, size)), np.empty((outputs, size))
-    extend(gram, columns, 0, size, size, root, half)
-    step, weights = solve(root, half, size), np.zeros((outputs, size))
-    shift, offset = np.zeros(levels), np.empty(levels)
-    for v in range(levels):
-        offset[v] = np.log(share[v] + 1e-12)
+            white[a, i] = x[a, i] * root[a, a]
+        for b in range(a):
+            for i in range(n):
+                white[a, i] -= root[a, b] * root[a, a] * white[b, i]
     for c in range(outputs):
-        left = gram[size + c, size + c]
+        mean, square = 0.0, 1e-12
+        for v in range(levels):
+            mean, square = mean + share[v] * coding[v, c], square + share[v] * coding[v, c] ** 2
+        for v in range(levels):
+            codes[v, c] = (coding[v, c] - mean) / np.sqrt(max(square - mean**2, 1e-12))
+    point, count = np.zeros(outputs * size + levels), outputs * size + levels
+    for c in range(outputs):
+        left = 1.02
         for a in range(size):
-            left -= half[c, a] ** 2
+            for i in range(n):
+                point[c * size + a] += codes[level[i], c] * white[a, i] / n
+            left -= point[c * size + a] ** 2
         for a in range(size):
-            step[c, a] *= n / (left + 0.02 * n)
-    odds, total, best, length = np.empty((levels, n)), np.empty(n), prior, 1.0
-    tried, residuals = np.empty((outputs, size)), table[size:]
+            point[c * size + a] /= max(left, 0.1)
+    for v in range(levels):
+        prior += n * share[v] * np.log(share[v])
+
+    # The two-loop recursion, with every step remembered.
+    steps, changes, kept = np.empty((_STEPS, count)), np.empty((_STEPS, count)), 0
+    best, slope = _likelihood(white, level, codes, share, point)
+    way, length, pulls = slope.copy(), 1.0, np.empty(_STEPS)
     for _ in range(_STEPS):
-        for c in range(outputs):
-            for a in range(size):
-                tried[c, a] = weights[c, a] + length * step[c, a]
-        index = np.dot(tried, x)
-        for i in range(n):
-            total[i] = 0.0
-        for v in range(levels):
-            own = odds[v]
-            for i in range(n):
-                own[i] = offset[v] + length * shift[v]
-            for c in range(outputs):
-                for i in range(n):
-                    own[i] += (coding[v, c] - mean[c]) * index[c, i]
-            for i in range(n):
-                # exp, as a power that the processor takes for several rows at once
-                power = 1 + min(max(own[i], -300.0), 300.0) / 65536
-                for _ in range(16):
-                    power *= power
-                own[i] = power
-                total[i] += power
-        # Scale each level's odds until it is expected as often as it is seen.
-        found = np.empty(levels)
-        for v in range(levels):
-            expected = 1e-9
-            for i in range(n):
-                expected += odds[v, i] / total[i]
-            found[v] = (n * share[v] + 1e-9) / expected
-        for i in range(n):
-            total[i] = 0.0
-        for v in range(levels):
-            for i in range(n):
-                odds[v, i] *= found[v]
-                total[i] += odds[v, i]
-        value, product = 0.0, 1.0
-        for i in range(n):
-            product *= odds[level[i], i] / total[i] + 1e-9
-            if product < 1e-200 or i == n - 1:
-                value, product = value + np.log(product), 1.0
+        value, new = _likelihood(white, level, codes, share, point + length * way)
         if value < best:
-            length /= 3
+            length /= 4
             continue
-        best, gained = value, value - best
-        if gained < 0.05:
+        steps[kept], changes[kept] = length * way, slope - new
+        point, slope, best, length = point + length * way, new, value, 1.0
+        kept += np.dot(steps[kept], changes[kept]) > 1e-12
+        way = slope.copy()
+        for k in range(kept - 1, -1, -1):
+            pulls[k] = np.dot(steps[k], way) / np.dot(steps[k], changes[k])
+            way -= pulls[k] * changes[k]
+        if kept:
+            last = changes[kept - 1]
+            way *= np.dot(steps[kept - 1], last) / np.dot(last, last)
+        for k in range(kept):
+            way += (pulls[k] - np.dot(changes[k], way) / np.dot(steps[k], changes[k])) * steps[k]
+        if n * np.dot(way, slope) < _CONVERGED:
             break
-        for v in range(levels):
-            offset[v] += length * shift[v] + np.log(found[v])
-            shift[v] = 0.5 * np.log(found[v])
-        curvature, length = np.empty(outputs), 1.0
-        for c in range(outputs):
-            for i in range(n):
-                residuals[c, i] = coding[level[i], c]
-            for v in range(levels):
-                for i in range(n):
-                    residuals[c, i] -= coding[v, c] * odds[v, i] / total[i]
-            square = 1e-3 * n
-            for i in range(n):
-                square += residuals[c, i] ** 2
-            curvature[c] = square / n
-        slopes = np.dot(residuals, x.T)
-        for c in range(outputs):
-            for a in range(size):
-                weights[c, a], half[c, a] = tried[c, a], slopes[c, a] / curvature[c]
-                for t in range(a):
-                    half[c, a] -= root[a, t] * half[c, t]
-                half[c, a] *= root[a, a]
-        step = solve(root, half, size)
-    return best - prior
+    return max(best - prior, 0.0)
+
+
+@kernel
+def _likelihood(
+    x: Floats, level: Ints, codes: Floats, share: Floats, point: Floats
+) -> tuple[float, Floats]:
+    """The log likelihood, and its slope a row. `point` holds W, then the scaled offsets."""
+    (size, n), (levels, outputs) = x.shape, codes.shape
+    first = outputs * size
+    odds, total = np.dot(codes, np.dot(point[:first].reshape(outputs, size), x)), np.zeros(n)
+    for v in range(levels):
+        own, offset = odds[v], np.log(share[v]) + point[first + v] / np.sqrt(share[v])
+        for i in range(n):
+            # exp, as a power that the processor takes for several rows at once
+            power = 1 + min(max(own[i] + offset, -300.0), 300.0) / 2**20
+            for _ in range(20):
+                power *= power
+            own[i] = power
+            total[i] += power
+    value, product, slope = 0.0, 1.0, np.empty(len(point))
+    for i in range(n):
+        product *= odds[level[i], i] / total[i] + 1e-12
+        if product < 1e-200 or i == n - 1:
+            value, product = value + np.log(product), 1.0
+    for v in range(levels):
+        own, excess = odds[v], 0.0
+        for i in range(n):
+            own[i] = (level[i] == v) - own[i] / total[i]
+            excess += own[i]
+        slope[first + v] = excess / (n * np.sqrt(share[v]))
+    slope[:first] = np.dot(np.dot(codes.T, odds), x.T).ravel() / n
+    return value, slope
 
 
 @kernel

@@ -41,15 +41,13 @@ def likely_panel(study: Study) -> Iterator[Notice]:
     if (subject := study.role("subject")) is None or study.reading.time:
         return
     groups = subject_numbers(subject)
-    for field in study.fields:
-        if not field.role and naming.names_a_time(field.name) and groups.max() + 1 < len(groups):
-            if split(groups, field.column).max() + 1 == len(groups):
-                message = (
-                    f"If {field.name} orders each subject's rows, earlier values can be causes."
-                )
-                yield info(
-                    "likely_time", message, [field.name], {"It is the time": {"time": field.name}}
-                )
+    if groups.max() + 1 == len(groups):
+        return
+    for field in (f for f in study.fields if not f.role and naming.names_a_time(f.name)):
+        if split(groups, field.column).max() + 1 == len(groups):
+            message = f"If {field.name} orders each subject's rows, earlier values can be causes."
+            remedy = {"It is the time": {"time": field.name}}
+            yield info("likely_time", message, [field.name], remedy)
 
 
 def repeated_subjects(study: Study) -> Iterator[Notice]:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from nedag.arrays import Ints
 from nedag.notices import listed
 from nedag.tables.cells import Column
@@ -61,7 +59,7 @@ def adjust_for_subjects(study: Study) -> Study:
         "changes within subjects."
     )
     context, absorbed = (
-        [Field(column, "categorical", 1.0 * groups, tuple(map(str, range(count))))],
+        [Field(column, "categorical", groups.astype(float), tuple(map(str, range(count))))],
         0,
     )
     if count > MOST_GROUPS:

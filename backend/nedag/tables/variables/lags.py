@@ -30,7 +30,8 @@ def add_lags(study: Study) -> Study:
     for _ in range(lags - 1):
         sources.append(np.where(sources[-1] < 0, -1, previous[sources[-1]]))
     if (kept := sources[-1] >= 0).sum() < 2:
-        message = f"Hardly any row has {counted(lags, 'step')} of {clock.name} before it. Look back less far."
+        steps = counted(lags, "step")
+        message = f"Hardly any row has {steps} of {clock.name} before it. Look back less far."
         raise refusal("invalid_reading", message, _UNDO)
     changing = [f for f in study.used if not (subject and is_steady(f, groups))]
     lagged = [_copy(f, rows[kept], lag) for lag, rows in enumerate(sources, 1) for f in changing]
@@ -38,9 +39,10 @@ def add_lags(study: Study) -> Study:
         message = f"The table has a column called {min(clash)} already. Rename or remove it."
         raise refusal("invalid_reading", message, _UNDO)
     said = (
-        f"Rows were ordered by {clock.name}{f' within {subject.name}' if subject else ''}, and each "
-        f"variable's values up to {counted(lags, 'step')} earlier could be causes. "
-        f"{counted(int((~kept).sum()), 'row')} at a start, after a gap or with no time served only as earlier values."
+        f"Rows were ordered by {clock.name}{f' within {subject.name}' if subject else ''}, and "
+        f"each variable's values up to {counted(lags, 'step')} earlier could be causes. "
+        f"{counted(int((~kept).sum()), 'row')} at a start, after a gap or with no time served "
+        "only as earlier values."
     )
     return study.designed(
         "time",
@@ -62,7 +64,10 @@ def _copy(field: Field, rows: Ints, lag: int) -> Field:
 def _previous(clock: Field, groups: Ints) -> Ints:
     """Each row's row one step earlier in the same subject, or −1."""
     if (times := times_of(clock)) is None:
-        message = f"{clock.name} holds neither numbers nor dates like 2024-03-31. Rewrite it, or give its levels an order."
+        message = (
+            f"{clock.name} holds neither numbers nor dates like 2024-03-31. Rewrite it, or give "
+            "its levels an order."
+        )
         raise refusal("invalid_reading", message, _UNDO)
     order = np.lexsort([times, groups])
     order = order[~np.isnan(times[order])]

@@ -11,6 +11,8 @@ _SCALES = [
         "none/absent/normal/mild/moderate/severe/very severe",
         "never/rarely/sometimes/often/always",
         "poor/fair/good/very good/excellent",
+        "much worse/worse/worsened/same/unchanged/stable/better/improved/much better",
+        "strongly disagree/disagree/neutral/agree/strongly agree",
         "small/medium/large",
         "-/+/++/+++/++++",
     )

@@ -55,8 +55,8 @@ class Study:
     def complete_rows(self) -> Bools:
         """The rows with a value for every variable."""
         complete = np.ones(len(self.row_numbers), dtype=bool)
-        for field in self.used:
-            complete &= field.present
+        for used in self.used:
+            complete &= used.present
         return complete
 
     def changed(self, *notices: Notice, **changes: Any) -> "Study":

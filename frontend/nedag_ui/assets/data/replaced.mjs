@@ -1,4 +1,5 @@
-/* Builds a project's page again once a colleague or another tab has replaced its table. */
+/* Builds a project's page again once a colleague or another tab has replaced its table,
+   or once the project is no longer there for this user. */
 
 import { request, saved } from "../shell/api.mjs";
 import { toast } from "../shell/dom.mjs";
@@ -12,7 +13,11 @@ const shown = () => document.querySelector("[data-shown-table]")?.dataset;
 async function check() {
   const { shownProject, shownTable } = shown() ?? {};
   if (!shownProject || document.hidden || document.querySelector("dialog[open]")) return;
-  const project = await request("GET", `/projects/${shownProject}`).catch(() => null);
+  const project = await request("GET", `/projects/${shownProject}`).catch((error) => {
+    if (error.status !== 404) return;
+    toast("This project has been deleted, or is no longer shared with you.");
+    rebuild();
+  });
   await saved();
   const still = shown()?.shownProject === shownProject && shown().shownTable === shownTable;
   if (!project || !still || (project.dataset?.id ?? "") === shownTable) return;

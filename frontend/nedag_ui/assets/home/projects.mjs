@@ -1,8 +1,8 @@
 /* What can be done to a project: open an example, rename, export, share, leave, delete. */
 
 import { request, saved } from "../shell/api.mjs";
-import { openDialog } from "../shell/dialog.mjs";
-import { h, iconButton } from "../shell/dom.mjs";
+import { openDialog, refusal } from "../shell/dialog.mjs";
+import { h, iconButton, toast } from "../shell/dom.mjs";
 import { go, onAction } from "../shell/events.mjs";
 import { counted, download, field, rebuild } from "../shell/page.mjs";
 
@@ -24,15 +24,20 @@ onAction("open-example", async ({ example }, button) => {
   }
 });
 
-onAction("export-project", ({ project }) => download(`/projects/${project}/archive`));
+onAction("export-project", async ({ project }) => {
+  // Safari unpacks a download whose name ends in .zip.
+  const notices = await download(`/projects/${project}/archive`, undefined, /\.zip$/);
+  if (notices.length) toast(notices.join(" "), "warning");
+});
 
 onProject("rename", (project, path) => {
-  const input = h("input", { class: "input", value: project.name, required: true });
+  const input = h("input", { class: "input", value: project.name, required: true, maxlength: 200 });
   openDialog({
     title: "Rename the project",
     body: field("Name", input),
     confirm: "Rename",
     async submit() {
+      if (!input.value.trim()) throw refusal("Type a name for the project.");
       await request("PATCH", path, { name: input.value });
       await saved();
       rebuild();
@@ -98,7 +103,7 @@ onProject("share", (project, path) => {
       h(
         "p",
         { class: "muted" },
-        "People you share with can see the data, edit the knowledge and start runs. Only you can delete the project.",
+        "People you share with can do nearly all that you can: download the data and the whole project, replace the table, change its reading and the knowledge, rename the project, and start, cancel and delete runs. Only you can share or delete it.",
       ),
       list,
       field(

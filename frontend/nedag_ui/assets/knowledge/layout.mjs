@@ -138,7 +138,8 @@ export class Layout {
       if (isFree(name, position, GAP)) placed.set(name, position);
     const wishes = new Map(stored);
     for (const name of names.filter((each) => !placed.has(each))) {
-      for (const spot of this.#spotsNear(wishes.get(name) ?? [0, top])) {
+      const [x, y] = wishes.get(name) ?? [0, top];
+      for (const spot of this.#spotsNear([x, y])) {
         if (!isFree(name, spot, wishes.has(name) ? 14 : 26)) continue;
         placed.set(name, spot);
         break;

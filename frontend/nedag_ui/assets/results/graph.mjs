@@ -110,7 +110,12 @@ export class Graph {
   explain(answer) {
     const { cy } = this;
     const named = (names) => this.variables.filter((node) => names.includes(node.data("name")));
-    const among = (pairs) => cy.edges().filter((edge) => pairs.some((pair) => pair.every((end, at) => end === edge.data("pair")[at])));
+    const among = (pairs) =>
+      cy
+        .edges()
+        .filter((edge) =>
+          pairs.some((pair) => pair.every((end, at) => end === edge.data("pair")[at])),
+        );
     cy.elements().removeClass("causal backdoor end adjusted avoid");
     if (!answer) return;
     const { diagram } = answer;
@@ -122,7 +127,8 @@ export class Graph {
       avoid: named([...diagram.mediators, ...diagram.colliders]),
     };
     cy.elements().not(".tier").addClass("faded");
-    for (const [role, elements] of Object.entries(roles)) elements.addClass(role).removeClass("faded");
+    for (const [role, elements] of Object.entries(roles))
+      elements.addClass(role).removeClass("faded");
   }
 
   /** Bring a variable into view, large enough to read, with its neighbours if they fit. */

@@ -109,7 +109,7 @@ onAction("result-delete", ({ run, number }) =>
     async submit() {
       await request("DELETE", `/runs/${run}`);
       await bench.open(run === state.run.id ? null : state.run.id);
-      state.comparison = null; // makes the list of runs anew
+      state.comparison = state.selection = null; // makes the list and the summary anew
     },
   }),
 );
@@ -118,7 +118,10 @@ onAction("result-download", async ({ format, columns }) => {
   const { controls, graph } = bench;
   const filter = controls.wholeGraph.checked ? {} : controls.filter;
   // A PDF folds the layers to its own width. A neighbourhood or a time course places only some nodes.
-  const afresh = state.focus !== null || bench.scene.folded || (columns && controls.arrangement.value === "layered");
+  const afresh =
+    state.focus !== null ||
+    bench.scene.folded ||
+    (columns && controls.arrangement.value === "layered");
   const notices = await download(`/runs/${state.run.id}/export`, {
     format,
     columns: Number(columns ?? 2),

@@ -104,7 +104,9 @@ export class Workbench {
     if (state.selection) openTab("details");
     // What is chosen outside the neighbourhood on show brings its own into view.
     const hidden = Object.values(state.selection ?? {}).find(
-      (n) => !Object.hasOwn(this.#layered ?? {}, n) && this.scene.nodes.some(({ data }) => data.name === n),
+      (n) =>
+        !Object.hasOwn(this.#layered ?? {}, n) &&
+        this.scene.nodes.some(({ data }) => data.name === n),
     );
     if (state.focus !== null && hidden !== undefined) this.focus(hidden);
     else this.graph.highlight(state.selection);

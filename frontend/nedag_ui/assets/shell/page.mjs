@@ -45,14 +45,16 @@ export function chooseFile(accept = "") {
   });
 }
 
-/** Save a file from the API, and give back what it says about that file. @param {string} path @param {object} [body] */
-export async function download(path, body) {
+/** Save a file from the API, and give back what it says about that file. @param {string} path @param {object} [body] @param {RegExp} [dropped] Taken out of its name. */
+export async function download(path, body, dropped = /$/) {
   const response = await send(body ? "POST" : "GET", path, body);
   const disposition = response.headers.get("Content-Disposition") ?? "";
   const encoded = /filename\*=UTF-8''([^;]+)/i.exec(disposition)?.[1];
   const name = encoded ? decodeURIComponent(encoded) : /filename="([^"]+)"/.exec(disposition)?.[1];
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: name ?? "" }).click();
+  const href = URL.createObjectURL(
+    new Blob([await response.blob()], { type: "application/octet-stream" }),
+  );
+  h("a", { href, download: name?.replace(dropped, "") ?? "" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
   return JSON.parse(decodeURIComponent(response.headers.get("Nedag-Notices") ?? "[]"));
 }

@@ -68,9 +68,15 @@ async function importProject(file) {
   if (project) go(`/projects/${project.id}`);
 }
 
-function take(file) {
+/** Whatever it is called: a zip file lists its members at its end. */
+async function isArchive(file) {
+  const [start, end] = await Promise.all([file.slice(0, 2).text(), file.slice(-65536).text()]);
+  return start === "PK" && end.includes("project.json");
+}
+
+async function take(file) {
   const { takesTable: projectId, replaces } = taker().dataset;
-  if (/\.nedag.*\.zip$/i.test(file.name)) return importProject(file);
+  if (await isArchive(file)) return importProject(file);
   if (!replaces) return uploadTable(file, projectId);
   openDialog({
     title: "Replace the table?",
@@ -90,7 +96,7 @@ onAction("choose-table", async () => {
 });
 
 onAction("import-project", async () => {
-  const file = await chooseFile(".zip");
+  const file = await chooseFile();
   if (file) await importProject(file);
 });
 
