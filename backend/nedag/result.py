@@ -70,7 +70,9 @@ class Node(BaseModel):
 class Disagreement(BaseModel):
     """A place where the data and the expert's knowledge differ."""
 
-    kind: Literal["required_unsupported", "guess_dropped", "guess_reversed", "kept_out"]
+    kind: Literal[
+        "required_unsupported", "guess_dropped", "guess_reversed", "kept_out", "opposite_sign"
+    ]
     source: str
     target: str
     evidence: float

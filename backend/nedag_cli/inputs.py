@@ -18,7 +18,7 @@ _MOST_BYTES = 20_000_000
 
 
 def add_table_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", type=Path, help="a table: CSV, TSV, text or Excel")
+    parser.add_argument("data", metavar="DATA", type=Path, help="a table, such as CSV or Excel")
     parser.add_argument(
         "--reading", metavar="FILE", type=Path, help="JSON that overrides how the table is read"
     )

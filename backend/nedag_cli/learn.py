@@ -42,6 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["initial", "required", "forbidden"],
         help="what that file's edges are, if it does not say (default: initial)",
     )
+    add("--aliases", metavar="FILE", type=Path, help="two columns: a variable, and its name there")
+    add("--via", metavar="N", type=int, default=0, help="link through up to N unmeasured names")
     add(
         "--out",
         metavar="FILE",
@@ -88,7 +90,8 @@ def planned(args: argparse.Namespace) -> "tuple[Plan, dict[Path, str]]":
     from nedag_cli.outputs import check_outputs
 
     settings = _settings(args)
-    outputs = check_outputs(args.out, [args.data, args.reading, args.knowledge, args.targets])
+    inputs = [args.data, args.reading, args.knowledge, args.aliases, args.targets]
+    outputs = check_outputs(args.out, inputs)
     table = table_for(args.data, settings, _reading(args))
     table.ensure_usable()
     return plan_run(table, _knowledge(args, table), settings), outputs
@@ -138,17 +141,22 @@ def _reading(args: argparse.Namespace) -> "Reading":
 
 
 def _knowledge(args: argparse.Namespace, table: "Table") -> "Knowledge":
-    from nedag.formats import import_knowledge
+    from nedag.formats import import_knowledge, read_aliases
     from nedag.knowledge import Knowledge, ensure_consistent
 
     if args.knowledge is None:
-        if args.edges_as:
-            raise NedagError("invalid_knowledge", "--edges-as needs a file: add --knowledge.")
+        for option in ("edges_as", "aliases", "via"):
+            if getattr(args, option):
+                message = f"--{option.replace('_', '-')} needs a file: add --knowledge."
+                raise NedagError("invalid_knowledge", message)
         return Knowledge()
     variables = table.variables()
     names = [variable.name for variable in variables]
     content = read_small_file(args.knowledge)
-    imported = import_knowledge(content, args.knowledge.name, names, args.edges_as)
+    aliases = read_aliases(read_small_file(args.aliases), names) if args.aliases else []
+    imported = import_knowledge(
+        content, args.knowledge.name, names, args.edges_as, aliases=aliases, via=args.via
+    )
     if imported.unmatched:  # the check tells a mistyped name from a column that is left out
         mentioned = Knowledge(tiers=[[item.name for item in imported.unmatched]])
         ensure_consistent(mentioned, variables, table.left_out())

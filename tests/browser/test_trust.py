@@ -24,7 +24,7 @@ def test_directions_disagreements_absences_and_checks(page, server, study, acces
     (open_pair,) = {("A", "B"), ("B", "A")} & set(results.edges())
     for pair, look, words in [
         (("dose", "response"), ["solid", "filled", False], "The data fix this way round"),
-        (("early", "late"), ["solid", "hollow", False], "Only your knowledge fixes it"),
+        (("early", "late"), ["solid", "hollow", False], "Only your knowledge"),
         (open_pair, ["dashed", "hollow", True], "it may run the other way"),
     ]:
         styles = ("line-style", "target-arrow-fill", "label")

@@ -1,6 +1,7 @@
 """Faults under `nedag serve` alone. After each, a run ends once and earlier work is unharmed."""
 
 import socket
+import time
 
 import psutil
 import pytest
@@ -38,6 +39,18 @@ def test_a_killed_computation_starts_again_and_gives_the_same_graph(site):
     assert [(edge["source"], edge["target"]) for edge in first["edges"]] == [
         (edge["source"], edge["target"]) for edge in second["edges"]
     ]
+
+
+def test_a_run_goes_on_after_the_machine_has_slept(site):
+    run_id, child = site.frozen_run()
+    server, worker = psutil.Process(site.server.pid), psutil.Process(site.server.worker_pid())
+    for process in (server, worker):
+        process.suspend()
+    time.sleep(site.settings["lease_seconds"] + 1)
+    for process in (server, worker, child):  # the worker may wake last
+        process.resume()
+        time.sleep(0.7)
+    assert site.assert_succeeds_once(run_id)["attempts"] == 1
 
 
 def test_a_computation_killed_three_times_fails_clearly(site):

@@ -2,6 +2,7 @@ import json
 import pickle
 import random
 from io import BytesIO
+from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
@@ -121,3 +122,15 @@ def test_an_archive_that_unpacks_beyond_the_limit_is_refused(source, tmp_path):
     assert len(swollen) < 500_000
     with Site(tmp_path, max_archive_mb=2) as site:
         assert refusal(send(site.client(), swollen)) == (413, "too_large")
+
+
+def test_an_archive_says_what_it_leaves_out(source):
+    assert "leaves out 1 run under way" in unquote(source[2].headers["Nedag-Notices"])
+
+
+def test_an_archive_that_was_unpacked_and_packed_again_opens(source, api):
+    out = BytesIO()
+    with ZipFile(BytesIO(source[2].content)) as old, ZipFile(out, "w") as new:
+        for name in old.namelist():
+            new.writestr(f"Étude/{name}", old.read(name))
+    assert send(api, out.getvalue()).json()["knowledge"] == source[1]["knowledge"]

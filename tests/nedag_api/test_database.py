@@ -88,3 +88,9 @@ def test_a_database_that_cannot_hold_every_letter_is_refused(encoding, lab_servi
         connection.execute(f"CREATE DATABASE {name}_2 ENCODING {encoding} TEMPLATE template0")
     with pytest.raises(NedagError, match=f"{encoding}.*createdb"):
         open_database(Config(data_dir=tmp_path, database_url=f"{url}_2"))
+
+
+def test_an_old_sqlite_is_refused_at_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("nedag_store.database._OLDEST_SQLITE", (99, 0))
+    with pytest.raises(NedagError, match="SQLite"):
+        open_database(Config(data_dir=tmp_path))

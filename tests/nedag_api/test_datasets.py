@@ -1,4 +1,7 @@
+import gzip
 import json
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
@@ -6,8 +9,9 @@ import openpyxl
 import pytest
 
 from nedag.tables import read_table
+from nedag_api import tables
 from nedag_store import datasets
-from tests.support.site import chain_csv, refusal
+from tests.support.site import Site, chain_csv, refusal
 
 
 def patch(api, dataset, change):
@@ -126,3 +130,20 @@ def test_targets_are_read_from_a_file(api):
     file = ("targets.json", b'{"drug": ["level"]}')
     answer = api.call("POST", f"/datasets/{api.upload()['id']}/targets", files={"file": file})
     assert answer == {"targets": {"drug": ["level"]}}
+
+
+def test_small_packed_files_take_turns_at_being_read(tmp_path, monkeypatch):
+    reading, counts, read_table = set(), [], tables.read_table
+
+    def slowly(*arguments):
+        reading.add(threading.get_ident())
+        time.sleep(0.2)
+        counts.append(len(reading))
+        reading.remove(threading.get_ident())
+        return read_table(*arguments)
+
+    monkeypatch.setattr(tables, "read_table", slowly)
+    with Site(tmp_path) as site, ThreadPoolExecutor(6) as pool:
+        list(pool.map(site.client().upload, [gzip.compress(chain_csv(seed=n)) for n in range(6)]))
+    assert len(counts) >= 6
+    assert max(counts) <= 2

@@ -10,6 +10,7 @@ ANYONES = {
     *("examples", "layout", "change_password", "list_tokens", "create_token"),
     *("list_projects", "create_project", "import_project"),
 }
+QUESTION = {"exposure": "dose", "outcome": "level"}
 
 
 def requests(ids):
@@ -36,6 +37,7 @@ def requests(ids):
         "get_curve": {"params": {"source": "dose", "target": "level"}},
         "get_residuals": {"params": {"variable": "level"}},
         "what_if": {"json": {"variable": "dose", "value": 1}},
+        "ask_about_effect": {"json": QUESTION},
         "why_absent": {"params": {"source": "dose", "target": "noise"}},
         "compare_with_run": {"params": {"other": ids["run_id"]}},
         "compare_with_file": edges,
@@ -53,11 +55,13 @@ def ids(lab, owner):
     project = owner.new_project()
     edits = {"edits": [{"op": "add_tier"}]}
     edited = owner.call("POST", f"/projects/{project['id']}/knowledge/edits", json=edits)
+    run_id = lab.finished_run(owner, project["dataset"]["id"])["id"]
     return {
+        "effect_id": owner.call("POST", f"/runs/{run_id}/effect", json=QUESTION)["id"],
         "change_id": edited["change"]["id"],
         "project_id": project["id"],
         "dataset_id": project["dataset"]["id"],
-        "run_id": lab.finished_run(owner, project["dataset"]["id"])["id"],
+        "run_id": run_id,
         "token_id": owner.call("POST", "/tokens", json={"name": "spare"})["id"],
         "user_name": lab.user().name,
     }

@@ -69,6 +69,9 @@ def bodies(served, owner, run):
         "what-if-ranges": ranges,
         "what-if-variable": "dose",
         "what-if-value": 1,
+        "question-ranges": ranges,
+        "question-exposure": "dose",
+        "question-outcome": "level",
     }
     callbacks = browser(served, owner).get("/_dash-dependencies").json()
     pages = ["/", *(f"{project}/{step}" for step in ("data", "knowledge", "results"))]

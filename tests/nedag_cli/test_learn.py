@@ -138,3 +138,10 @@ def test_a_full_disk_does_not_lose_the_result(capsys):
     printed = capsys.readouterr()
     assert "No space left" in printed.err
     assert ("a", "b") in pairs(json.loads(printed.out))
+
+
+def test_a_database_is_read_through_aliases_and_unmeasured_steps(capsys):
+    Path("db.csv").write_text("source,target\nP1,P2\nP2,P3\n")
+    Path("aliases.csv").write_text("a,P1\nb,P3\n")
+    assert learn("--knowledge", "db.csv", "--aliases", "aliases.csv", "--via", "1") == 0
+    assert json.loads(capsys.readouterr().out)["graph"]["knowledge"]["initial"] == [["a", "b"]]

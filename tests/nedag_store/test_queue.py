@@ -102,7 +102,7 @@ def test_a_run_reports_its_progress_and_keeps_its_result(queue, leases, submit):
     leases.renew(claim, Progress(stage="Searching", fraction=0.25, edges=[("a", "b")]))
     run = queue.get(run_id)
     assert (run.status, run.progress.stage) == ("running", "Searching")
-    assert (run.progress.seconds_left, run.progress.edges) == (30, [("a", "b")])
+    assert (run.progress.seconds_left, run.progress.edges) == (None, [("a", "b")])
 
     leases.finish_run(claim, RESULT, b"model")
     run = queue.get(run_id)

@@ -102,9 +102,12 @@ class Process:
     def is_ready(self):
         raise NotImplementedError
 
+    def is_alive(self):
+        return self._popen.poll() is None
+
     def wait_until_ready(self):
         def ready():
-            if self._popen.poll() is not None:
+            if not self.is_alive():
                 raise RuntimeError(f"{self.command} ended:\n{self.log()}")
             return self.is_ready()
 

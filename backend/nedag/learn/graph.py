@@ -7,7 +7,7 @@ import numpy as np
 
 from nedag.arrays import Bools
 from nedag.learn.auto import search_freely, search_informed
-from nedag.learn.between import with_steady_causes
+from nedag.learn.between import judged_on_subjects, with_steady_causes
 from nedag.learn.confirm import confirmed
 from nedag.learn.constraints import Parents, parents_in
 from nedag.learn.directions import Directions
@@ -56,7 +56,9 @@ def learn_graph(problem: Problem, judge: bool = True) -> Graph:
             return fit_family(problem, j, own, False, from_optimum(optimum, j, own))
         parents = (*own, *context.tolist()) if adjusted[j] else own
         interact = joint and problem.scores.interact(j, own)
-        return fit_family(problem, j, parents, interact) if parents else None
+        if not parents:
+            return None
+        return judged_on_subjects(problem, j, fit_family(problem, j, parents, interact))
 
     def on_done(done: int) -> None:
         problem.report("Fitting edges and checking directions", 0.55 + 0.38 * done / len(edges))

@@ -18,6 +18,7 @@ from nedag.learn.solver import solve
 from nedag.learn.strengths import STRONGEST
 
 _SPARSITY = 1.0  # λ
+_GUIDED_RHO = 1e3  # at ρ = 1 the first solve is almost free, and forgets an initial graph
 LOG_NOISE_RANGE = (np.log(1e-5), np.log(4.0))
 
 
@@ -32,7 +33,6 @@ class Schedule:
     negligible: float
     largest_rho: float = 1e16
     rounds: int = 100
-    guided_rho: float = 1.0
 
 
 @dataclass
@@ -60,7 +60,7 @@ def optimise(
         lengthscale=np.ones(candidates.shape),
         log_noise=np.zeros(len(candidates)),
     )
-    rho, alpha = (schedule.guided_rho if constraints.initial.any() else 1.0), 0.0
+    rho, alpha = (_GUIDED_RHO if constraints.initial.any() else 1.0), 0.0
     for _ in range(schedule.rounds):
         if state.cyclicity <= schedule.acyclic or rho > schedule.largest_rho:
             break

@@ -28,7 +28,7 @@ from nedag.settings import Settings
 from nedag.trust.absences import absences
 from nedag.trust.checks import model_checks
 from nedag.trust.direction import mark_directions
-from nedag.trust.disagreements import disagreements
+from nedag.trust.disagreements import disagreements, opposite_signs
 from nedag.trust.outliers import outlier_notices
 from nedag.trust.questions import questions
 from nedag.trust.stability import Draw, draw_rows
@@ -64,7 +64,7 @@ def learn(
         marks = mark_directions(problem, graph)
         undetermined = [edge for edge, mark in marks.items() if mark.direction == "undetermined"]
         edges = edges_of(problem, graph, marks)
-        disputed = list(disagreements(problem, graph, evidence))
+        disputed = [*disagreements(problem, graph, evidence), *opposite_signs(knowledge, edges)]
     tiers = knowledge.tier_of()
     nodes = [
         node_of(data, graph, j, tiers.get(data.names[j]), checks.warnings[j])

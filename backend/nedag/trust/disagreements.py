@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from nedag.arrays import Floats
+from nedag.knowledge import Knowledge
 from nedag.learn.graph import Graph
 from nedag.learn.problem import Problem
-from nedag.result import Disagreement
+from nedag.result import Disagreement, Edge
 
-_SUPPORTED = 1.0  # nats
+_SUPPORTED, _CLEAR = 1.0, 3.0  # nats
 
 
 def disagreements(problem: Problem, graph: Graph, evidence: Floats) -> Iterator[Disagreement]:
@@ -55,6 +56,22 @@ def disagreements(problem: Problem, graph: Graph, evidence: Floats) -> Iterator[
                 message=f"{guess}, but {cause}.",
             )
     yield from sorted(_kept_out(problem, graph), key=lambda found: -found.evidence)
+
+
+def opposite_signs(knowledge: Knowledge, edges: list[Edge]) -> Iterator[Disagreement]:
+    """Clear edges that rise where they were expected to fall, or the reverse."""
+    expected = {(source, target): sign for source, target, sign in knowledge.signs}
+    for edge in edges:
+        sign, found = expected.get((edge.source, edge.target)), {"rising": 1, "falling": -1}
+        if sign and found.get(edge.shape) == -sign and edge.evidence > _CLEAR:
+            said, seen = ("raise", "lowers") if sign > 0 else ("lower", "raises")
+            yield Disagreement(
+                kind="opposite_sign",
+                source=edge.source,
+                target=edge.target,
+                evidence=edge.evidence,
+                message=f"You expected {edge.source} to {said} {edge.target}, but it {seen} it.",
+            )
 
 
 def _kept_out(problem: Problem, graph: Graph) -> Iterator[Disagreement]:

@@ -15,7 +15,7 @@ from nedag_ui.results.widgets import advanced, draws_of, edge_link, facts, hint,
 
 _DIRECTIONS = {
     "data": "The data fix this way round",
-    "knowledge": "Only your knowledge fixes it",
+    "knowledge": "Only your knowledge, or the design of the study, fixes it",
     "leaning": "Undetermined, though the data lean this way",
     "undetermined": "Undetermined: it may run the other way",
 }
@@ -37,8 +37,6 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
     corrections = ["require", "reverse", "forbid", "separate"]
     if edge["origin"] == "required":
         corrections[0] = "release"
-    if (edge["shape"], edge["direction"]) == ("categorical", "knowledge"):
-        direction = "Only your knowledge fixes it, or taking the category as a cause"
     into_levels = curve.get("scale") == "probability"
     return [
         title(look.arrow(*pair)),

@@ -39,6 +39,7 @@ _TOPICS = {
 _DISAGREEMENTS = {
     "required_unsupported": "Required, without support",
     "guess_dropped": "Guess dropped",
+    "opposite_sign": "Opposite sign",
     "guess_reversed": "Guess reversed",
     "kept_out": "Kept out by your knowledge",
 }
