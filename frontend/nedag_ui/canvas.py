@@ -82,17 +82,16 @@ def edge_id(source: str, target: str) -> str:
 
 def nodes_data(names: list[str], titles: dict[str, str] | None = None) -> list[dict[str, Any]]:
     """Long labels are cut, unless two of them would then look alike."""
-    nodes = [node_data(name, (titles or {}).get(name) or name) for name in names]
+    nodes = [node_data(name, (titles or {}).get(name, "")) for name in names]
     uses = Counter(node["label"] for node in nodes)
     return [
-        node if uses[node["label"]] == 1 else node_data(node["name"], node["name"], cut=False)
-        for node in nodes
+        node if uses[node["label"]] == 1 else node_data(node["name"], cut=False) for node in nodes
     ]
 
 
-def node_data(name: str, title: str, cut: bool = True) -> dict[str, Any]:
+def node_data(name: str, title: str = "", cut: bool = True) -> dict[str, Any]:
     """A node's id, its label, and a size that holds the label."""
-    lines = look.wrapped(title)
+    lines = look.wrapped(title := title or name)
     if cut and len(lines) > _MOST_LINES:
         # Long names often differ only at their end, so keep that.
         lines[_MOST_LINES - 1 :] = ["…" + " ".join(title.split())[-_TAIL_LENGTH:].lstrip()]

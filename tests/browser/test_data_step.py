@@ -154,7 +154,7 @@ def test_filters_subjects_and_experiments(page, server, accessible):
 
 
 def test_a_wide_table_is_cut_down_before_knowledge_is_drawn(page, server):
-    open_data(page, server, noise_table([f"gene {number}" for number in range(250)]))
+    open_data(page, server, noise_table([f"gene {number}" for number in range(510)]))
     page.get_by_role("link", name="Next: Knowledge").click()
     page.get_by_role("link", name="Go to Data").click()
     page.get_by_label("Find a column").fill("gene 249")
@@ -164,7 +164,7 @@ def test_a_wide_table_is_cut_down_before_knowledge_is_drawn(page, server):
     pick(page, "Use", "Those in a list that I paste")
     page.get_by_label("Names").fill("gene 1\nGENE 7, gene 249")
     apply(page)
-    expect(page.get_by_text("3 variables from 250 columns")).to_be_visible()
+    expect(page.get_by_text("3 variables from 510 columns")).to_be_visible()
 
     page.get_by_label("Find a column").fill("")
     expect(page.locator("[row-index='2'] .column-name")).to_have_text("gene 249")
@@ -173,7 +173,7 @@ def test_a_wide_table_is_cut_down_before_knowledge_is_drawn(page, server):
     pick(page, "Use", "Those that vary most")
     page.get_by_label("How many").fill("5")
     apply(page)
-    expect(page.get_by_text("5 variables from 250 columns")).to_be_visible()
+    expect(page.get_by_text("5 variables from 510 columns")).to_be_visible()
 
 
 def test_an_unreadable_file_is_replaced_by_a_workbook_whose_sheet_is_chosen(

@@ -28,7 +28,7 @@ def test_correct_run_again_and_compare(page, server, curves, accessible, tmp_pat
     assert results.edges() == [("X", "Y"), ("Y", "Z")]
 
     results.press("Start the next run from this graph")
-    expect(page.get_by_text("your knowledge now has 2 guessed edges")).to_be_visible()
+    expect(page.get_by_role("button", name="Take it back")).to_be_visible()
     assert sorted(knowledge()["initial"]) == [["X", "Y"], ["Y", "Z"]]
 
     results.click_edge("Y", "Z")
@@ -130,7 +130,7 @@ def test_a_notice_offers_its_remedy(page, server):
 
 
 def test_queue_progress_cancel_and_failure(watch, tmp_path, accessible):
-    slow = studies.csv_of(simulate("gp", 60, 120, 400, 0).frame)
+    slow = studies.csv_of(simulate("mlp", 80, 240, 1000, 0).frame)
     with Server(tmp_path, worker=False) as server:
         project = new_project(server, slow)
         ahead = server.submit(server.upload(slow))
@@ -145,7 +145,7 @@ def test_queue_progress_cancel_and_failure(watch, tmp_path, accessible):
         expect(card).to_contain_text("Next in the queue")
 
         with Worker(tmp_path):
-            expect(card).to_contain_text("left")
+            expect(card).to_contain_text("Searching")
             page.wait_for_function(
                 "document.getElementById('result-canvas')._cyreg.cy.edges().length"
                 " && document.querySelector('.results').dataset.phase === 'running'"

@@ -20,7 +20,7 @@ def test_a_menu_opens_inside_the_window(page, project, step, label):
     page.goto(f"/projects/{project}/{step}")
     for width, height in WINDOWS:
         page.set_viewport_size({"width": width, "height": height})
-        page.get_by_text(label, exact=True).click()
+        page.locator("summary", has_text=label).click()
         expect(page.locator(".menu[open] .menu-list")).to_be_in_viewport(ratio=0.999)
         page.keyboard.press("Escape")
 

@@ -44,7 +44,8 @@ def journey(server):
     step("uploading a workbook, and running")
     chain().rename(columns={"a": "TNFα"}).to_excel(workbook := io.BytesIO(), index=False)
     dataset = server.upload(workbook.getvalue(), "mesures été.xlsx")
-    assert server.wait(run := server.submit(dataset))["status"] == "succeeded"
+    run = server.submit(dataset)
+    assert server.wait(run)["status"] == "succeeded"
 
     step("running again, in the warm process")
     before = {process.pid for process in windows_processes()}

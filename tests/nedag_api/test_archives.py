@@ -2,7 +2,6 @@ import json
 import pickle
 import random
 from io import BytesIO
-from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
@@ -54,7 +53,7 @@ def without_ids(thing):
 
 def test_a_project_moves_whole_to_another_installation(source, lab):
     old_api, old, archive = source
-    assert "not ended" in archive.headers["nedag-notices"]
+    assert "leaves out 1 run" in archive.headers["nedag-notices"]
     user = lab.user()
     new = send(user, archive.content).json()
     assert (new["owner"], new["run_count"]) == (user.name, 2)
@@ -122,10 +121,6 @@ def test_an_archive_that_unpacks_beyond_the_limit_is_refused(source, tmp_path):
     assert len(swollen) < 500_000
     with Site(tmp_path, max_archive_mb=2) as site:
         assert refusal(send(site.client(), swollen)) == (413, "too_large")
-
-
-def test_an_archive_says_what_it_leaves_out(source):
-    assert "leaves out 1 run under way" in unquote(source[2].headers["Nedag-Notices"])
 
 
 def test_an_archive_that_was_unpacked_and_packed_again_opens(source, api):

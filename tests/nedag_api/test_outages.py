@@ -75,4 +75,5 @@ def test_every_route_runs_in_a_thread_and_not_on_the_event_loop():
 
     routes = [route for router in ROUTERS for route in router.routes]
     assert len(routes) > 40
-    assert [route.name for route in routes if inspect.iscoroutinefunction(route.endpoint)] == []
+    waiting = [route.name for route in routes if inspect.iscoroutinefunction(route.endpoint)]
+    assert waiting == ["preview_graph"]  # which only awaits threads of its own

@@ -39,7 +39,7 @@ def test_every_format_is_a_download(api, run):
         assert response.status_code == 200, response.text
         assert response.headers["content-disposition"].startswith('attachment; filename="table-run')
         assert NOISE not in response.text or format not in ("svg", "html", "graphml")
-    unknown = api.get(f"{run}/export", params={"format": "docx"})
+    unknown = api.get(f"{run}/export", params={"format": "pptx"})
     assert refusal(unknown)[0] == 422
     assert "graphml" in unknown.json()["error"]["message"]
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from nedag.errors import NedagError
 from nedag_store.broker import TASK
 from nedag_store.queue import RunQueue
 from nedag_worker.machine import usable_cores
@@ -20,7 +21,7 @@ def work_until(stopping: threading.Event, queue: RunQueue, name: str) -> bool:
     """Take jobs until told to stop, then hand back those in progress. False if Celery gave up."""
     cores = queue.config.worker_cores or usable_cores()
     supervisor = JobSupervisor(queue, name, cores, stopping)
-    controller = _controller(queue, supervisor, name, cores)
+    controller, unloadable = _controller(queue, supervisor, name, cores), threading.Event()
 
     def consume() -> None:
         """The first start compiles the learner. The page opens meanwhile, and runs wait."""
@@ -28,7 +29,7 @@ def work_until(stopping: threading.Event, queue: RunQueue, name: str) -> bool:
             log.info("worker %s: ready with %d cores", name, cores)
             controller.start()
         else:
-            log.error("The worker cannot load the learner. Install NEDAG again.")
+            unloadable.set()
 
     # In a thread of its own, a broker that has gone silent cannot hold up the exit.
     consumer = threading.Thread(target=consume, name="celery", daemon=True)
@@ -45,6 +46,9 @@ def work_until(stopping: threading.Event, queue: RunQueue, name: str) -> bool:
     supervisor.launcher.close()
     with suppress(SQLAlchemyError):
         supervisor.leases.report_gone(name)
+    if unloadable.is_set() and not asked_to_stop:
+        message = "The worker cannot load the learner. Install NEDAG again."
+        raise NedagError("worker_failed", message)
     return asked_to_stop
 
 

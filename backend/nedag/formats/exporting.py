@@ -74,8 +74,8 @@ def export_result(
 ) -> Download:
     """The result as a file in one of `RESULT_FORMATS`.
 
-    `positions` are node centres in pixels, y downwards. Edge tables and curves need `model`.
-    A PDF figure is as wide as 1 or 2 `columns` of a journal.
+    `positions` are node centres in pixels, y downwards. Curves, and the effects in an edge table,
+    need `model`. A PDF figure is as wide as 1 or 2 `columns` of a journal.
     """
     chosen = _chosen(format, RESULT_FORMATS)
     if columns not in COLUMN_WIDTHS:
@@ -116,8 +116,6 @@ def export_result(
 def _edge_table(result: Result, model: "FittedModel | None", format: str) -> str | bytes:
     from nedag.report import edge_table
 
-    if model is None:
-        raise NedagError("model_needed", "The edge table needs the fitted model. Pass `model`.")
     rows = edge_table.edge_table(result, model)
     if format == "table":
         return edge_table.as_csv([[for_spreadsheet(cell) for cell in row] for row in rows])

@@ -19,19 +19,21 @@ CAPTION = (
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def edge_table(result: Result, model: "FittedModel") -> list[list[str]]:
+def edge_table(result: Result, model: "FittedModel | None") -> list[list[str]]:
     """The headings, and then a row for each edge, strongest first."""
     titles = {node.id: node.title for node in result.nodes}
     draws = result.graph.stability.draws if result.graph.stability else 0
     rows = [["Cause", "Effect", "Range", "Change (95% CI)", "Strength", "Stability", "Direction"]]
     for edge in sorted(result.edges, key=lambda edge: -edge.strength):
-        own = model.contrast(edge.source, edge.target)
+        effect = ["not estimated"] * 2
+        if model is not None:
+            own = model.contrast(edge.source, edge.target)
+            effect = [own.range, look.interval(own.estimate, own.low, own.high, own.measure, "")]
         rows.append(
             [
                 titles[edge.source],
                 titles[edge.target],
-                own.range,
-                look.interval(own.estimate, own.low, own.high, own.measure, lead=""),
+                *effect,
                 look.number(edge.strength),
                 f"{round((edge.stability or 0) * draws)} of {draws}" if draws else "not measured",
                 look.DIRECTIONS[look.standing(edge.direction, edge.leaning)],

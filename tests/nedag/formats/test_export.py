@@ -148,7 +148,7 @@ def test_no_cell_is_a_formula_and_numbers_stay_numbers():
     assert content.startswith(b"\xef\xbb\xbf")
 
 
-@pytest.mark.parametrize("format", sorted(RESULT_FORMATS.keys() - {"png", "pdf"}))
+@pytest.mark.parametrize("format", sorted(RESULT_FORMATS.keys() - {"png", "pdf", "docx", "table"}))
 def test_a_download_says_whether_it_is_filtered(result, format):
     assert "2 of 7 edges (the strongest 2)" in text_of(filter_result(result, top=2), format)
     assert "of 7 edges" not in text_of(result, format)
@@ -157,9 +157,14 @@ def test_a_download_says_whether_it_is_filtered(result, format):
 @pytest.mark.parametrize("format", RESULT_FORMATS)
 def test_an_empty_graph_exports(format):
     download = export_result(made_up_result(["left", "right"], []), format)
-    assert {"csv": b"source,target", "png": b"PNG", "pdf": b"PDF"}.get(
-        format, b"right"
-    ) in download.content
+    marks = {
+        "csv": b"source,target",
+        "png": b"PNG",
+        "pdf": b"PDF",
+        "docx": b"PK",
+        "table": b"Cause",
+    }
+    assert marks.get(format, b"right") in download.content
 
 
 def test_filters(result):

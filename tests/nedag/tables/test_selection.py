@@ -60,13 +60,13 @@ def test_complete_rows_can_leave_a_column_constant_or_a_level_empty(read):
 
 
 def test_subjects(read, notice, fixed):
-    table = fixed(read(MICE), "likely_subject")
+    table = fixed(read(MICE), "likely_subject", 1)
     dataset = table.dataset()
     assert "mouse" not in dataset.names
     assert dataset.subjects.tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
     assert "not independent" in notice(table, "repeated_subjects").message
 
-    averaged = fixed(table, "repeated_subjects")
+    averaged = fixed(table, "repeated_subjects", 1)
     assert averaged.dataset().names == ["diet", "mass", "u", "v"]
     assert averaged.dataset().values[:, :2].tolist() == [[0, 2.5], [1, 5], [2, 3], [0, 5]]
     assert "organ" in notice(averaged, "averaged").message
@@ -184,5 +184,5 @@ def test_bad_reading_file(content):
 
 
 def test_one_column_has_one_role(read):
-    with pytest.raises(NedagError, match="both the subject and the condition"):
+    with pytest.raises(NedagError, match="has two roles"):
         read(MICE, subject="diet", condition="diet")
