@@ -4,6 +4,7 @@ Usage: install.py [EXTRA]    where EXTRA is test or peers
 """
 
 import hashlib
+import os
 import platform
 import re
 import subprocess
@@ -104,6 +105,14 @@ def install(extra: str) -> None:
         sys.exit("\n".join([*last_lines, f"The installation failed. pip's whole log is {LOG}."]))
 
 
+def shorten_paths() -> None:
+    """On Windows, Python before 3.13 misreads a .pth file whose paths have letters beyond ASCII."""
+    for links in VENV.glob("Lib/site-packages/*nedag*.pth"):
+        folders = links.read_text(encoding="utf-8").splitlines()
+        near = [os.path.relpath(links.parent / folder, links.parent) for folder in folders]
+        links.write_text("\n".join(near), encoding="utf-8")
+
+
 def main(extra: str = "") -> None:
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     digest = hashlib.sha256(bytes(ROOT) + wanted).hexdigest()
@@ -111,6 +120,7 @@ def main(extra: str = "") -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
         return
     install(extra)
+    shorten_paths()
     for each in (stamp, VENV / "installed-base"):
         each.write_text(digest)
     say("Installed.")

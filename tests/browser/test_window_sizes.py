@@ -39,3 +39,11 @@ def test_a_result_has_one_line_of_tools_at_1280_px_and_fits_a_phone(page, projec
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert results.side.bounding_box()["width"] == 390
     assert results.ask("14 * cy.zoom()") >= 7
+
+
+@pytest.mark.parametrize("step", ["data", "knowledge"])
+def test_a_toolbar_has_one_line_at_1280_px(page, project, step):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(f"/projects/{project}/{step}")
+    page.get_by_role("complementary").get_by_role("heading").first.wait_for()
+    assert page.locator(".toolbar").first.bounding_box()["height"] < 60

@@ -32,7 +32,8 @@ def placed(
     given = {name: _checked(name, positions) for name in names if positions and name in positions}
     rest = [name for name in names if name not in given]
     edges = [(edge.source, edge.target) for edge in result.edges]
-    layered = layered_positions(rest, edges, result.graph.knowledge.tiers, room)
+    titles = {node.id: node.title for node in result.nodes}
+    layered = layered_positions(rest, edges, result.graph.knowledge.tiers, room, titles)
     left = min((x for x, _ in given.values()), default=0.0)
     top = max((y + box_size(wrapped(name))[1] + 60 for name, (_, y) in given.items()), default=0.0)
     return given | {name: (left + x, top + y) for name, (x, y) in layered.items()}
@@ -43,18 +44,19 @@ def layered_positions(
     edges: Iterable[Pair],
     tiers: Sequence[Sequence[str]] = (),
     room: tuple[float, float] = SCREEN,
+    labels: Mapping[str, str] | None = None,
 ) -> _Pairs:
     """Node centres in pixels, y downwards, with each tier wholly above the next.
 
     Edges may form cycles or run against the tiers: those point upwards. Rows that are too wide
-    for the `room`, a width and a height, are folded.
+    for the `room`, a width and a height, are folded. A node is as large as its label, or its name.
     """
     graph = nx.DiGraph()
     graph.add_nodes_from(names)
     graph.add_edges_from([(a, b) for a, b in edges if a != b and a in graph and b in graph])
     if not graph:
         return {}
-    size = {name: box_size(wrapped(name)) for name in graph}
+    size = {name: box_size(wrapped((labels or {}).get(name, name))) for name in graph}
     rows = _rows(graph, {name: at for at, tier in enumerate(tiers) for name in tier})
     x = _across(rows, graph, size)
 

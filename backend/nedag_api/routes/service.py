@@ -28,6 +28,7 @@ class Graph(Body):
     names: list[str] = Field(max_length=1000, description="Enough for two runs together.")
     edges: list[Pair] = Field([], max_length=40_000)
     tiers: list[list[str]] = Field([], max_length=1000)
+    labels: dict[str, str] = Field({}, description="What is written on a node, if not its name.")
     room: tuple[_Pixels, _Pixels] = Field(SCREEN, description="Rows are folded to suit this size.")
 
 
@@ -56,4 +57,5 @@ def examples(_caller: Caller) -> list[Example]:
 @router.post("/layout")
 def layout(graph: Graph, _caller: Caller) -> Layout:
     """Layered positions, in pixels, that respect the tiers."""
-    return Layout(positions=layered_positions(graph.names, graph.edges, graph.tiers, graph.room))
+    found = layered_positions(graph.names, graph.edges, graph.tiers, graph.room, graph.labels)
+    return Layout(positions=found)

@@ -121,9 +121,10 @@ def register(app: Dash) -> None:
 
 
 def _form(ranges: Json, exposure: str, outcome: str) -> Component:
-    def value(key: str, level: str, quartile: str) -> Component:
+    def value(key: str, quartile: str) -> Component:
         if levels := ranges[exposure]["levels"]:
-            return chooser(_FIELDS[key], key.title(), levels, placeholder=level, className="grow")
+            level = levels[(key == "to") % len(levels)]
+            return chooser(_FIELDS[key], key.title(), levels, value=level, className="grow")
         two = ranges[exposure].get("two_values")
         usual = (
             look.number(ranges[exposure]["low" if key == "from" else "high"]) if two else quartile
@@ -134,8 +135,8 @@ def _form(ranges: Json, exposure: str, outcome: str) -> Component:
 
     levels, others = ranges[outcome]["levels"], [n for n in ranges if n not in (exposure, outcome)]
     ends = [
-        value("from", "First level", "First quartile"),
-        value("to", "Next level", "Third quartile"),
+        value("from", "Lower quartile"),
+        value("to", "Upper quartile"),
     ]
     more = [
         chooser(_FIELDS["by"], "For each level of", others, clearable=True),

@@ -93,13 +93,15 @@ def spread(left: Any, right: Any) -> Component:
     return html.Div([left, html.Span(right, className="muted")], className="result-spread")
 
 
-def chooser(id: str, label: str, options: list[str], **props: Any) -> Component:
+def chooser(
+    id: str, label: str, options: list[str], value: str | None = None, **props: Any
+) -> Component:
     """A searchable choice among the user's own names."""
     return dmc.Select(
         id=id,
         label=label,
         data=options,
-        value=None,
+        value=value,
         searchable=True,
         allowDeselect=False,
         nothingFoundMessage="No such name",

@@ -122,7 +122,8 @@ export class Layout {
   /** Keep the stored positions that collide with nothing, and find free spots for the rest. */
   #fill(names, stored, top) {
     const placed = new Map();
-    const isFree = (name, [x, y], gap) => {
+    const isFree = (name, position, gap) => {
+      const [x, y] = position;
       const { w, h } = this.nodes.get(name);
       for (const [other, [otherX, otherY]] of placed) {
         const size = this.nodes.get(other);
@@ -138,8 +139,7 @@ export class Layout {
       if (isFree(name, position, GAP)) placed.set(name, position);
     const wishes = new Map(stored);
     for (const name of names.filter((each) => !placed.has(each))) {
-      const [x, y] = wishes.get(name) ?? [0, top];
-      for (const spot of this.#spotsNear([x, y])) {
+      for (const spot of this.#spotsNear(wishes.get(name) ?? [0, top])) {
         if (!isFree(name, spot, wishes.has(name) ? 14 : 26)) continue;
         placed.set(name, spot);
         break;

@@ -12,10 +12,12 @@ const FORMING = { width: 2, head: 1.2, colour: "#9aa8b5", mark: "" };
 const endsOf = ({ data }) => data.ends ?? data.pair;
 
 /** Positions by name from the server, stretched along the side of `room`, {w, h}, with space left. */
-export async function layered({ nodes, edges, tiers }, room) {
+export async function layered({ nodes, edges, tiers, folded = false }, room) {
+  if (folded && !tiers.length) return ring(nodes, room);
   const margin = tiers.length ? LANE_LABELS : 0;
   const { positions } = await request("POST", "/layout", {
     names: nodes.map(({ data }) => data.name),
+    labels: Object.fromEntries(nodes.map(({ data }) => [data.name, data.label])),
     edges: edges.map(endsOf).filter(([source, target]) => source !== target),
     tiers: tiers.map((tier) => tier.members),
     room: [room.w / READABLE_ZOOM - margin, room.h / READABLE_ZOOM].map((n) => Math.max(n, 200)),
@@ -31,6 +33,19 @@ export async function layered({ nodes, edges, tiers }, room) {
       name,
       [x * across, y * down].map(Math.round),
     ]),
+  );
+}
+
+/** Feedback has no layers, and its edges need space for their lags. */
+function ring(nodes, room) {
+  const radius = Math.max(190, 24 * nodes.length);
+  const wide = Math.min(MOST_STRETCH, Math.max(1, room.w / room.h));
+  return Object.fromEntries(
+    nodes.map(({ data }, at) => {
+      const angle = (2 * Math.PI * at) / nodes.length;
+      const unit = [wide * (1 + Math.sin(angle)), 1 - Math.cos(angle)];
+      return [data.name, unit.map((each) => Math.round(radius * each))];
+    }),
   );
 }
 
