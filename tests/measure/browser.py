@@ -1,18 +1,28 @@
-"""Times the page in Chromium against a real server: a run, an edit, and rapid edits.
+"""Times the page in Chromium against a real server: a run, edits, the preview and an import.
 
 python -m tests.measure.browser
 """
 
 import argparse
-import json
 import random
 import statistics
 import tempfile
+import time
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from tests.support.browser import Watch, launch, noise_table, open_knowledge, saved_knowledge
+from benchmarks.figures import Figure, figure, save
+from benchmarks.simulate import simulate
+from tests.support.browser import (
+    Watch,
+    as_csv,
+    choose_file,
+    launch,
+    noise_table,
+    open_knowledge,
+    saved_knowledge,
+)
 from tests.support.server import Server
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,7 +33,9 @@ METHOD = (
     "Headless Chromium at 1366 × 768 with real mouse events, against `nedag serve` and its worker "
     "on the same machine, timed by the page's clock. A run is timed from the click on Run to the "
     "first frame that holds the final graph, less the `seconds` that the result records; an "
-    "edit from the release of the mouse to the frame after the canvas has drawn it."
+    "edit from the release of the mouse to the frame after the canvas has drawn it; a "
+    "preview from there to the frame after its new edges, on additive GP data with 1,000 rows. The "
+    "database is made up, in OmniPath's columns."
 )
 
 # Each resolves window.elapsed with the milliseconds from the next mouse release to the event.
@@ -32,6 +44,14 @@ TIME_EDIT = """() => {
     window.elapsed = new Promise((done) => addEventListener("mouseup", ({timeStamp}) => {
         cy.one("add", () => cy.one("render", () =>
             requestAnimationFrame(() => done(performance.now() - timeStamp))));
+    }, {once: true, capture: true}));
+}"""
+TIME_PREVIEW = """() => {
+    const root = document.querySelector("[data-previewing]");
+    window.elapsed = new Promise((done) => addEventListener("mouseup", ({timeStamp}) => {
+        new MutationObserver(() => root.dataset.previewing === "done" &&
+            requestAnimationFrame(() => done(performance.now() - timeStamp))
+        ).observe(root, {attributeFilter: ["data-previewing"]});
     }, {once: true, capture: true}));
 }"""
 TIME_RUN = """() => {
@@ -61,7 +81,7 @@ def run_overheads(page: Page, server: Server, table: bytes, repeats: int) -> lis
     return overheads
 
 
-def large_canvas_figures(page: Page, server: Server) -> list[dict[str, object]]:
+def large_canvas_figures(page: Page, server: Server) -> list[Figure]:
     """100 nodes and 200 edges; then 20 timed edits, 20 rapid ones, and a zoom."""
     every_pair = [[a, b] for index, a in enumerate(NAMES) for b in NAMES[index + 1 :]]
     pairs = random.Random(0).sample(every_pair, 240)
@@ -85,21 +105,58 @@ def large_canvas_figures(page: Page, server: Server) -> list[dict[str, object]]:
     fitted = canvas.ask(label)
     page.get_by_role("button", name="Zoom in").click()
     return [
-        _figure(
+        figure(
             "Edit shown at 100 nodes and 200 edges, median of 20",
             statistics.median(delays),
             "ms",
             at_most=200,
         ),
-        _figure("The slowest of those edits", max(delays), "ms", at_most=200),
-        _figure("Edits lost of 20 rapid ones", lost, "edits", at_most=0),
-        _figure("Label size with all 100 nodes in view", fitted, "px"),
-        _figure("Label size after one step of zoom", canvas.ask(label), "px", at_least=11),
+        figure("The slowest of those edits", max(delays), "ms", at_most=200),
+        figure("Edits lost of 20 rapid ones", lost, "edits", at_most=0),
+        figure("Label size with all 100 nodes in view", fitted, "px"),
+        figure("Label size after one step of zoom", canvas.ask(label), "px", at_least=11),
     ]
 
 
-def _figure(name: str, value: float, unit: str, **target: float) -> dict[str, object]:
-    return {"name": name, "value": round(value, 2), "unit": unit, **target}
+def preview_figure(page: Page, server: Server, variables: int, target: float) -> Figure:
+    """Each edit requires the reverse of a previewed edge."""
+    table = simulate("gp", variables, 2 * variables, 1000, 0).frame.to_csv(index=False).encode()
+    canvas, delays = open_knowledge(page, server, table), []
+    for source, effect in random.Random(0).sample(sorted(canvas.suggested()), 9):
+        start, end = canvas.node(effect), canvas.node(source)
+        page.evaluate(TIME_PREVIEW)
+        canvas.drag(start, end)
+        delays.append(page.evaluate("window.elapsed") / 1000)
+    name = f"Edit to redrawn preview at {variables} variables, median of 9"
+    return figure(name, statistics.median(delays), "s", at_most=target)
+
+
+def database_figures(page: Page, server: Server) -> list[Figure]:
+    """19,807 signed interactions among 6,124 genes, against a table of 100 of them."""
+    draw, genes = random.Random(0), [f"GENE{number}" for number in range(6124)]
+    ends = ["source", "target"]
+    rows = [[*ends, *(f"{end}_genesymbol" for end in ends), "is_directed", "is_stimulation"]]
+    for _ in range(19_807):
+        a, b = (genes[int(len(genes) * draw.random() ** 3)] for _ in "ab")
+        rows.append([f"P{a[4:]:0>5}", f"P{b[4:]:0>5}", a, b, 1, draw.randrange(2)])
+    open_knowledge(page, server, noise_table([*genes[:97], "pAKT", "pERK", "IL-6"])).suggested()
+    page.get_by_role("button", name="Import").click()
+    content, started = as_csv(rows, "\t"), time.perf_counter()
+    choose_file(page, "Choose a file", "omnipath.tsv", content)
+    page.get_by_text("join two of the table's variables").wait_for()
+    page.locator(".change-lists").wait_for()
+    seconds, dialog = time.perf_counter() - started, page.get_by_role("dialog")
+    return [
+        figure(
+            "A database of 19,807 interactions, from the file to its review",
+            seconds,
+            "s",
+            at_most=2,
+        ),
+        figure(
+            "The height of that review", dialog.evaluate("(d) => d.scrollHeight"), "px", at_most=768
+        ),
+    ]
 
 
 def main() -> None:
@@ -118,23 +175,20 @@ def main() -> None:
     ):
         watch = Watch(launch(playwright))
         page = watch.open(server.url)
+        server.wait(server.submit(server.upload(noise_table(["a", "b"]))))  # all is compiled
         figures = large_canvas_figures(page, server)
+        figures += [preview_figure(page, server, *own) for own in ((20, 0.3), (100, 1.5))]
+        figures += database_figures(page, server)
         overheads = run_overheads(page, server, options.sachs.read_bytes(), options.runs)
         if watch.faults():
             raise RuntimeError(f"The page reported errors: {watch.faults()}")
 
     name = f"Run to graph on Sachs, beyond the learner's time, median of {options.runs}"
     figures[:0] = [
-        _figure(name, statistics.median(overheads), "s", at_most=2),
-        _figure("The slowest of those runs", max(overheads), "s", at_most=2),
+        figure(name, statistics.median(overheads), "s", at_most=2),
+        figure("The slowest of those runs", max(overheads), "s", at_most=2),
     ]
-    report = {"command": "python -m tests.measure.browser", "method": METHOD, "figures": figures}
-    options.out.parent.mkdir(parents=True, exist_ok=True)
-    options.out.write_text(
-        json.dumps(report, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
-    )
-    for figure in figures:
-        print(f"{figure['name']}: {figure['value']} {figure['unit']}")
+    save(options.out, "The page in a browser", "python -m tests.measure.browser", METHOD, figures)
 
 
 if __name__ == "__main__":

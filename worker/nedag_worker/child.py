@@ -57,11 +57,11 @@ class Child:
         return message
 
     def megabytes(self) -> float:
-        """Its resident size, and what any processes that it has forked hold on their own."""
+        """Resident memory, with that of any parser that it has started."""
         size = 0
-        with suppress(psutil.Error):
-            size = self._process.memory_info().rss
-            size += sum(helper.memory_full_info().uss for helper in self._helpers())
+        for process in (self._process, *self._helpers()):
+            with suppress(psutil.Error):
+                size += process.memory_info().rss
         return size / 1e6
 
     def kill(self) -> None:
