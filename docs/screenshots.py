@@ -117,7 +117,14 @@ def conclude(page, results):
     save(page, "compare")
     results.press("Stop comparing")
 
-    panel = results.wait().tab("What if")
+    panel = results.wait().tab("Ask")
+    results.choose("What does", "Exercise")
+    results.choose("do to", "Glucose")
+    results.press("Estimate")
+    panel.get_by_text("Minimal sets").wait_for()
+    save(page, "question")
+
+    panel = results.tab("What if")
     results.choose("Set", "Exercise")
     panel.get_by_role("textbox", name="To", exact=True).fill("9")
     results.press("Predict")

@@ -48,7 +48,10 @@ class EmbeddedWorker:
         # -P keeps files in the current folder from standing in for modules.
         command = [sys.executable, "-P", "-m", "nedag_cli", "worker", "--embedded", self._name]
         self._process = subprocess.Popen(
-            [*command, "--data-dir", str(self._queue.config.data_dir)], stdin=subprocess.PIPE
+            [*command, "--data-dir", str(self._queue.config.data_dir)],
+            stdin=subprocess.PIPE,
+            # On Windows this keeps Ctrl-C from the worker's processes while they load.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     def _comes_up(self) -> bool:
