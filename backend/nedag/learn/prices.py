@@ -9,6 +9,7 @@ from nedag.learn.prepare import Data
 
 _EVEN_ODDS = 1.5  # the price of a guess that is as likely as not
 _LEVEL_PRICE, _OUTCOME_PRICE = 0.7, 1.5
+_ECHO = 0.6  # at 1, a row with either end filled would count for nothing
 _LOPSIDED = 0.58
 _LOWEST = -1.0  # so that even the surest guess needs some sign in the data
 
@@ -19,7 +20,7 @@ def threshold(data: Data) -> float:
 
 
 def plain_prices(data: Data) -> Floats:
-    """Filled cells echo the graph that they were drawn from, so only rows with both ends count.
+    """Filled cells echo the graph that they were drawn from, so their rows count for less.
 
     Where a measurement and a variable with levels fit alike either way round, many levels suggest
     a cause, such as a site, and a lopsided yes or no an outcome.
@@ -29,7 +30,7 @@ def plain_prices(data: Data) -> Floats:
     prices = threshold(data) + np.outer(levels == 0, _LEVEL_PRICE * (levels - 3).clip(0))
     lopsided = [b.kind == "binary" and b.shares.max() > _LOPSIDED for b in data.bases]
     prices += _OUTCOME_PRICE * np.outer(lopsided, data.measured)
-    return prices * len(seen) / (seen.T @ seen).clip(1)
+    return prices * (len(seen) / (seen.T @ seen).clip(1)) ** _ECHO
 
 
 def informed(prices: Floats, constraints: Constraints) -> Floats:
