@@ -11,6 +11,10 @@ COPY worker worker
 RUN pip install --constraint constraints.txt .
 
 FROM python:3.11-slim
+# Graphviz's wheel expects these of the system.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libglib2.0-0 libx11-6 libxext6 libxrender1 \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --create-home --uid 1000 nedag && install --directory --owner nedag --mode 700 /data
 COPY --from=build /opt/nedag /opt/nedag
 # A container is reached through an address that is not its loopback, so it requires accounts.
@@ -18,6 +22,6 @@ ENV PATH=/opt/nedag/bin:$PATH NEDAG_DATA_DIR=/data NEDAG_HOST=0.0.0.0
 USER nedag
 WORKDIR /data
 # Compile the learner now, so that no container has to.
-RUN python -c "import nedag_worker.preload"
+RUN python -c "import pygraphviz, nedag_worker.preload"
 EXPOSE 8050
 CMD ["nedag", "serve", "--no-browser"]

@@ -25,6 +25,11 @@ def graphviz(engine: str, statements: Iterable[str]) -> dict[str, Any]:
         )
     except subprocess.SubprocessError as error:
         message = "Graphviz could not lay this graph out. Try again with fewer edges."
+        if "ImportError" in str(getattr(error, "stderr", "")):
+            message = (
+                "Graphviz, which lays graphs out, cannot load. On a Linux server, install the "
+                "packages libglib2.0-0, libx11-6, libxext6 and libxrender1."
+            )
         raise NedagError("layout_failed", message) from error
     answer: dict[str, Any] = json.loads(done.stdout)
     return answer

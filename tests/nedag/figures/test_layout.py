@@ -1,9 +1,11 @@
 from itertools import combinations, permutations
 
 import networkx as nx
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nedag import NedagError
 from nedag.figures import layered_positions
 from nedag.look import box_size, wrapped
 
@@ -50,3 +52,10 @@ def test_unconnected_variables_form_a_block_and_strangers_are_ignored():
 @given(st.text())
 def test_wrapping_loses_no_letter(name):
     assert "".join("".join(wrapped(name)).split()) == "".join(name.split())
+
+
+def test_a_graphviz_that_cannot_load_names_what_to_install(tmp_path, monkeypatch):
+    (tmp_path / "pygraphviz.py").write_text("raise ImportError('libglib-2.0.so.0')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(NedagError, match="install the packages"):
+        layered_positions(["a", "b"], [("a", "b")])
