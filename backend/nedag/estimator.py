@@ -52,9 +52,11 @@ class NedagGP:
         self.on_progress = on_progress
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The arguments, by name."""
         return {name: getattr(self, name) for name in signature(NedagGP).parameters}
 
     def set_params(self, **params: Any) -> Self:
+        """Change arguments for the next `fit`."""
         for name, value in params.items():
             if name not in self.get_params():
                 raise NedagError("invalid_settings", f'NedagGP has no setting "{name}".')
@@ -66,6 +68,7 @@ class NedagGP:
         frame: pd.DataFrame | Table | Dataset,
         knowledge: Knowledge | dict[str, Any] | None = None,
     ) -> Self:
+        """Learn the graph, or raise a `NedagError` that names the remedy."""
         plan = plan_run(frame, knowledge, self._settings())
         outcome = perform(plan, self.on_progress, self.threads)
         self.result_ = outcome.result

@@ -157,6 +157,8 @@ class RunRecord(BaseModel):
 
 
 class Result(BaseModel):
+    """The nodes and edges, and in `graph` how they came about."""
+
     directed: Literal[True] = True
     multigraph: Literal[False] = False
     graph: RunRecord
@@ -164,9 +166,11 @@ class Result(BaseModel):
     edges: list[Edge]
 
     def to_dict(self) -> dict[str, Any]:
+        """What the JSON file holds."""
         return self.model_dump(mode="json", exclude_none=True)
 
     def to_networkx(self) -> nx.DiGraph:
+        """With every field of the nodes and edges."""
         return nx.node_link_graph(self.to_dict(), edges="edges")
 
     def with_effect(self, answer: EffectAnswer) -> "Result":

@@ -1,4 +1,4 @@
-"""What a route is given: the installation's parts, the caller, and what the caller may see."""
+"""What a route is given: the installation's services, the caller, and what the caller may see."""
 
 from typing import Annotated
 
@@ -39,16 +39,16 @@ async def _services(request: Request) -> Services:
     return request.app.state.services
 
 
-Parts = Annotated[Services, Depends(_services)]
+AppServices = Annotated[Services, Depends(_services)]
 
 # The guard reads the token. This only puts it in the OpenAPI schema.
 _TOKEN = HTTPBearer(scheme_name="token", auto_error=False)
 
 
 async def _caller(
-    request: Request, parts: Parts, _token: Annotated[object, Depends(_TOKEN)]
+    request: Request, services: AppServices, _token: Annotated[object, Depends(_TOKEN)]
 ) -> str | None:
-    if not parts.config.requires_accounts:
+    if not services.config.requires_accounts:
         return None
     user = request.scope.get(USER_KEY)
     if user is None:
@@ -59,13 +59,13 @@ async def _caller(
 Caller = Annotated[str | None, Depends(_caller)]
 
 
-def _dataset(dataset_id: str, parts: Parts, caller: Caller) -> Upload:
-    with parts.database.read() as session:
+def _dataset(dataset_id: str, services: AppServices, caller: Caller) -> Upload:
+    with services.database.read() as session:
         return access.dataset(session, caller, dataset_id)
 
 
-def _run(run_id: str, parts: Parts, caller: Caller) -> str:
-    with parts.database.read() as session:
+def _run(run_id: str, services: AppServices, caller: Caller) -> str:
+    with services.database.read() as session:
         access.dataset_of_run(session, caller, run_id)
     return run_id
 

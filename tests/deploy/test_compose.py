@@ -22,9 +22,9 @@ def services(tmp_path_factory):
     compose = [alone] if alone else [program("docker"), "compose"]
     if subprocess.run([*compose, "version"], capture_output=True).returncode:
         program("docker-compose")
-    no_variables = tmp_path_factory.mktemp("compose") / "env"
-    no_variables.touch()
-    command = [*compose, "--env-file", no_variables, "config"]
+    variables = tmp_path_factory.mktemp("compose") / "env"
+    variables.write_text("POSTGRES_PASSWORD=p@ss/word\nNEDAG_MAX_QUEUED_RUNS=7\n")
+    command = [*compose, "--env-file", variables, "config"]
     resolved = subprocess.check_output(command, cwd=ROOT, env=environment())
     return yaml.safe_load(resolved)["services"]
 
@@ -35,6 +35,13 @@ def test_only_the_page_is_published_and_only_on_loopback(services):
     assert all("healthcheck" in service for service in services.values())
     assert all("volumes" in services[name] for name in ("postgres", "redis"))
     assert services["redis"]["command"][1:] == ["--appendonly", "yes"]
+
+
+def test_each_documented_limit_and_any_password_reach_the_services(services):
+    documented = set(re.findall(r"NEDAG_\w+", (ROOT / "docs/deploy.md").read_text()))
+    passed = services["web"]["environment"] | services["worker"]["environment"]
+    assert documented - passed.keys() == {"NEDAG_DATA_DIR", "NEDAG_HOST", "NEDAG_PORT"}
+    assert (passed["NEDAG_MAX_QUEUED_RUNS"], passed["PGPASSWORD"]) == ("7", "p@ss/word")
 
 
 def test_the_image_copies_only_what_exists_and_is_sent_to_the_build():

@@ -11,14 +11,18 @@ from nedag.fitted.what_if import what_if
 
 
 class FittedModel:
+    """The curves of one run. It holds up to 2,000 of the table's rows."""
+
     def __init__(self, state: State) -> None:
         self._state = state
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "FittedModel":
+        """Read what `to_bytes` wrote, in this release or an earlier one."""
         return cls(unpack(content))
 
     def to_bytes(self) -> bytes:
+        """Plain arrays, with no pickle."""
         return pack(self._state)
 
     def curve(self, source: str, target: str) -> Curve:
@@ -36,9 +40,11 @@ class FittedModel:
         return k, j
 
     def residuals(self, variable: str) -> Residuals:
+        """What its causes leave unexplained, against the fitted values."""
         return residuals(self._state, self._state.index(variable))
 
     def ranges(self) -> list[Range]:
+        """What each variable can be set to."""
         found = [column.range() for column in self._state.columns if not column.variable.context]
         return sorted(found, key=lambda own: own.variable)
 
@@ -47,4 +53,5 @@ class FittedModel:
         return what_if(self._state, self._state.index(variable), value)
 
     def why_absent(self, source: str, target: str) -> Absence:
+        """Why the graph has no edge from `source` to `target`."""
         return why_absent(self._state, self._state.index(source), self._state.index(target))

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from nedag.errors import NedagError
 from nedag.formats.draft import Draft
+from nedag.formats.importing import text_of
 from nedag.formats.matching import Matcher
 from nedag.formats.rows import guess_separator, is_comment, split_rows
 from nedag.knowledge.model import Pair
-from nedag.text import decode
 
 
 def read_aliases(content: bytes, names: Sequence[str]) -> list[Pair]:
@@ -15,7 +15,7 @@ def read_aliases(content: bytes, names: Sequence[str]) -> list[Pair]:
 
     A row that names no variable, as a header does, is passed over.
     """
-    text = "\n".join(decode(content).text.splitlines())
+    text = text_of(content)
     draft = Draft(Matcher(names))
     rows = [r for r in split_rows(text, guess_separator(text), draft) if not is_comment(r, draft)]
     ours = max((1, 0), key=lambda at: sum(draft.knows(row.cell(at)) for row in rows))

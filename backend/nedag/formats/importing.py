@@ -61,7 +61,7 @@ def import_knowledge(
     file_name = re.split(r"[/\\]", file_name.lower())[-1]
     hints = [kind for kind, pattern in _NAMED_AS.items() if re.search(pattern, file_name)]
     draft = Draft(matcher)
-    text = _decoded(content)
+    text = text_of(content)
     format = _format_of(text, file_name, draft)
     _READERS[format](text, draft)
     return settle(draft, format, edges_as, hints[0] if len(hints) == 1 else "initial", via)
@@ -80,7 +80,8 @@ def _check_choices(edges_as: str | None, matcher: Matcher, via: int) -> None:
     raise NedagError("invalid_knowledge", problem)
 
 
-def _decoded(content: bytes) -> str:
+def text_of(content: bytes) -> str:
+    """With plain line ends. Raises for what is too large, or is no text."""
     if len(content) > MAX_KNOWLEDGE_BYTES:
         raise unreadable(f"It is over {MAX_KNOWLEDGE_BYTES // 10**6} MB. Is it the data table?")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

@@ -27,6 +27,8 @@ class Conflict(BaseModel):
 
 
 class KnowledgeCheck(BaseModel):
+    """Conflicts block a run, and notices do not."""
+
     conflicts: list[Conflict] = []
     notices: list[Notice] = []
 
@@ -59,6 +61,7 @@ def ensure_consistent(
     variables: Sequence[Variable],
     left_out: Mapping[str, str] | None = None,
 ) -> None:
+    """Raise a `NedagError` that lists any conflicts."""
     conflicts = check_knowledge(knowledge, variables, left_out).conflicts
     if not conflicts:
         return

@@ -20,8 +20,9 @@ ORIGINS = {"learned": "Discovered", "initial": "Guessed", "required": "Required"
 DETAILS = {"main": "Main links only", "balanced": "Balanced", "all": "Every detectable link"}
 
 DATA_MARK = (
-    "“Fixed by the data” means that the best graph with the edge reversed fits clearly worse. "
-    "That holds only as far as the model does."
+    "“Fixed by the data” means that the reverse fits clearly worse, and that other evidence "
+    "agrees. On measured tables with a known answer, 32 of 33 such marks were right. Those tables "
+    "helped to set the rule, so expect somewhat fewer on yours."
 )
 LEVELS_STRENGTH = (
     "Into a yes/no or categorical variable, strength is the typical change in its probabilities "

@@ -12,10 +12,10 @@ from nedag.learn.posterior import SAMPLE_ROWS
 from nedag.learn.prepare import Data
 from nedag.learn.problem import Problem
 from nedag.result import Edge, Node, Origin
-from nedag.trust.direction import Mark
+from nedag.trust.direction import DirectionMark
 
 
-def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, Mark]) -> list[Edge]:
+def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, DirectionMark]) -> list[Edge]:
     """Strongest first. The context has none."""
     data, constraints, edges = problem.data, problem.constraints, []
     first = np.ascontiguousarray(data.values[:SAMPLE_ROWS])

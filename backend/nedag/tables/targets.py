@@ -33,6 +33,8 @@ def read_experiments(content: bytes) -> dict[str, Any]:
     text, _ = to_utf8(content)
     rows = [list(map(clean, cells)) for _, cells in records(text, find_separator(lines(text)))]
     rows = [row for row in rows if not row[0].startswith("# ")]
+    headed = (at for at, row in enumerate(rows) if any(map(_TARGET.fullmatch, row)))
+    rows = rows[next(headed, 0) :]  # below any title
     header = rows[0] if rows else []
     places = [place for place, name in enumerate(header) if _TARGET.fullmatch(name)]
     keys = [place for place, name in enumerate(header) if _CONDITION.fullmatch(name)]

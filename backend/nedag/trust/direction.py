@@ -13,7 +13,7 @@ _LEANING = 3.0  # nats
 
 
 @dataclass(frozen=True)
-class Mark:
+class DirectionMark:
     """`gap` is what the data alone say; it is infinite where the reverse is impossible."""
 
     direction: Direction
@@ -24,12 +24,14 @@ class Mark:
         return self.direction == "undetermined" and _LEANING <= self.gap < np.inf
 
 
-def mark_directions(problem: Problem, graph: Graph) -> dict[Arrow, Mark]:
+def mark_directions(problem: Problem, graph: Graph) -> dict[Arrow, DirectionMark]:
     """A guess fixes nothing, so only firm knowledge counts, with what follows from it."""
     constraints, free = problem.constraints, graph.free
     arrows = [(k, j) for k, j in np.argwhere(graph.edges).tolist()]
     marks = {
-        arrow: Mark("data" if free.fixes(*arrow) else "undetermined", free.best.gap(*arrow))
+        arrow: DirectionMark(
+            "data" if free.fixes(*arrow) else "undetermined", free.best.gap(*arrow)
+        )
         for arrow in arrows
     }
     fixed = [arrow for arrow in arrows if marks[arrow].direction == "data"]
@@ -42,5 +44,5 @@ def mark_directions(problem: Problem, graph: Graph) -> dict[Arrow, Mark]:
     )
     for arrow in {*given, *following}:
         if arrow in marks and (told[arrow] or graph.known.gap(*arrow) > free.needed):
-            marks[arrow] = Mark("knowledge", marks[arrow].gap)
+            marks[arrow] = DirectionMark("knowledge", marks[arrow].gap)
     return marks

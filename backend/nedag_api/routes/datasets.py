@@ -14,7 +14,7 @@ from nedag.tables.targets import read_experiments
 from nedag_api.downloads import A_FILE, download_headers
 from nedag_api.errors import Problem
 from nedag_api.guard.bodies import parse_json, too_large
-from nedag_api.services import Caller, Parts, Services, VisibleDataset
+from nedag_api.services import AppServices, Caller, Services, VisibleDataset
 from nedag_api.tables import Outline, Source
 from nedag_store import access, datasets, projects
 from nedag_store.config import MB
@@ -55,7 +55,7 @@ class Targets(BaseModel):
 
 @router.post("", status_code=201)
 def upload_dataset(
-    parts: Parts,
+    services: AppServices,
     caller: Caller,
     file: UploadFile,
     project_id: Annotated[str | None, Form(description="Makes it this project's data.")] = None,
@@ -68,22 +68,22 @@ def upload_dataset(
     """Store a table unchanged, and say how it reads."""
     old = None
     if project_id is not None:
-        with parts.database.read() as session:
+        with services.database.read() as session:
             old_id = access.project(session, caller, project_id).dataset_id
             old = session.get(Upload, old_id) if old_id and keep_reading else None
-    if (file.size or 0) > parts.config.max_upload_mb * MB:
-        raise too_large("file", parts.config.max_upload_mb)
+    if (file.size or 0) > services.config.max_upload_mb * MB:
+        raise too_large("file", services.config.max_upload_mb)
     overrides = Reading.parse(None if reading is None else parse_json(reading))
     name, content = file_label(file.filename), file.file.read()
     source = Source.of(name, content)
     if old is not None and reading is None:
         with suppress(NedagError):
-            overrides = parts.tables.carried_over(old, source, Reading.parse(old.reading))
-    outcome = _attempt(lambda: parts.tables.outline(source, overrides))
+            overrides = services.tables.carried_over(old, source, Reading.parse(old.reading))
+    outcome = _attempt(lambda: services.tables.outline(source, overrides))
     if isinstance(outcome, NedagError) and not keep_unreadable:
         raise outcome
 
-    with parts.database.write() as session:
+    with services.database.write() as session:
         if project_id is None:
             upload = datasets.add(
                 session, name, content, reading=overrides.to_dict(), owner_id=caller
@@ -95,14 +95,14 @@ def upload_dataset(
 
 
 @router.get("/{dataset_id}")
-def get_dataset(upload: VisibleDataset, parts: Parts) -> DatasetView:
-    return _view(upload, _attempt(lambda: parts.tables.saved(upload)))
+def get_dataset(upload: VisibleDataset, services: AppServices) -> DatasetView:
+    return _view(upload, _attempt(lambda: services.tables.saved(upload)))
 
 
 @router.delete("/{dataset_id}", status_code=204)
-def delete_dataset(dataset_id: str, parts: Parts, caller: Caller) -> None:
+def delete_dataset(dataset_id: str, services: AppServices, caller: Caller) -> None:
     """Its runs go with it."""
-    with parts.database.write() as session:
+    with services.database.write() as session:
         upload = access.dataset(session, caller, dataset_id)
         if upload.project_id is not None:
             project = access.project(session, caller, upload.project_id, lock=True)
@@ -110,35 +110,35 @@ def delete_dataset(dataset_id: str, parts: Parts, caller: Caller) -> None:
             if project.dataset_id == upload.id:
                 project.dataset_id = None
         session.delete(upload)
-    parts.database.forget_deleted()
+    services.database.forget_deleted()
 
 
 @router.get("/{dataset_id}/file", **A_FILE)
-def download_dataset(upload: VisibleDataset, parts: Parts) -> Response:
+def download_dataset(upload: VisibleDataset, services: AppServices) -> Response:
     """The file as it was uploaded."""
-    content = parts.tables.source(upload).fetch()
+    content = services.tables.source(upload).fetch()
     headers = download_headers(upload.name)
     return Response(content, headers=headers, media_type="application/octet-stream")
 
 
 @router.get("/{dataset_id}/variables")
-def list_variables(upload: VisibleDataset, parts: Parts) -> list[Variable]:
+def list_variables(upload: VisibleDataset, services: AppServices) -> list[Variable]:
     """The columns that a run would use. There are none while the file cannot be read."""
-    outcome = _attempt(lambda: parts.tables.saved(upload))
+    outcome = _attempt(lambda: services.tables.saved(upload))
     return [] if isinstance(outcome, NedagError) else list(outcome.variables)
 
 
 @router.get("/{dataset_id}/others")
-def list_other_datasets(upload: VisibleDataset, parts: Parts) -> list[DatasetBrief]:
+def list_other_datasets(upload: VisibleDataset, services: AppServices) -> list[DatasetBrief]:
     """The other files that its project has had, newest first."""
-    with parts.database.read() as session:
+    with services.database.read() as session:
         return projects.other_datasets(session, upload)
 
 
 @router.post("/{dataset_id}/restore", status_code=204)
-def restore_dataset(dataset_id: str, parts: Parts, caller: Caller) -> None:
+def restore_dataset(dataset_id: str, services: AppServices, caller: Caller) -> None:
     """Make a file that was replaced its project's data again, with the reading that it had."""
-    with parts.database.write() as session:
+    with services.database.write() as session:
         upload = access.dataset(session, caller, dataset_id)
         if upload.project_id is None:
             raise NedagError("no_project", "This file belongs to no project. Upload it to one.")
@@ -149,11 +149,15 @@ def restore_dataset(dataset_id: str, parts: Parts, caller: Caller) -> None:
 
 @router.put("/{dataset_id}/reading")
 def replace_reading(
-    dataset_id: str, reading: Reading, parts: Parts, caller: Caller, if_current: IfCurrent = False
+    dataset_id: str,
+    reading: Reading,
+    services: AppServices,
+    caller: Caller,
+    if_current: IfCurrent = False,
 ) -> DatasetView:
     """A reading under which a readable file cannot be read is refused."""
     return _change_reading(
-        parts, caller, dataset_id, lambda _: reading, reading.layout(), if_current
+        services, caller, dataset_id, lambda _: reading, reading.layout(), if_current
     )
 
 
@@ -161,13 +165,13 @@ def replace_reading(
 def patch_reading(
     dataset_id: str,
     patch: dict[str, Any],
-    parts: Parts,
+    services: AppServices,
     caller: Caller,
     if_current: IfCurrent = False,
 ) -> DatasetView:
     """Apply a JSON merge patch, such as a notice's fix."""
     return _change_reading(
-        parts, caller, dataset_id, lambda old: old.patched(patch), patch, if_current
+        services, caller, dataset_id, lambda old: old.patched(patch), patch, if_current
     )
 
 
@@ -178,7 +182,7 @@ def import_targets(_upload: VisibleDataset, file: UploadFile) -> Targets:
 
 
 def _change_reading(
-    parts: Services,
+    services: Services,
     caller: str | None,
     dataset_id: str,
     change: Callable[[Reading], Reading],
@@ -187,10 +191,10 @@ def _change_reading(
 ) -> DatasetView:
     """The table is read outside the transaction, so start again if another change came first."""
     while True:
-        with parts.database.read() as session:
+        with services.database.read() as session:
             before = access.dataset(session, caller, dataset_id)
-        reading, outcome = _try_reading(parts, before, change, given)
-        with parts.database.write() as session:
+        reading, outcome = _try_reading(services, before, change, given)
+        with services.database.write() as session:
             upload = access.dataset(session, caller, dataset_id, lock=True)
             if if_current:
                 projects.ensure_current(session, upload)
@@ -200,19 +204,19 @@ def _change_reading(
 
 
 def _try_reading(
-    parts: Services, upload: Upload, change: Callable[[Reading], Reading], given: Collection[str]
+    services: Services, upload: Upload, change: Callable[[Reading], Reading], given: Collection[str]
 ) -> tuple[Reading, Outline | NedagError]:
     old = Reading.parse(upload.reading)
-    new, source = change(old), parts.tables.source(upload)
+    new, source = change(old), services.tables.source(upload)
     # Another sheet has other columns, and the overrides of the old ones must not block it.
     if new.layout() != old.layout():
         fixed = given if new.sheet != old.sheet else new.layout()
         with suppress(NedagError):
-            new = parts.tables.carried_over(upload, source, new, fixed)
-    outcome = _attempt(lambda: parts.tables.outline(source, new))
+            new = services.tables.carried_over(upload, source, new, fixed)
+    outcome = _attempt(lambda: services.tables.outline(source, new))
     if isinstance(outcome, Outline):
         return outcome.reading, outcome
-    if isinstance(_attempt(lambda: parts.tables.saved(upload)), Outline):
+    if isinstance(_attempt(lambda: services.tables.saved(upload)), Outline):
         raise outcome
     return new, outcome
 

@@ -13,7 +13,7 @@ from nedag.knowledge.edits import Edit
 from nedag.knowledge.edits.tiers import Id
 from nedag.knowledge.edits.whole import Place, Point, replace
 from nedag_api.routes.knowledge import check, outline_of
-from nedag_api.services import Body, Caller, Parts, Services
+from nedag_api.services import AppServices, Body, Caller, Services
 from nedag_api.tables import Outline
 from nedag_store import access, history, projects
 from nedag_store.history import PastChange
@@ -52,20 +52,20 @@ class Edits(Body):
 
 
 @router.get("")
-def get_knowledge(project_id: str, parts: Parts, caller: Caller) -> CheckedDrawing:
-    outline = outline_of(parts, caller, project_id)
-    with parts.database.read() as session:
+def get_knowledge(project_id: str, services: AppServices, caller: Caller) -> CheckedDrawing:
+    outline = outline_of(services, caller, project_id)
+    with services.database.read() as session:
         drawing = _drawing(session, access.project(session, caller, project_id), caller)
     return _checked(drawing, outline)
 
 
 @router.put("")
 def replace_knowledge(
-    project_id: str, new: Replacement, parts: Parts, caller: Caller
+    project_id: str, new: Replacement, services: AppServices, caller: Caller
 ) -> CheckedDrawing:
     """Saved as given, conflicts and all. A stale revision gets 409, with the present state."""
-    outline = outline_of(parts, caller, project_id)
-    with parts.database.write() as session:
+    outline = outline_of(services, caller, project_id)
+    with services.database.write() as session:
         project = access.project(session, caller, project_id, lock=True)
         if new.revision != project.revision:
             raise NedagError(
@@ -84,10 +84,12 @@ def replace_knowledge(
 
 
 @router.post("/edits")
-def edit_knowledge(project_id: str, batch: Edits, parts: Parts, caller: Caller) -> ChangedDrawing:
+def edit_knowledge(
+    project_id: str, batch: Edits, services: AppServices, caller: Caller
+) -> ChangedDrawing:
     """Apply all the edits as one change, or none of them, to whatever the knowledge is now."""
-    outline = outline_of(parts, caller, project_id)
-    with parts.database.write() as session:
+    outline = outline_of(services, caller, project_id)
+    with services.database.write() as session:
         project = access.project(session, caller, project_id, lock=True)
         if made := history.find(session, project, batch.id):
             change = Change(id=made.id, summary=made.summary)
@@ -107,22 +109,26 @@ def edit_knowledge(project_id: str, batch: Edits, parts: Parts, caller: Caller) 
 
 
 @router.post("/history/{change_id}/undo")
-def undo_change(project_id: str, change_id: str, parts: Parts, caller: Caller) -> ChangedDrawing:
+def undo_change(
+    project_id: str, change_id: str, services: AppServices, caller: Caller
+) -> ChangedDrawing:
     """Take back a change of your own. What later changes said stays."""
-    return _set_undone(parts, caller, project_id, change_id, True)
+    return _set_undone(services, caller, project_id, change_id, True)
 
 
 @router.post("/history/{change_id}/redo")
-def redo_change(project_id: str, change_id: str, parts: Parts, caller: Caller) -> ChangedDrawing:
+def redo_change(
+    project_id: str, change_id: str, services: AppServices, caller: Caller
+) -> ChangedDrawing:
     """Let a change that you took back stand again."""
-    return _set_undone(parts, caller, project_id, change_id, False)
+    return _set_undone(services, caller, project_id, change_id, False)
 
 
 def _set_undone(
-    parts: Services, caller: str | None, project_id: str, change_id: str, undone: bool
+    services: Services, caller: str | None, project_id: str, change_id: str, undone: bool
 ) -> ChangedDrawing:
-    outline = outline_of(parts, caller, project_id)
-    with parts.database.write() as session:
+    outline = outline_of(services, caller, project_id)
+    with services.database.write() as session:
         project = access.project(session, caller, project_id, lock=True)
         change = history.set_undone(session, project, caller, change_id, undone)
         drawing = _drawing(session, project, caller)

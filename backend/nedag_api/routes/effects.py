@@ -5,7 +5,7 @@ from fastapi import APIRouter
 from nedag.effect_answer import EffectAnswer
 from nedag.effects import EffectQuestion, estimate_effect
 from nedag.tables import Reading
-from nedag_api.services import Caller, Parts, VisibleRun
+from nedag_api.services import AppServices, Caller, VisibleRun
 from nedag_store import access
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["results"])
@@ -13,25 +13,25 @@ router = APIRouter(prefix="/runs/{run_id}", tags=["results"])
 
 @router.post("/effect")
 def ask_about_effect(
-    run_id: str, question: EffectQuestion, parts: Parts, caller: Caller
+    run_id: str, question: EffectQuestion, services: AppServices, caller: Caller
 ) -> EffectAnswer:
     """The total effect with its 95% interval, adjusted as the run's graph says."""
-    with parts.database.read() as session:
+    with services.database.read() as session:
         upload = access.dataset_of_run(session, caller, run_id)
-    result, inputs = parts.queue.result(run_id), parts.queue.inputs(run_id)
+    result, inputs = services.queue.result(run_id), services.queue.inputs(run_id)
     reading = Reading.parse(inputs.reading).with_log(inputs.settings.log)
-    dataset = parts.tables.table(parts.tables.source(upload), reading).dataset(checks=False)
+    dataset = services.tables.table(services.tables.source(upload), reading).dataset(checks=False)
     answer = estimate_effect(dataset, result, question)
-    parts.queue.change_result(run_id, lambda latest: latest.with_effect(answer))
+    services.queue.change_result(run_id, lambda latest: latest.with_effect(answer))
     return answer
 
 
 @router.get("/effects")
-def list_effects(run_id: VisibleRun, parts: Parts) -> list[EffectAnswer]:
+def list_effects(run_id: VisibleRun, services: AppServices) -> list[EffectAnswer]:
     """The questions that were asked of this run, with their answers, oldest first."""
-    return parts.queue.result(run_id).graph.effects
+    return services.queue.result(run_id).graph.effects
 
 
 @router.delete("/effects/{effect_id}", status_code=204)
-def delete_effect(run_id: VisibleRun, effect_id: str, parts: Parts) -> None:
-    parts.queue.change_result(run_id, lambda latest: latest.without_effect(effect_id))
+def delete_effect(run_id: VisibleRun, effect_id: str, services: AppServices) -> None:
+    services.queue.change_result(run_id, lambda latest: latest.without_effect(effect_id))

@@ -10,7 +10,7 @@ from nedag.formats import RESULT_FORMATS, export_result, filter_result
 from nedag.formats.exporting import NEEDING_MODEL
 from nedag_api.downloads import A_FILE, send
 from nedag_api.routes.results import fitted_model
-from nedag_api.services import Body, Caller, Parts, Services, VisibleRun
+from nedag_api.services import AppServices, Body, Caller, Services, VisibleRun
 from nedag_store import access
 from nedag_store.projects import Point
 
@@ -34,30 +34,35 @@ class ExportRequest(_Export):
 
 @router.get("/export", **A_FILE)
 def export_run(
-    run_id: VisibleRun, wanted: Annotated[ExportQuery, Query()], parts: Parts, caller: Caller
+    run_id: VisibleRun,
+    wanted: Annotated[ExportQuery, Query()],
+    services: AppServices,
+    caller: Caller,
 ) -> Response:
     """A filtered file says so, in its name and inside."""
     positions = None
-    if wanted.layout == "saved" and (project_id := parts.queue.get(run_id).project_id):
-        with parts.database.read() as session:
+    if wanted.layout == "saved" and (project_id := services.queue.get(run_id).project_id):
+        with services.database.read() as session:
             positions = access.project(session, caller, project_id).positions
-    return _export(parts, run_id, wanted, positions)
+    return _export(services, run_id, wanted, positions)
 
 
 @router.post("/export", **A_FILE)
-def export_run_as_placed(run_id: VisibleRun, wanted: ExportRequest, parts: Parts) -> Response:
+def export_run_as_placed(
+    run_id: VisibleRun, wanted: ExportRequest, services: AppServices
+) -> Response:
     """The same, with the nodes at the given positions."""
-    return _export(parts, run_id, wanted, wanted.positions)
+    return _export(services, run_id, wanted, wanted.positions)
 
 
 def _export(
-    parts: Services, run_id: str, wanted: _Export, positions: dict[str, Point] | None
+    services: Services, run_id: str, wanted: _Export, positions: dict[str, Point] | None
 ) -> Response:
-    result = filter_result(parts.queue.result(run_id), wanted.min_strength, wanted.top)
-    model = fitted_model(run_id, parts) if wanted.format in NEEDING_MODEL else None
+    result = filter_result(services.queue.result(run_id), wanted.min_strength, wanted.top)
+    model = fitted_model(run_id, services) if wanted.format in NEEDING_MODEL else None
     download = export_result(
         result, wanted.format, model=model, positions=positions or None, columns=wanted.columns
     )
     stem = PurePath(result.graph.data_file).stem or "graph"
     filtered = "-filtered" if result.graph.filter else ""
-    return send(download, f"{stem}-run-{parts.queue.get(run_id).number}{filtered}")
+    return send(download, f"{stem}-run-{services.queue.get(run_id).number}{filtered}")

@@ -14,7 +14,7 @@ from nedag.formats.reference import ComparisonView, compare_with_graph_file
 from nedag.knowledge.model import Pair
 from nedag.notices import Notice, listed
 from nedag.result import Result
-from nedag_api.services import Caller, Parts, VisibleDataset, VisibleRun
+from nedag_api.services import AppServices, Caller, VisibleDataset, VisibleRun
 from nedag_store import access
 from nedag_store.labels import file_label
 
@@ -24,7 +24,7 @@ router = APIRouter()
 @router.post("/datasets/{dataset_id}/knowledge/import", tags=["knowledge"])
 def read_knowledge(
     upload: VisibleDataset,
-    parts: Parts,
+    services: AppServices,
     file: UploadFile,
     edges_as: Annotated[PlainKind | None, Form(description="none forbids both ways.")] = None,
     keep_unmatched: Annotated[bool, Form(description="Keep what it says of other names.")] = False,
@@ -33,7 +33,7 @@ def read_knowledge(
     via: Annotated[int, Form(description="How many unmeasured names a chain may pass.")] = 0,
 ) -> Imported:
     """Read another tool's graph or knowledge against this table's names. Nothing is saved."""
-    names = [variable.name for variable in parts.tables.saved(upload).variables]
+    names = [variable.name for variable in services.tables.saved(upload).variables]
     try:
         pairs = TypeAdapter(list[Pair]).validate_json(aliases)
     except ValidationError as error:
@@ -50,21 +50,23 @@ def read_knowledge(
 
 @router.get("/runs/{run_id}/compare", tags=["results"])
 def compare_with_run(
-    run_id: VisibleRun, other: str, parts: Parts, caller: Caller
+    run_id: VisibleRun, other: str, services: AppServices, caller: Caller
 ) -> ComparisonView:
     """`other` is the id of the run to take as the reference."""
-    with parts.database.read() as session:
+    with services.database.read() as session:
         access.dataset_of_run(session, caller, other)
-    ours, reference = parts.queue.result(run_id), parts.queue.result(other)
+    ours, reference = services.queue.result(run_id), services.queue.result(other)
     edges = ([(edge.source, edge.target) for edge in run.edges] for run in (ours, reference))
     comparison = compare_graphs(*edges)
     return ComparisonView(**dict(comparison), notices=_other_variables(ours, reference))
 
 
 @router.post("/runs/{run_id}/compare", tags=["results"])
-def compare_with_file(run_id: VisibleRun, file: UploadFile, parts: Parts) -> ComparisonView:
+def compare_with_file(
+    run_id: VisibleRun, file: UploadFile, services: AppServices
+) -> ComparisonView:
     """The reference is a graph in any format that knowledge is imported from."""
-    result = parts.queue.result(run_id)
+    result = services.queue.result(run_id)
     return compare_with_graph_file(result, file.file.read(), file_label(file.filename))
 
 

@@ -9,7 +9,7 @@ from nedag.errors import NedagError
 from nedag.formats import export_knowledge
 from nedag.knowledge import Knowledge, KnowledgeCheck, check_knowledge, parse_knowledge
 from nedag_api.downloads import A_FILE, send
-from nedag_api.services import Caller, Parts, Services, VisibleDataset
+from nedag_api.services import AppServices, Caller, Services, VisibleDataset
 from nedag_api.tables import Outline
 from nedag_store import access
 from nedag_store.models import Upload
@@ -29,24 +29,24 @@ class KnowledgeToCheck(Knowledge):
 @router.get("/projects/{project_id}/knowledge/export", **A_FILE)
 def download_knowledge(
     project_id: str,
-    parts: Parts,
+    services: AppServices,
     caller: Caller,
     format: Literal["json", "tetrad", "dagitty"] = "json",
 ) -> Response:
-    with parts.database.read() as session:
+    with services.database.read() as session:
         project = access.project(session, caller, project_id)
     knowledge = parse_knowledge(project.knowledge)
-    outline = outline_of(parts, caller, project_id)
+    outline = outline_of(services, caller, project_id)
     names = [variable.name for variable in outline.variables] if outline else knowledge.names()
     return send(export_knowledge(knowledge, format, names), f"{project.name} knowledge")
 
 
 @router.post("/datasets/{dataset_id}/knowledge/check")
 def check_dataset_knowledge(
-    upload: VisibleDataset, knowledge: KnowledgeToCheck, parts: Parts
+    upload: VisibleDataset, knowledge: KnowledgeToCheck, services: AppServices
 ) -> KnowledgeCheck:
     """List every conflict that would stop a run. Nothing is saved."""
-    return check(knowledge, parts.tables.saved(upload))
+    return check(knowledge, services.tables.saved(upload))
 
 
 def check(knowledge: Knowledge, outline: Outline) -> KnowledgeCheck:
@@ -54,12 +54,12 @@ def check(knowledge: Knowledge, outline: Outline) -> KnowledgeCheck:
     return check_knowledge(parse_knowledge(knowledge), outline.variables, outline.left_out)
 
 
-def outline_of(parts: Services, caller: str | None, project_id: str) -> Outline | None:
+def outline_of(services: Services, caller: str | None, project_id: str) -> Outline | None:
     """The variables of a project's table, if it has one that can be read."""
-    with parts.database.read() as session:
+    with services.database.read() as session:
         project = access.project(session, caller, project_id)
         upload = session.get(Upload, project.dataset_id) if project.dataset_id else None
     try:
-        return parts.tables.saved(upload) if upload else None
+        return services.tables.saved(upload) if upload else None
     except NedagError:
         return None

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from nedag.knowledge import Knowledge, parse_knowledge
 from nedag_api.previews import Preview
-from nedag_api.services import Body, Caller, Parts, VisibleDataset
+from nedag_api.services import AppServices, Body, Caller, VisibleDataset
 from nedag_store import access
 
 router = APIRouter(tags=["knowledge"])
@@ -18,17 +18,19 @@ class PreviewWanted(Body):
 
 
 def _knowledge(
-    upload: VisibleDataset, wanted: PreviewWanted, parts: Parts, caller: Caller
+    upload: VisibleDataset, wanted: PreviewWanted, services: AppServices, caller: Caller
 ) -> Knowledge:
     if wanted.knowledge is not None or upload.project_id is None:
         return parse_knowledge(wanted.knowledge)
-    with parts.database.read() as session:
+    with services.database.read() as session:
         return parse_knowledge(access.project(session, caller, upload.project_id).knowledge)
 
 
 @router.post("/datasets/{dataset_id}/preview")
 async def preview_graph(
-    upload: VisibleDataset, knowledge: Annotated[Knowledge, Depends(_knowledge)], parts: Parts
+    upload: VisibleDataset,
+    knowledge: Annotated[Knowledge, Depends(_knowledge)],
+    services: AppServices,
 ) -> Preview:
     """The graph that a quick search suggests under this knowledge. Nothing is saved."""
-    return await parts.previews.of(upload, knowledge)
+    return await services.previews.of(upload, knowledge)

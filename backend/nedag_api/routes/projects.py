@@ -7,7 +7,7 @@ from pydantic import Field
 
 from nedag.errors import NedagError
 from nedag.examples import list_examples, load_example
-from nedag_api.services import Body, Caller, Parts
+from nedag_api.services import AppServices, Body, Caller
 from nedag_store import access, projects, users
 from nedag_store.labels import Label
 from nedag_store.models import Project, Share
@@ -34,22 +34,22 @@ class Guest(Body):
 
 
 @router.get("")
-def list_projects(parts: Parts, caller: Caller) -> list[ProjectBrief]:
+def list_projects(services: AppServices, caller: Caller) -> list[ProjectBrief]:
     """The caller's own projects and those shared with them, last changed first."""
-    with parts.database.read() as session:
+    with services.database.read() as session:
         return projects.visible_to(session, caller)
 
 
 @router.post("", status_code=201)
-def create_project(wanted: NewProject, parts: Parts, caller: Caller) -> ProjectView:
+def create_project(wanted: NewProject, services: AppServices, caller: Caller) -> ProjectView:
     """An example comes with its data and some suggested knowledge."""
     loaded = None
     if wanted.example is not None:
-        loaded = load_example(wanted.example, parts.config.data_dir / "examples")
+        loaded = load_example(wanted.example, services.config.data_dir / "examples")
     titles: dict[str | None, str] = {example.id: example.title for example in list_examples()}
     name = wanted.name or titles.get(wanted.example, "Untitled project")
     project = Project(owner_id=caller, name=name)
-    with parts.database.write() as session:
+    with services.database.write() as session:
         session.add(project)
         session.flush()
         if loaded is not None:
@@ -60,16 +60,16 @@ def create_project(wanted: NewProject, parts: Parts, caller: Caller) -> ProjectV
 
 
 @router.get("/{project_id}")
-def get_project(project_id: str, parts: Parts, caller: Caller) -> ProjectView:
-    with parts.database.read() as session:
+def get_project(project_id: str, services: AppServices, caller: Caller) -> ProjectView:
+    with services.database.read() as session:
         return projects.describe(session, access.project(session, caller, project_id), caller)
 
 
 @router.patch("/{project_id}")
 def change_project(
-    project_id: str, changes: ProjectChanges, parts: Parts, caller: Caller
+    project_id: str, changes: ProjectChanges, services: AppServices, caller: Caller
 ) -> ProjectView:
-    with parts.database.write() as session:
+    with services.database.write() as session:
         project = access.project(session, caller, project_id, lock=True)
         project.name = changes.name or project.name
         project.positions = projects.merged(project.positions, changes.positions)
@@ -79,19 +79,21 @@ def change_project(
 
 
 @router.delete("/{project_id}", status_code=204)
-def delete_project(project_id: str, parts: Parts, caller: Caller) -> None:
+def delete_project(project_id: str, services: AppServices, caller: Caller) -> None:
     """Its data files and runs go with it, and a run under way stops."""
-    with parts.database.write() as session:
+    with services.database.write() as session:
         project = access.project(session, caller, project_id, lock=True)
         access.ensure_owner(project, caller, "delete it")
         session.delete(project)
-    parts.database.forget_deleted()
+    services.database.forget_deleted()
 
 
 @router.post("/{project_id}/shares")
-def share_project(project_id: str, guest: Guest, parts: Parts, caller: Caller) -> ProjectView:
+def share_project(
+    project_id: str, guest: Guest, services: AppServices, caller: Caller
+) -> ProjectView:
     """A guest can do all that the owner can, except share and delete the project or its data."""
-    with parts.database.write() as session:
+    with services.database.write() as session:
         project = access.project(session, caller, project_id, lock=True)
         if caller is None:
             raise NedagError("no_accounts", "This server has no accounts to share with.")
@@ -103,9 +105,9 @@ def share_project(project_id: str, guest: Guest, parts: Parts, caller: Caller) -
 
 
 @router.delete("/{project_id}/shares/{user_name}", status_code=204)
-def unshare_project(project_id: str, user_name: str, parts: Parts, caller: Caller) -> None:
+def unshare_project(project_id: str, user_name: str, services: AppServices, caller: Caller) -> None:
     """The owner can remove any guest, and a guest can leave."""
-    with parts.database.write() as session:
+    with services.database.write() as session:
         project = access.project(session, caller, project_id, lock=True)
         user = users.find(session, user_name)
         if user is None or user.id != caller:

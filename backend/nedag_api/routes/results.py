@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends
 from nedag.fitted import FittedModel
 from nedag.fitted.answers import Absence, Curve, Range, Residuals, WhatIf
 from nedag.result import Result
-from nedag_api.services import Body, Parts, VisibleRun
+from nedag_api.services import AppServices, Body, VisibleRun
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["results"])
 
@@ -17,22 +17,22 @@ class Intervention(Body):
     value: float | str
 
 
-def fitted_model(run_id: VisibleRun, parts: Parts) -> FittedModel:
+def fitted_model(run_id: VisibleRun, services: AppServices) -> FittedModel:
     def load() -> tuple[FittedModel, int]:
-        content = parts.queue.model(run_id)
+        content = services.queue.model(run_id)
         # The stored arrays are compressed.
         return FittedModel.from_bytes(content), 4 * len(content)
 
-    return parts.cache.get(("model", run_id), load)
+    return services.cache.get(("model", run_id), load)
 
 
 Model = Annotated[FittedModel, Depends(fitted_model)]
 
 
 @router.get("/result", response_model_exclude_none=True)
-def get_result(run_id: VisibleRun, parts: Parts) -> Result:
+def get_result(run_id: VisibleRun, services: AppServices) -> Result:
     """The graph, as NetworkX node-link JSON."""
-    return parts.queue.result(run_id)
+    return services.queue.result(run_id)
 
 
 @router.get("/curve")

@@ -10,7 +10,7 @@ from nedag.errors import NedagError
 from nedag.examples import Example, list_examples
 from nedag.figures.layout import SCREEN, layered_positions
 from nedag.knowledge.model import Pair
-from nedag_api.services import Body, Caller, Parts
+from nedag_api.services import AppServices, Body, Caller
 from nedag_store.projects import Point
 
 router = APIRouter(tags=["service"])
@@ -37,10 +37,10 @@ class Layout(BaseModel):
 
 
 @router.get("/health")
-def health(parts: Parts) -> Health:
+def health(services: AppServices) -> Health:
     """200 once the database and the broker answer."""
-    workers = parts.queue.workers()
-    if not parts.queue.broker.reachable():
+    workers = services.queue.workers()
+    if not services.queue.broker.reachable():
         raise NedagError(
             "broker_unavailable",
             "The broker does not answer. Runs are kept, and start when it is back.",

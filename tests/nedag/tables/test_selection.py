@@ -128,6 +128,7 @@ def test_targets_that_match_no_condition_stop_the_run(read, notice):
         "target\tcondition\nNA\tnone\nMek;Erk\tdrug\n",
         'none,\ndrug,"Mek, Erk"\n',
         'condition,targets\nnone,none\ndrug,"Mek,Erk"\n',
+        "Our drugs,\n\ncondition,target\nnone,\ndrug,Mek;Erk\n",
         '{"none": null, "drug": ["Mek", "Erk"]}',
     ],
 )
