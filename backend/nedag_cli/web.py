@@ -1,5 +1,6 @@
 """The web process: the API and the page behind one guard, on uvicorn."""
 
+import gc
 import os
 import socket
 import sys
@@ -43,6 +44,8 @@ class WebServer(uvicorn.Server):
         self._open_browser = open_browser
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        gc.freeze()  # or each full collection would stop all requests to walk the loaded modules
+        sys.setswitchinterval(0.0005)  # a short request waits this long after each system call
         await super().startup(sockets)
         if self._stopping.is_set():
             self.should_exit = True

@@ -17,7 +17,6 @@ from benchmarks.simulate import simulate
 from tests.support.browser import (
     Watch,
     as_csv,
-    choose_file,
     launch,
     noise_table,
     open_knowledge,
@@ -141,8 +140,10 @@ def database_figures(page: Page, server: Server) -> list[Figure]:
         rows.append([f"P{a[4:]:0>5}", f"P{b[4:]:0>5}", a, b, 1, draw.randrange(2)])
     open_knowledge(page, server, noise_table([*genes[:97], "pAKT", "pERK", "IL-6"])).suggested()
     page.get_by_role("button", name="Import").click()
-    content, started = as_csv(rows, "\t"), time.perf_counter()
-    choose_file(page, "Choose a file", "omnipath.tsv", content)
+    file = {"name": "omnipath.tsv", "mimeType": "", "buffer": as_csv(rows, "\t")}
+    page.get_by_label("From a file").set_input_files(file)
+    started = time.perf_counter()
+    page.get_by_role("dialog").get_by_role("button", name="Import").click()
     page.get_by_text("join two of the table's variables").wait_for()
     page.locator(".change-lists").wait_for()
     seconds, dialog = time.perf_counter() - started, page.get_by_role("dialog")

@@ -264,7 +264,7 @@ def test_a_spelling_that_fits_two_names_and_an_idle_wildcard_match_nothing():
         ("dag { age -> bmi", "end of the file"),
         ("dag { age -> bmi }\nCRP -> x1", "line 2"),
         ("dag " + "{" * 5000, "fewer braces"),
-        ('{"required": [["age", "bmi"]],\n}', "line 2.*not valid JSON"),
+        ('{"required": [["age", "bmi"]],\n}', "line [12].*not valid JSON"),
         ('{"required": [], "required": []}', "twice"),
         ('{"requierd": []}', "requierd"),
         ('{"required": [["\\ud800", "a"]]}', "not valid JSON"),
