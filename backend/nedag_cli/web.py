@@ -45,7 +45,6 @@ class WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         gc.freeze()  # or each full collection would stop all requests to walk the loaded modules
-        sys.setswitchinterval(0.0005)  # a short request waits this long after each system call
         await super().startup(sockets)
         if self._stopping.is_set():
             self.should_exit = True

@@ -1,5 +1,6 @@
 """Lead edges round nodes, which are given as `centres` and half sizes `halves`, both (d, 2)."""
 
+import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -66,6 +67,7 @@ def _fan_out(paths: dict[tuple[int, int], Points], centres: Points, halves: Poin
 
 def _by_corners(centres: Points, halves: Points, source: int, target: int, berth: float) -> Points:
     """Head for the target, turning at a corner of each node in the way, `berth` clear of it."""
+    time.sleep(0)  # many tiny NumPy calls in a row would starve a server's other threads
     reach = halves + _CLEARANCE
     reach[[source, target]] = -1
     way, ahead = [centres[source]], [centres[target]]

@@ -29,9 +29,9 @@ def facts(answer: Json) -> Iterator[tuple[str, str]]:
         for names in answer["adjustment_sets"]
     ]
     yield "Minimal sets", " or ".join(sets) or "None exists"
-    for key in ("mediators", "colliders"):
+    for key, term in (("mediators", "Mediators"), ("colliders", "Colliders, later effects")):
         if diagram[key]:
-            yield key.capitalize(), f"{', '.join(diagram[key])} (never adjust for these)"
+            yield term, f"{', '.join(diagram[key])} (never adjust for these)"
     for key, term in (("causal_paths", "Causal paths"), ("backdoor_paths", "Back-door paths")):
         if paths := [path["text"] for path in diagram[key]]:
             yield term, "; ".join(paths[:3]) + "; …" * (len(paths) > 3)

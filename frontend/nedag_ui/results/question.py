@@ -135,8 +135,8 @@ def _form(ranges: Json, exposure: str, outcome: str) -> Component:
 
     levels, others = ranges[outcome]["levels"], [n for n in ranges if n not in (exposure, outcome)]
     ends = [
-        value("from", "Lower quartile"),
-        value("to", "Upper quartile"),
+        value("from", "Low (25%)"),
+        value("to", "High (75%)"),
     ]
     more = [
         chooser(_FIELDS["by"], "For each level of", others, clearable=True),

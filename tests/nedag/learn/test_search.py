@@ -10,6 +10,7 @@ from nedag.learn.constraints import Constraints
 from nedag.learn.prepare import prepare
 from nedag.learn.preview import Previewer
 from nedag.learn.prices import plain_prices
+from nedag.learn.search.family import judge
 from nedag.learn.search.iterated import improve
 from nedag.learn.search.levels import logit_gain
 from nedag.learn.search.memo import empty_memo
@@ -91,3 +92,18 @@ def test_the_preview_is_the_runs_graph_and_follows_each_change():
     assert ("a", "c") in shown(required=[("a", "c")])
     assert not {("a", "b"), ("b", "a")} & shown(forbidden=[("a", "b"), ("b", "a")])
     assert shown() == set(edges(fit(frame)))
+
+
+def test_a_parent_without_features_adds_nothing_to_a_variable_with_levels():
+    rng, patient = np.random.default_rng(0), np.arange(200) // 5
+    columns = {
+        "patient": patient,
+        "age": rng.normal(size=40)[patient],
+        "ill": rng.random(200) < 0.4,
+    }
+    table = table_from_frame(pd.DataFrame(columns), {"subject": "patient", "within_subjects": True})
+    data = prepare(table.dataset(), 0)
+    scores, (age, ill) = Scores.of(data, data.values), map(data.names.index, ("age", "ill"))
+    # Not compiled, the kernel checks its indices.
+    arguments = ill, np.array([age]), np.zeros(1), False, np.zeros(1)
+    assert judge.py_func(scores.moments, scores.sample, *arguments)[0] < 1

@@ -75,7 +75,8 @@ def judge(
         if count < 2 or cells - levels < 6 * len(columns) * outputs * levels / (levels - 1):
             return by_counts, 0.0, False
     joint = joint and count > 1 and outputs == 1
-    if not count if levels else not joint and (doomed or not sample.dense[target]):
+    # A parent may have no columns, as one that is constant within subjects has none.
+    if not len(columns) if levels else not joint and (doomed or not sample.dense[target]):
         return score, 0.0, True
 
     rows, n = np.empty(sample.features.shape[1], np.int64), 0
