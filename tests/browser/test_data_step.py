@@ -200,3 +200,10 @@ def test_an_unreadable_file_is_replaced_by_a_workbook_whose_sheet_is_chosen(
     accessible(page)
     apply(page)
     expect(page.get_by_text("12 rows · 3 variables")).to_be_visible()
+
+
+def test_a_table_that_someone_else_replaced_takes_over_the_page(page, server):
+    open_data(page, server, noise_table(["a", "b"]))
+    server.upload(noise_table(["x", "y", "z"]), "newer.csv", project_id=page.url.split("/")[-2])
+    expect(page.get_by_text("table is now newer.csv")).to_be_visible()
+    expect(page.get_by_label("Use z")).to_be_checked()

@@ -147,3 +147,21 @@ def test_small_packed_files_take_turns_at_being_read(tmp_path, monkeypatch):
         list(pool.map(site.client().upload, [gzip.compress(chain_csv(seed=n)) for n in range(6)]))
     assert len(counts) >= 6
     assert max(counts) <= 2
+
+
+def test_a_replaced_file_keeps_the_choices_that_apply_and_can_be_brought_back(api):
+    project = api.new_project()
+    old = f"/datasets/{project['dataset']['id']}"
+    choices = {"use": {"noise": False}, "labels": {"dose": "Dose"}, "complete_rows": True}
+    api.call("PATCH", f"{old}/reading", json=choices)
+    content = chain_csv(("dose", "level", "effect", "other"))
+    new = api.upload(content, project_id=project["id"], keep_reading=True)
+    assert (new["reading"]["labels"], new["reading"]["complete_rows"]) == ({"dose": "Dose"}, True)
+    assert new["reading"]["set_aside"] == [{"use": {"noise": False}}]
+    assert "noise" in next(n["message"] for n in new["notices"] if n["code"] == "set_aside")
+
+    stale = api.patch(f"{old}/reading?if_current=true", json={"complete_rows": False})
+    assert stale.status_code == 409
+    api.call("POST", f"{old}/restore")
+    assert api.call("GET", f"/projects/{project['id']}")["dataset"]["id"] == project["dataset"]["id"]
+    assert choices.items() <= api.call("GET", old)["reading"].items()

@@ -18,7 +18,7 @@ from nedag.learn.solver import solve
 from nedag.learn.strengths import STRONGEST
 
 _SPARSITY = 1.0  # λ
-_GUIDED_RHO = 1e3  # at ρ = 1 the first solve is almost free, and forgets an initial graph
+_GUIDED_RHO = 1e8  # at ρ = 1 the first solve is almost free, and forgets an initial graph
 LOG_NOISE_RANGE = (np.log(1e-5), np.log(4.0))
 
 

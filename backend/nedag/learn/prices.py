@@ -9,7 +9,7 @@ from nedag.learn.prepare import Data
 
 _EVEN_ODDS = 1.5  # the price of a guess that is as likely as not
 _LEVEL_PRICE, _OUTCOME_PRICE = 0.7, 1.5
-_ECHO = 0.6  # at 1, a row with either end filled would count for nothing
+_ECHO = 0.7  # at 1, a row with either end filled would count for nothing
 _LOPSIDED = 0.58
 _LOWEST = -1.0  # so that even the surest guess needs some sign in the data
 

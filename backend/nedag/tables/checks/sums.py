@@ -55,9 +55,10 @@ def _whole_table(amounts: list[Field]) -> list[tuple[list[str], float]]:
     rows = spread_rows(len(parts[0].values), 200)
     values = np.column_stack([field.values[rows] for field in parts])
     totals = values.sum(axis=1)
+    if np.isfinite(totals).sum() < 8:
+        return []
     closed = np.nanstd(totals) < 0.05 * np.linalg.norm(np.nanstd(values, axis=0))
-    enough = np.isfinite(totals).sum() >= 8
-    return [(sorted(f.name for f in parts), float(np.nanmean(totals)))] * bool(closed and enough)
+    return [(sorted(f.name for f in parts), float(np.nanmean(totals)))] * bool(closed)
 
 
 def _prefixed_levels(fields: list[Field]) -> list[list[str]]:
