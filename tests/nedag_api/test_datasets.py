@@ -163,5 +163,7 @@ def test_a_replaced_file_keeps_the_choices_that_apply_and_can_be_brought_back(ap
     stale = api.patch(f"{old}/reading?if_current=true", json={"complete_rows": False})
     assert stale.status_code == 409
     api.call("POST", f"{old}/restore")
-    assert api.call("GET", f"/projects/{project['id']}")["dataset"]["id"] == project["dataset"]["id"]
+    assert (
+        api.call("GET", f"/projects/{project['id']}")["dataset"]["id"] == project["dataset"]["id"]
+    )
     assert choices.items() <= api.call("GET", old)["reading"].items()

@@ -1,6 +1,5 @@
 """Lead edges round nodes, which are given as `centres` and half sizes `halves`, both (d, 2)."""
 
-import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy.optimize import isotonic_regression
 from nedag.figures.arrow import distances
 from nedag.figures.graphviz import graphviz
 from nedag.figures.scene import CORNERS, Points
+from nedag.figures.yielding import giving_way
 
 # Graphviz takes about 0.4 µs × nodes² × edges round fixed nodes: minutes at 500 and 1,000.
 _MOST_FOR_GRAPHVIZ = 1e6
@@ -25,7 +25,7 @@ def route(centres: Points, halves: Points, edges: Sequence[tuple[int, int]]) -> 
     found = _splines(centres, halves, edges) if small else {}
     return [
         found[edge] if edge in found else _by_corners(centres, halves, *edge, 1.0 + 3 * (at % 4))
-        for at, edge in enumerate(edges)
+        for at, edge in enumerate(giving_way(edges))
     ]
 
 
@@ -67,7 +67,6 @@ def _fan_out(paths: dict[tuple[int, int], Points], centres: Points, halves: Poin
 
 def _by_corners(centres: Points, halves: Points, source: int, target: int, berth: float) -> Points:
     """Head for the target, turning at a corner of each node in the way, `berth` clear of it."""
-    time.sleep(0)  # many tiny NumPy calls in a row would starve a server's other threads
     reach = halves + _CLEARANCE
     reach[[source, target]] = -1
     way, ahead = [centres[source]], [centres[target]]
