@@ -38,3 +38,34 @@ def test_a_graph_of_unrelated_random_walks_carries_the_warning(rng):
     walks = pd.DataFrame(rng.normal(size=(60, 4)).cumsum(axis=0), columns=list("abcd"))
     notices = NedagGP().fit(walks).result_.graph.notices
     assert "series" in [notice.code for notice in notices if notice.level == "warning"]
+
+
+@pytest.mark.parametrize(
+    ("kept", "remedies"),
+    [
+        (["Chick", "day"], [{"subject": "Chick", "time": "day"}]),
+        (["day"], []),
+        (["step"], [{"time": "step"}]),
+        (["visit"], []),
+    ],
+)
+def test_only_a_time_that_can_be_used_is_offered(read, rng, notice, kept, remedies):
+    a, b = rng.normal(size=(2, 6, 40)).cumsum(axis=2).reshape(2, -1).round(4)
+    chick, day = np.indices((6, 40)).reshape(2, -1)
+    design = {"Chick": chick + 1, "day": day, "step": np.arange(240) * 2}
+    design["visit"] = [f"visit {each}" for each in range(240)]
+    table = read({"a": a, "b": b} | {name: design[name] for name in kept})
+    assert [fix.reading for fix in notice(table, "series").fixes] == remedies
+    for remedy in remedies:
+        assert "a (t-1)" in table.reread(table.reading.patched(remedy)).dataset().names
+
+
+def test_a_subject_is_noticed_by_its_repeats_or_by_its_times(read, rng, notice):
+    subject, day = np.indices((50, 4)).reshape(2, -1)
+    measured = {"a": rng.normal(size=200).round(4), "count": rng.poisson(400, 200)}
+    for name, design in (("id", {}), ("Tree", {"day": day})):
+        table = read(measured | design | {name: subject + 1})
+        assert notice(table, "likely_subject").columns == [name]
+    for design in ({"id": np.arange(200)}, {"Tree": subject + 1}, {"day": day}):
+        assert notice(read(measured | design), "likely_subject") is None
+    assert notice(read({"a": measured["a"], "id": subject % 5}), "likely_subject") is None

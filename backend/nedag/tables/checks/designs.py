@@ -3,27 +3,22 @@
 from collections.abc import Iterator
 
 from nedag.notices import Notice
+from nedag.tables.checks.courses import labels_groups, time_courses
 from nedag.tables.remarks import info, warning
 from nedag.tables.variables import Study, naming
 from nedag.tables.variables.field import USABLE
-from nedag.tables.variables.subjects import split, subject_numbers
+from nedag.tables.variables.subjects import subject_numbers
 
 
 def likely_roles(study: Study) -> Iterator[Notice]:
-    """Columns whose names say that they could be the subject or the condition."""
+    """Columns that could be the subject, a batch or the condition, and leave enough for a graph."""
+    followed = {course.get("subject") for course in time_courses(study)}
+    variables = len(study.used)
     for field in study.fields:
-        if field.role or field.kind not in (*USABLE, "identifier"):
+        if field.role or field.kind not in (*USABLE, "identifier") or variables - field.used < 2:
             continue
         name, repeats = field.name, field.distinct < field.present.sum()
-        if study.reading.subject is None and repeats and naming.names_a_subject(name):
-            message = (
-                f"{name} repeats its values. If it names the donor or animal of each row, "
-                "the rows are not independent: mark it as the subject."
-            )
-            fixes = {"It is the subject": {"subject": name}}
-            within = {"Compare within each subject": {"subject": name, "within_subjects": True}}
-            yield info("likely_subject", message, [name], within | fixes)
-        elif repeats and naming.names_a_batch(name):
+        if repeats and naming.names_a_batch(name):
             message = f"If {name} names batches, which may shift any variable, adjust for it."
             batches = {"Adjust for it": {"batch": [*study.reading.batch, name]}}
             yield info("likely_batch", message, [name], batches)
@@ -34,20 +29,25 @@ def likely_roles(study: Study) -> Iterator[Notice]:
             )
             fixes = {"It is the condition": {"condition": name}}
             yield info("likely_condition", message, [name], fixes)
+        elif study.reading.subject is None and (
+            name in followed
+            or (repeats and naming.names_a_subject(name))
+            or (naming.names_an_identifier(name) and labels_groups(field))
+        ):
+            message = (
+                f"{name} repeats its values. If it names the person, animal or place of each "
+                "row, the rows are not independent: mark it as the subject."
+            )
+            fixes = {"It is the subject": {"subject": name}}
+            within = {"Compare within each subject": {"subject": name, "within_subjects": True}}
+            yield info("likely_subject", message, [name], within | fixes)
 
 
 def likely_panel(study: Study) -> Iterator[Notice]:
     """Subjects that were measured at several times."""
-    if (subject := study.role("subject")) is None or study.reading.time:
-        return
-    groups = subject_numbers(subject)
-    if groups.max() + 1 == len(groups):
-        return
-    for field in (f for f in study.fields if not f.role and naming.names_a_time(f.name)):
-        if split(groups, field.column).max() + 1 == len(groups):
-            message = f"If {field.name} orders each subject's rows, earlier values can be causes."
-            remedy = {"It is the time": {"time": field.name}}
-            yield info("likely_time", message, [field.name], remedy)
+    for course in time_courses(study) if study.role("subject") else ():
+        message = f"If {course['time']} orders each subject's rows, earlier values can be causes."
+        yield info("likely_time", message, [course["time"]], {"It is the time": course})
 
 
 def repeated_subjects(study: Study) -> Iterator[Notice]:

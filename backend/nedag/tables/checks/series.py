@@ -1,13 +1,15 @@
 """Whether the rows follow each other in time or space, and so are not independent."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from nedag.arrays import Floats
 from nedag.notices import Notice, listed
+from nedag.tables.checks.courses import time_courses
 from nedag.tables.remarks import warning
-from nedag.tables.variables import Study, naming
+from nedag.tables.variables import Study
 
 _FEWEST_VALUES = 20
 _MOST_ROWS = 2000
@@ -27,8 +29,11 @@ def series(study: Study) -> Iterator[Notice]:
         "drift can get strong false edges, and directions that look certain. Mark the column "
         "that gives the time, or the subject, under Study design."
     )
-    clocks = [f.name for f in study.fields if not f.role and naming.names_a_time(f.name)]
-    yield warning("series", message, names, {f"{n} is the time": {"time": n} for n in clocks[:2]})
+    fixes = {
+        ", ".join(f"{name} is the {role}" for role, name in course.items()): course
+        for course in islice(time_courses(study), 2)
+    }
+    yield warning("series", message, names, fixes)
 
 
 def _drifts(values: Floats) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nedag.arrays import Bools, Floats, Ints
+from nedag.errors import NedagError
 from nedag.look import counted
 from nedag.tables.remarks import refusal
 from nedag.tables.variables.field import Field
@@ -52,6 +53,14 @@ def add_lags(study: Study) -> Study:
         row_numbers=study.row_numbers[kept],
         lagged=tuple(lagged),
     )
+
+
+def orders_rows(clock: Field, groups: Ints) -> bool:
+    """Whether `add_lags` accepts this column as the time, with these subjects."""
+    try:
+        return bool((_previous(clock, groups) >= 0).sum() >= 2)
+    except NedagError:
+        return False
 
 
 def _copy(field: Field, rows: Ints, lag: int) -> Field:
