@@ -8,6 +8,7 @@ import pytest
 from scipy.signal import lfilter
 
 from nedag import NedagGP
+from nedag.tables import table_from_frame
 
 
 @pytest.mark.parametrize(("rows", "memory"), [(60, 1.0), (300, 0.8), (3000, 1.0)])
@@ -68,4 +69,6 @@ def test_a_subject_is_noticed_by_its_repeats_or_by_its_times(read, rng, notice):
         assert notice(table, "likely_subject").columns == [name]
     for design in ({"id": np.arange(200)}, {"Tree": subject + 1}, {"day": day}):
         assert notice(read(measured | design), "likely_subject") is None
-    assert notice(read({"a": measured["a"], "id": subject % 5}), "likely_subject") is None
+    for columns, offered in ((["a", "count"], True), (["a"], False)):
+        frame = pd.DataFrame(measured)[columns].assign(id=subject % 5)
+        assert (notice(table_from_frame(frame), "likely_subject") is not None) == offered
