@@ -1,4 +1,4 @@
-"""Puts right, from the web process, whatever a crash or an outage left behind."""
+"""Puts right whatever a crash or an outage left behind."""
 
 import logging
 import math
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 def sweep(queue: RunQueue, recover: bool = True) -> None:
     if recover:
         Leases(queue).recover()
-    _resend(queue)
+    resend(queue)
     queue.broker.prune()
 
 
@@ -43,7 +43,7 @@ def sweep_until(stopping: threading.Event, queue: RunQueue) -> None:
             failing = True
 
 
-def _resend(queue: RunQueue) -> None:
+def resend(queue: RunQueue) -> None:
     """Jobs that wait while the broker holds no message have lost theirs."""
     waiting = select(Job.run_id).where(
         Job.status == "queued", Job.queued_at < queue.clock() - RESEND_AFTER_SECONDS

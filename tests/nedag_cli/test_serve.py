@@ -10,7 +10,7 @@ from tests.support.holding import Holder
 from tests.support.installation import table
 from tests.support.processes import free_port, is_running, wait_for
 from tests.support.server import Server, Worker, computations, nedag
-from tests.support.site import Site
+from tests.support.site import Site, drain
 
 
 def one_line(done):
@@ -94,5 +94,6 @@ def test_ctrl_c_stops_everything_and_the_run_goes_on_at_the_next_start(tmp_path)
         assert (waiting.status, waiting.attempts) == ("queued", 0)
         assert waiting.progress.stage == "Waiting for a worker to start"
         assert nedag("worker", "--check", **server.settings).returncode == 1
+        drain(site.queue)  # A stopping worker may take the message of the run that it hands back.
         with Worker(tmp_path):
             wait_for(lambda: site.queue.get(run_id).status == "succeeded", "the run to go on")

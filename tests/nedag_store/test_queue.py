@@ -12,13 +12,13 @@ from nedag.progress import Progress
 from nedag.result import Node, Result, RunRecord
 from nedag.settings import Settings
 from nedag_store import datasets
-from nedag_store.broker import QUEUE
 from nedag_store.config import Config
 from nedag_store.database import open_database
 from nedag_store.leases import LeaseLost, Leases
 from nedag_store.models import Upload, User
 from nedag_store.queue import RunQueue
 from nedag_store.sweeper import sweep
+from tests.support.site import drain
 
 RESULT = Result(
     graph=RunRecord(
@@ -78,12 +78,6 @@ def finished(submit, leases):
 
 def claim_all(leases):
     return list(iter(lambda: leases.claim("w"), None))
-
-
-def drain(queue):
-    with queue.broker.celery.connection_for_write() as connection:
-        while connection.default_channel.basic_get(QUEUE, no_ack=True):
-            pass
 
 
 def refusal(action, *arguments):

@@ -15,6 +15,7 @@ from starlette.routing import Mount
 import nedag_api
 from nedag.tables import Reading, read_table
 from nedag_store import credentials, datasets
+from nedag_store.broker import QUEUE
 from nedag_store.config import Config
 from nedag_store.database import open_database
 from nedag_store.leases import Leases
@@ -48,6 +49,13 @@ def refusal(response):
     assert sorted(body["error"]) == ["code", "details", "message"]
     assert body["error"]["message"]
     return response.status_code, body["error"]["code"]
+
+
+def drain(queue):
+    """Lose every message that the broker holds."""
+    with queue.broker.celery.connection_for_write() as connection:
+        while connection.default_channel.basic_get(QUEUE, no_ack=True):
+            pass
 
 
 class Client(TestClient):

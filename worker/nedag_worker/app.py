@@ -10,6 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from nedag.errors import NedagError
 from nedag_store.broker import TASK
 from nedag_store.queue import RunQueue
+from nedag_store.sweeper import resend
 from nedag_worker.machine import usable_cores
 from nedag_worker.supervisor import JobSupervisor
 
@@ -27,6 +28,9 @@ def work_until(stopping: threading.Event, queue: RunQueue, name: str) -> bool:
         """The first start compiles the learner. The page opens meanwhile, and runs wait."""
         if supervisor.launcher.warm_up():
             log.info("worker %s: ready with %d cores", name, cores)
+            # A worker that was stopping may have taken messages, and left their jobs waiting.
+            with suppress(SQLAlchemyError):
+                resend(queue)
             controller.start()
         else:
             unloadable.set()
