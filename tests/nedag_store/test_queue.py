@@ -166,7 +166,9 @@ def test_a_lapsed_lease_shuts_its_holder_out(queue, leases, submit):
 def test_three_lost_attempts_fail_a_run_but_handing_it_back_is_free(queue, leases, submit):
     run_id = submit()
     for _ in range(4):
+        drain(queue)
         leases.hand_back(leases.claim("w"))
+        assert queue.broker.backlog() == 1
     for _ in range(3):
         assert leases.claim("w").run_id == run_id
         queue.clock.now += 31
