@@ -31,6 +31,12 @@ class Edge(BaseModel):
     shape: Shape
     evidence: float = Field(description="Nats lost without the edge.")
     origin: Origin
+    link_chance: float | None = Field(
+        None, description="That the two are directly linked. Absent before release 0.3.0."
+    )
+    direction_chance: float | None = Field(
+        None, description="That it points this way, if they are. Absent before release 0.3.0."
+    )
     direction: Direction = Field(description="What fixes the edge's direction.")
     direction_evidence: float | None = Field(
         None, description="Nats lost by the best graph found with the edge reversed."
@@ -86,6 +92,14 @@ class Question(BaseModel):
     target: str
     orients_if_kept: int
     orients_if_reversed: int
+
+
+class Candidate(BaseModel):
+    """A pair with no edge that may be linked all the same, written the likelier way round."""
+
+    source: str
+    target: str
+    link_chance: float = Field(description="That the two are directly linked.")
 
 
 class NearMiss(BaseModel):
@@ -149,6 +163,7 @@ class RunRecord(BaseModel):
     notices: list[Notice] = []
     disagreements: list[Disagreement] = []
     questions: list[Question] = Field([], description="Most useful first.")
+    candidates: list[Candidate] = Field([], description="Likeliest first.")
     shifts: list[Shift] = Field([], description="Largest first.")
     misfits: list[Misfit] = Field([], description="Worst first.")
     stability: Stability | None = None

@@ -31,6 +31,8 @@ def result():
         AWKWARD_NAMES,
         PAIRS,
         {
+            "link_chance": 0.8,
+            "direction_chance": 0.55,
             "direction_evidence": -0.25,
             "lag": 0,
             "stability": 0.75,
