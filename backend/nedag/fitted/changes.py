@@ -6,7 +6,7 @@ from nedag.arrays import Floats
 from nedag.fitted.answers import Change, Effect, Measure
 from nedag.fitted.column import Column
 from nedag.fitted.curves import Z95
-from nedag.fitted.rounding import apart, percents, short
+from nedag.look import apart, number, percents
 
 
 def in_number(column: Column, before: float, change: float, error: float) -> Effect:
@@ -27,7 +27,7 @@ def in_number(column: Column, before: float, change: float, error: float) -> Eff
         size = f"{apart(shown.fold, 1.0)[0]} times as much (95% interval {low} to {high})"
     else:
         low, high = apart(shown.low, shown.high)
-        size = f"a change of {short(shown.change)} (95% interval {low} to {high})"
+        size = f"a change of {number(shown.change)} (95% interval {low} to {high})"
     shown.sentence += f": {size}."
     return _effect(column, column.in_units(before), column.scale * changes, shown)
 
@@ -40,7 +40,7 @@ def in_chance(column: Column, level: int, before: float, change: float, error: f
     shown = _change(label, "probability", before, now, least, most, percents(before, now))
     low, high = apart(100 * shown.low, 100 * shown.high)
     shown.sentence += (
-        f": a change of {short(100 * shown.change)} percentage points "
+        f": a change of {number(100 * shown.change)} percentage points "
         f"(95% interval {low} to {high})."
     )
     if column.variable.kind == "binary":  # its mean, in the numbers that code its levels

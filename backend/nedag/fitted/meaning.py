@@ -7,9 +7,9 @@ import numpy as np
 from nedag.arrays import Floats
 from nedag.fitted.choice import Choice
 from nedag.fitted.column import Column
-from nedag.fitted.rounding import apart, fold, percents, short
 from nedag.fitted.shape import quantiles, shape_of
 from nedag.fitted.state import State
+from nedag.look import apart, fold, number, percents
 
 
 def meaning(state: State, source: int, target: int, level: int, x: Floats, y: Floats) -> str:
@@ -68,4 +68,4 @@ def _change(effect: Column, chances: bool, start: float, end: float, turns: bool
     if effect.variable.transform:
         size = fold(np.exp(abs(end - start)))
         return f"{verb} over a span of about {size}" if turns else f"{verb} about {size}"
-    return f"{verb} {'over a span of' if turns else 'by'} about {short(abs(end - start))}"
+    return f"{verb} {'over a span of' if turns else 'by'} about {number(abs(end - start))}"

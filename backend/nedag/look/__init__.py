@@ -5,7 +5,18 @@ It takes plain values and imports nothing else of NEDAG, so the page may use it 
 
 from nedag.look.edges import COLOURS, DASHES, SIGNS, WidthScale, edge_note, standing
 from nedag.look.labels import FONT_SIZE, LINE_HEIGHT, box_size, cut_to, text_width, wrapped
-from nedag.look.numbers import counted, interval, nats, number, percent, read_number, signed
+from nedag.look.numbers import (
+    apart,
+    counted,
+    fold,
+    interval,
+    nats,
+    number,
+    percent,
+    percents,
+    read_number,
+    signed,
+)
 from nedag.look.words import DIRECTIONS, ORIGINS, SHAPES, arrow, evidence, found_in, tier_name
 
 __all__ = [
@@ -18,17 +29,20 @@ __all__ = [
     "SHAPES",
     "SIGNS",
     "WidthScale",
+    "apart",
     "arrow",
     "box_size",
     "counted",
     "cut_to",
     "edge_note",
     "evidence",
+    "fold",
     "found_in",
     "interval",
     "nats",
     "number",
     "percent",
+    "percents",
     "read_number",
     "signed",
     "standing",

@@ -5,6 +5,7 @@ import re
 
 from nedag.look.labels import cut_to
 
+_MOST_DIGITS = 12
 _PRINTED = re.compile(r"[+-]?(([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 
 
@@ -12,11 +13,53 @@ def number(value: float | None, digits: int = 3) -> str:
     """`digits` significant digits, or all the whole ones, with a real minus sign."""
     if value is None:
         return "–"
-    if not 1e-4 <= abs(value) < 1e9:
+    rounded = _significant(value, digits)
+    if not 1e-4 <= abs(rounded) < 1e9:
         text = f"{value + 0.0:.{digits}g}"
     else:
-        text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
+        text = f"{value:,.{max(0, digits - 1 - _decade(rounded))}f}"
     return text.replace("-", "−")
+
+
+def interval(
+    estimate: float, low: float, high: float, unit: str = "", lead: str = "95% CI "
+) -> str:
+    """An estimate and its interval, each to three significant digits.
+
+    They get more only where the interval is so narrow that its ends would look alike.
+    """
+
+    def shown(value: float) -> str:
+        digits = _digits(value, high - low, 1)
+        return number(_significant(value, digits), digits)
+
+    gap = " " * (unit not in ("", "%"))
+    return f"{shown(estimate)}{gap}{unit} ({lead}{shown(low)} to {shown(high)})"
+
+
+def apart(one: float, other: float) -> tuple[str, str]:
+    """Two values of a variable, with no trailing zeros, and two digits of their difference."""
+    larger = max(abs(one), abs(other))
+    digits = _digits(larger, abs(one - other), 2)
+
+    def shown(value: float) -> str:
+        # What standardising left of a zero is a zero.
+        text = number(value if abs(value) > 1e-6 * larger else 0.0, digits)
+        return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+    return shown(one), shown(other)
+
+
+def percents(one: float, other: float) -> tuple[str, str]:
+    """Two probabilities, to as many decimals as tell them apart."""
+    gap = 100 * abs(one - other)
+    decimals = min(max(0, 1 - _decade(gap)), 4) if gap else 0
+    return f"{one:.{decimals}%}", f"{other:.{decimals}%}"
+
+
+def fold(ratio: float) -> str:
+    """Such as "2.4-fold", with enough digits to tell it from 1."""
+    return f"{apart(ratio, 1.0)[0]}-fold"
 
 
 def read_number(text: object) -> float | None:
@@ -49,16 +92,16 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def interval(
-    estimate: float, low: float, high: float, unit: str = "", lead: str = "95% CI "
-) -> str:
-    """An estimate and its interval, all to the place of the interval's second digit."""
-    places = 1 - math.floor(math.log10(high - low)) if 0 < high - low < math.inf else 99
-    shown = [
-        f"{round(value, places) + 0.0:,.{max(places, 0)}f}".replace("-", "−")
-        if -7 < places < 7
-        else number(value)
-        for value in (estimate, low, high)
-    ]
-    gap = " " * (unit not in ("", "%"))
-    return f"{shown[0]}{gap}{unit} ({lead}{shown[1]} to {shown[2]})"
+def _decade(value: float) -> int:
+    return math.floor(math.log10(abs(value)))
+
+
+def _significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def _digits(value: float, gap: float, of_gap: int) -> int:
+    """Three, or as many as `value` needs to show the first `of_gap` digits of `gap`."""
+    if not (0 < gap < math.inf and 0 < abs(value) < math.inf):
+        return 3
+    return min(max(3, _decade(value) - _decade(gap) + of_gap), _MOST_DIGITS)

@@ -6,9 +6,9 @@ import numpy as np
 
 from nedag.fitted.choice import Choice
 from nedag.fitted.column import Column
-from nedag.fitted.rounding import fold, short
 from nedag.fitted.state import State
 from nedag.learn.final import Family
+from nedag.look import fold, number
 from nedag.result import Shift
 
 _LEAST_EVIDENCE = 5.0  # nats, for the context as a whole
@@ -78,10 +78,10 @@ def _name(context: Column, x: float) -> str | None:
 
 
 def _message(shift: Shift, column: Column, outcome: int | None) -> str:
-    what, size = shift.variable, f"{short(abs(shift.size), 2)} standard deviations"
+    what, size = shift.variable, f"{number(abs(shift.size), 2)} standard deviations"
     if outcome is not None:
         what = f"the {column.chance_of(outcome)}"
-        size = f"{short(100 * abs(shift.size), 2)} percentage points"
+        size = f"{number(100 * abs(shift.size), 2)} percentage points"
     elif column.variable.transform == "log":
         size = fold(np.exp(column.scale * abs(shift.size)))
     moved = f"{what} is {size} {'higher' if shift.size > 0 else 'lower'}"
