@@ -79,8 +79,8 @@ def _learn(
         given["stability"] = STABILITY_DRAWS
     table = _table(job, problem)
     if variant.startswith("no-"):
-        from nedag.learn.problem import Stages
         from nedag.run.conduct import learn
+        from nedag.search.problem import Stages
 
         stages = Stages(**{variant.removeprefix("no-"): False})
         outcome = learn(table.dataset(), known, Settings(**given), stages=stages)
@@ -122,7 +122,7 @@ def _described(result: Result, problem: Problem) -> Record:
 
 def _preview(job: Job, problem: Problem) -> Record:
     """The first preview, and the median time of the next ones, as its edges are reversed."""
-    from nedag.learn.preview import Previewer
+    from nedag.search.preview import Previewer
 
     dataset, found = _table(job, problem).dataset(), np.zeros(problem.truth.shape)
     with clocked() as times:

@@ -66,8 +66,8 @@ class Previews:
         return Preview(edges=[SuggestedEdge(source=k, target=j, evidence=e) for k, j, e in found])
 
     def _start(self, upload: Upload, reading: Reading) -> tuple[tuple[Any, threading.Lock], int]:
-        from nedag.learn.preview import Previewer  # Numba is slow to import.
         from nedag.run.warm import ensure_compiled
+        from nedag.search.preview import Previewer  # Numba is slow to import.
 
         dataset = self._tables.table(self._tables.source(upload), reading).dataset(checks=False)
         ensure_learnable(dataset, Knowledge(), Settings())

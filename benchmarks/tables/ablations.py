@@ -7,7 +7,7 @@ from benchmarks.runs import Runs
 from benchmarks.section import Section, counted, number, share
 from benchmarks.tables.calibration import point_the_right_way
 from benchmarks.tables.suite import relative_shd
-from nedag.learn.problem import Stages
+from nedag.search.problem import Stages
 
 _VARIANTS = {
     "nedag": "Default",

@@ -17,8 +17,8 @@ from nedag.effects.estimate import Estimate, Inestimable
 from nedag.effects.orientations import orientations
 from nedag.effects.question import Asked, EffectQuestion, Scale, refusal
 from nedag.effects.scenario import Scenario, put_down_to_hidden_causes
-from nedag.learn.factors import with_factors
 from nedag.result import Result
+from nedag.search.factors import with_factors
 
 _MOST_ALTERNATIVES = 8
 _MOST_GROUPS = 12

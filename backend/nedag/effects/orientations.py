@@ -11,8 +11,8 @@ from typing import NamedTuple
 import networkx as nx
 
 from nedag.knowledge.model import Pair
-from nedag.learn.equivalence import Pattern
 from nedag.result import Result
+from nedag.search.equivalence import Pattern
 
 _MOST_TRIED = 200
 

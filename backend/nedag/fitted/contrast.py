@@ -4,12 +4,11 @@ import numpy as np
 
 from nedag.arrays import Floats
 from nedag.fitted.answers import Contrast
-from nedag.fitted.choice import Choice
 from nedag.fitted.curves import Z95
-from nedag.fitted.equation import Equation
 from nedag.fitted.state import State
-from nedag.gp.logit import sensitivity
 from nedag.look import number
+from nedag.model.equation import Equation, Logit
+from nedag.model.logit import sensitivity
 
 _ROWS = 400
 
@@ -27,7 +26,7 @@ def contrast(state: State, source: int, target: int) -> Contrast:
     change = means[last, level] - means[first, level]
     error = np.linalg.norm(slopes[last, level] - slopes[first, level])
     ends, measure = change + Z95 * error * np.array([0, -1, 1]), effect.variable.unit
-    if isinstance(equation, Choice):
+    if isinstance(equation, Logit):
         ends, measure = 100 * ends.clip(-1, 1), f"points of the {effect.chance_of(level)}"
     elif effect.variable.transform:
         plus = "" if effect.variable.transform == "log" else f" in 1 + {effect.variable.title}"
@@ -52,14 +51,14 @@ def _values(state: State, source: int) -> Floats:
 
 
 def _means(
-    equation: Equation | Choice, rows: Floats, source: int, x: Floats
+    equation: Equation | Logit, rows: Floats, source: int, x: Floats
 ) -> tuple[Floats, Floats]:
     """Mean outputs at each x, (x, outputs), and their slopes in independent errors."""
     parents, means, slopes = rows[:, equation.design.sources], [], []
     for value in x:
         parents[:, equation.design.sources.index(source)] = value
         features = equation.design.features(parents)
-        if isinstance(equation, Choice):
+        if isinstance(equation, Logit):
             chances, sizes = equation.chances_at(features), np.full(len(rows), 1 / len(rows))
             means.append(chances.mean(axis=0))
             slopes.append(sensitivity(features, equation.contrasts, chances, sizes))

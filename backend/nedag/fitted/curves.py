@@ -6,12 +6,11 @@ import numpy as np
 
 from nedag.arrays import Floats, Ints
 from nedag.fitted.answers import Curve, Outcome
-from nedag.fitted.choice import Choice
 from nedag.fitted.column import Column
-from nedag.fitted.equation import Equation
 from nedag.fitted.meaning import meaning
 from nedag.fitted.shape import quantiles
 from nedag.fitted.state import State
+from nedag.model.equation import Equation, Logit
 
 Z95 = 1.96
 POINTS = 1000
@@ -33,7 +32,7 @@ def curve(state: State, source: int, target: int) -> Curve:
         levels=list(cause.variable.levels) if cause.variable.kind != "numeric" else [],
         meaning="",
         **_chances(state, equation, source, target, x, rows)
-        if isinstance(equation, Choice)
+        if isinstance(equation, Logit)
         else _effect(state, equation, source, target, x, rows[:POINTS]),
     )
     level = state.columns[target].level_names.index(found.level) if found.level is not None else 1
@@ -72,7 +71,7 @@ def _effect(
 
 
 def _chances(
-    state: State, choice: Choice, source: int, target: int, x: Floats, rows: Ints
+    state: State, choice: Logit, source: int, target: int, x: Floats, rows: Ints
 ) -> dict[str, Any]:
     """A point is the curve at a bin of rows, plus what their share of the level exceeds the fit."""
     cause, effect, sample = state.columns[source], state.columns[target], state.sample[rows]

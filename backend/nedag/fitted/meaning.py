@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from nedag.arrays import Floats
-from nedag.fitted.choice import Choice
 from nedag.fitted.column import Column
 from nedag.fitted.shape import quantiles, shape_of
 from nedag.fitted.state import State
 from nedag.look import apart, fold, number, percents
+from nedag.model.equation import Logit
 
 
 def meaning(state: State, source: int, target: int, level: int, x: Floats, y: Floats) -> str:
     """`y` is the curve at the standardised `x`: an effect, or the chance of a `level`."""
     equation, cause, effect = state.equations[target], state.columns[source], state.columns[target]
-    kind, name, chances = cause.variable.kind, cause.variable.name, isinstance(equation, Choice)
+    kind, name, chances = cause.variable.kind, cause.variable.name, isinstance(equation, Logit)
     what = effect.variable.name
     if effect.variable.kind != "numeric":
         what = f"the {effect.chance_of(level)}"

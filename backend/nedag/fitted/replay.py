@@ -3,8 +3,8 @@
 import numpy as np
 
 from nedag.arrays import Floats
-from nedag.fitted.choice import Choice
 from nedag.fitted.state import State
+from nedag.model.equation import Logit
 
 _FEWEST_ROWS = 2000  # where levels are drawn, rows are repeated so that the draws even out
 
@@ -18,7 +18,7 @@ class Replay:
 
     def __init__(self, state: State, order: list[int], rng: np.random.Generator) -> None:
         self._state, self._luck = state, {}
-        draws = any(isinstance(equation, Choice) for equation in state.equations.values())
+        draws = any(isinstance(equation, Logit) for equation in state.equations.values())
         residuals = np.tile(
             state.residuals, (-(-_FEWEST_ROWS // len(state.sample)) if draws else 1, 1)
         )
@@ -26,7 +26,7 @@ class Replay:
         for j in order:
             equation, noise = state.equations.get(j), residuals[:, j]
             gaps = np.isnan(noise)
-            if isinstance(equation, Choice):
+            if isinstance(equation, Logit):
                 chances = equation.chances(rows)
                 seen = equation.levels(np.resize(state.sample[:, j], len(rows)))
                 share = rng.random(len(rows))
@@ -58,7 +58,7 @@ class Replay:
             weights = equation.weights
             if rng is not None:
                 weights = weights + equation.root @ rng.standard_normal(len(weights))
-            if isinstance(equation, Choice):
+            if isinstance(equation, Logit):
                 was, now = (equation.chances(rows, weights) for rows in (before, after))
                 luck = self._luck[j][:count]
                 old, new = _level(equation, was, luck), _level(equation, now, luck)
@@ -72,5 +72,5 @@ class Replay:
         return after, changes
 
 
-def _level(choice: Choice, chances: Floats, luck: Floats) -> Floats:
+def _level(choice: Logit, chances: Floats, luck: Floats) -> Floats:
     return choice.codes[(chances.cumsum(axis=1)[:, :-1] < luck[:, None]).sum(axis=1)]

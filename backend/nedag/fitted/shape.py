@@ -4,8 +4,7 @@ import numpy as np
 
 from nedag.arrays import Floats
 from nedag.dataset import VariableKind
-from nedag.fitted.choice import Choice
-from nedag.fitted.equation import Equation
+from nedag.model.equation import Equation, Logit
 from nedag.result import Shape
 
 _ROWS = 100  # a shape needs no more than a rough average over the other parents
@@ -17,14 +16,14 @@ def quantiles(x: Floats, shares: Floats) -> Floats:
     return np.interp(shares * (len(ordered) - 1), np.arange(len(ordered)), ordered)
 
 
-def shape_of(equation: Equation | Choice, sample: Floats, source: int, kind: VariableKind) -> Shape:
+def shape_of(equation: Equation | Logit, sample: Floats, source: int, kind: VariableKind) -> Shape:
     """Non-monotone only if the turn back is both sizeable and beyond the curve's uncertainty."""
-    if kind == "categorical" or (isinstance(equation, Choice) and len(equation.codes) > 2):
+    if kind == "categorical" or (isinstance(equation, Logit) and len(equation.codes) > 2):
         return "categorical"
     x = quantiles(sample[:, source], np.linspace(0.02, 0.98, 49))
     if not x[0] < x[-1]:
         x = np.array([-1.0, 1.0])
-    if isinstance(equation, Choice):
+    if isinstance(equation, Logit):
         x = np.unique(np.append(x[::6], x[-1]))
         mean, low, high = equation.effect(sample[:_ROWS], source, x, 1.0)[:, 1]
         error = (high - low) / 2

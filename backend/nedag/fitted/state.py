@@ -11,12 +11,11 @@ from pydantic import BaseModel
 
 from nedag.arrays import Floats, Ints
 from nedag.errors import NedagError
-from nedag.fitted.choice import Choice
 from nedag.fitted.column import Column
-from nedag.fitted.equation import Design, Equation, Term
-from nedag.gp.grid import Grid
-from nedag.gp.joint import Joint
 from nedag.knowledge.names import did_you_mean, suggest
+from nedag.model.equation import Design, Equation, Logit, Term
+from nedag.model.grid import Grid
+from nedag.model.joint import Joint
 
 # Stored by position, so only ever append.
 REASONS = (
@@ -43,7 +42,7 @@ class State:
     """
 
     columns: list[Column]
-    equations: dict[int, Equation | Choice]
+    equations: dict[int, Equation | Logit]
     undetermined: list[tuple[int, int]]
     sample: Floats
     residuals: Floats
@@ -71,11 +70,11 @@ class _EquationHeader(BaseModel):
     intercept: float
     terms: list[tuple[int, Grid | None, int]]
     joint_lengthscale: float | None
-    codes: list[float] | None = None  # only a `Choice` has them
+    codes: list[float] | None = None  # only a `Logit` has them
 
 
 class _Header(BaseModel):
-    """Version 1 has no `Choice` and no context: its yes/no variables have an `Equation`."""
+    """Version 1 has no `Logit` and no context: its yes/no variables have an `Equation`."""
 
     format_version: Literal[1, 2] = 2
     columns: list[Column]
@@ -95,11 +94,11 @@ def pack(state: State) -> bytes:
         arrays |= {f"{j}.table.{term.source}": term.table for term in design.terms}
         if design.joint is not None:
             arrays |= {f"{j}.centres": design.joint.centres, f"{j}.joint_root": design.joint_root}
-        if isinstance(equation, Choice):
+        if isinstance(equation, Logit):
             arrays[f"{j}.contrasts"] = equation.contrasts
         headers[j] = _EquationHeader(
-            intercept=0.0 if isinstance(equation, Choice) else equation.intercept,
-            codes=equation.codes.tolist() if isinstance(equation, Choice) else None,
+            intercept=0.0 if isinstance(equation, Logit) else equation.intercept,
+            codes=equation.codes.tolist() if isinstance(equation, Logit) else None,
             terms=[(term.source, term.grid, term.levels) for term in design.terms],
             joint_lengthscale=None if design.joint is None else design.joint.lengthscale,
         )
@@ -128,7 +127,7 @@ def unpack(content: bytes) -> State:
     return State(header.columns, equations, header.undetermined, *matrices)
 
 
-def _equation(j: int, header: _EquationHeader, arrays: Any) -> Equation | Choice:
+def _equation(j: int, header: _EquationHeader, arrays: Any) -> Equation | Logit:
     terms = tuple(Term(k, arrays[f"{j}.table.{k}"], grid, n) for k, grid, n in header.terms)
     design = Design(terms)
     if header.joint_lengthscale is not None:
@@ -136,5 +135,5 @@ def _equation(j: int, header: _EquationHeader, arrays: Any) -> Equation | Choice
         design = Design(terms, joint, arrays[f"{j}.joint_root"])
     posterior = arrays[f"{j}.weights"], arrays[f"{j}.root"]
     if header.codes is not None:
-        return Choice(design, np.array(header.codes), arrays[f"{j}.contrasts"], *posterior)
+        return Logit(design, np.array(header.codes), arrays[f"{j}.contrasts"], *posterior)
     return Equation(design, header.intercept, *posterior)

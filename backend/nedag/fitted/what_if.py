@@ -6,10 +6,10 @@ import numpy as np
 from nedag.arrays import Floats
 from nedag.fitted.answers import WhatIf
 from nedag.fitted.changes import in_chance, in_number
-from nedag.fitted.choice import Choice
 from nedag.fitted.curves import MOST_OUTCOMES
 from nedag.fitted.replay import Replay
 from nedag.fitted.state import State
+from nedag.model.equation import Logit
 from nedag.notices import listed
 
 _DRAWS = 60
@@ -35,7 +35,7 @@ def what_if(state: State, variable: int, value: float | str) -> WhatIf:
         error = np.sqrt(
             np.var(draws[j], axis=0, ddof=1) + changes[j].var(axis=0) / len(state.sample)
         )
-        if isinstance(equation, Choice):
+        if isinstance(equation, Logit):
             before = equation.chances(replay.before).mean(axis=0)
             ranked = np.argsort(-np.abs(change), kind="stable")[:MOST_OUTCOMES].tolist()
             levels = ranked if own.variable.level_count else [1]

@@ -6,14 +6,12 @@ import numpy as np
 
 from nedag.dataset import Dataset
 from nedag.knowledge import Knowledge
-from nedag.learn.graph import Graph
-from nedag.learn.prepare import FEWEST_SHARED_ROWS, MOST_LEVELS
-from nedag.learn.prices import informed, plain_prices
-from nedag.learn.problem import Problem
-from nedag.learn.search.orders import Search
-from nedag.learn.search.trees import MOST_PARENTS
+from nedag.model.data import FEWEST_SHARED_ROWS, MOST_LEVELS
 from nedag.notices import Notice, listed
 from nedag.result import Edge, Node
+from nedag.search.graph import Graph
+from nedag.search.problem import Problem
+from nedag.search.trees import MOST_PARENTS
 
 
 def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Notice]:
@@ -69,8 +67,6 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
             f"{MOST_LEVELS} levels can only be a cause. Merge levels if it may be an effect.",
             columns=wide,
         )
-    if problem.settings.edges is None and problem.settings.detail == "balanced":
-        yield from _raised_prices(problem, graph)
     if unfinished := [data.names[j] for j, f in graph.families.items() if f.fitted.stopped_early]:
         yield Notice(
             code="stopped_early",
@@ -86,22 +82,6 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
             message=f"The search stops at {MOST_PARENTS} causes a variable, which "
             f"{listed(crowded)} reached. Weaker causes may be missing.",
             columns=crowded,
-        )
-
-
-def _raised_prices(problem: Problem, graph: Graph) -> Iterator[Notice]:
-    if not graph.free.misfit:
-        return
-    search = graph.known.search
-    plain = informed(plain_prices(problem.data), search.constraints)
-    detectable = Search(search.scores, search.constraints, plain)
-    if count := (detectable.edges(graph.known.order) & ~graph.known.edges).sum():
-        yield Notice(
-            code="raised_prices",
-            message="This table shows signs of measurement error, saturation or a hidden cause, "
-            f"which make weak shortcuts look like edges. So {count} weak "
-            f"link{' was' if count == 1 else 's were'} left out. Choose “every detectable link” "
-            "to see all.",
         )
 
 

@@ -9,21 +9,21 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from nedag import __version__
+from nedag.constraints import Constraints
 from nedag.dataset import Dataset
 from nedag.fitted import FittedModel
 from nedag.knowledge import Knowledge, check_knowledge
-from nedag.learn.constraints import Constraints
-from nedag.learn.factors import with_factors
-from nedag.learn.graph import learn_graph
-from nedag.learn.prepare import prepare
-from nedag.learn.prices import threshold
-from nedag.learn.problem import Problem, Stages
+from nedag.model.data import prepare
 from nedag.progress import OnProgress
 from nedag.result import Result, RunRecord
 from nedag.run.caveats import about_graph, about_rows
 from nedag.run.describe import edges_of, node_of, state_of
 from nedag.run.feasible import ensure_learnable
 from nedag.run.shifts import shifts_of
+from nedag.search.factors import with_factors
+from nedag.search.graph import learn_graph
+from nedag.search.prices import threshold
+from nedag.search.problem import Problem, Stages
 from nedag.settings import Settings
 from nedag.trust.absences import absences
 from nedag.trust.checks import model_checks

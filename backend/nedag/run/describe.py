@@ -6,12 +6,12 @@ from nedag.arrays import Floats, Ints
 from nedag.fitted.column import Column
 from nedag.fitted.shape import shape_of
 from nedag.fitted.state import State
-from nedag.learn.equivalence import Arrow
-from nedag.learn.graph import Graph
-from nedag.learn.posterior import SAMPLE_ROWS
-from nedag.learn.prepare import Data
-from nedag.learn.problem import Problem
+from nedag.model.data import Data
+from nedag.model.posterior import SAMPLE_ROWS
 from nedag.result import Edge, Node, Origin
+from nedag.search.equivalence import Arrow
+from nedag.search.graph import Graph
+from nedag.search.problem import Problem
 from nedag.trust.direction import DirectionMark
 
 

@@ -5,11 +5,11 @@ from functools import partial
 
 from threadpoolctl import threadpool_limits
 
-from nedag.learn.parallel import spread
 from nedag.progress import OnProgress, Progress
 from nedag.run.conduct import Outcome, learn, learn_draw
 from nedag.run.plan import Plan
 from nedag.run.warm import ensure_compiled
+from nedag.search.parallel import spread
 from nedag.trust.stability import with_stability
 
 

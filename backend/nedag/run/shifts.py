@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nedag.fitted.choice import Choice
 from nedag.fitted.column import Column
 from nedag.fitted.state import State
-from nedag.learn.final import Family
 from nedag.look import fold, number
+from nedag.model.equation import Logit
+from nedag.model.family import Family
 from nedag.result import Shift
 
 _LEAST_EVIDENCE = 5.0  # nats, for the context as a whole
@@ -45,7 +45,7 @@ def _shifts(state: State, source: int, target: int) -> Iterator[tuple[float, Shi
     if len(x) < 2:
         return
     outcome, unit = None, 1.0
-    if isinstance(equation, Choice):
+    if isinstance(equation, Logit):
         bands = equation.effect(rows[:_ROWS], source, x, 1.0)
         outcome = int(np.ptp(bands[0], axis=1).argmax()) if column.variable.level_count else 1
         mean, error = bands[0, outcome], (bands[2, outcome] - bands[1, outcome]) / 2

@@ -3,12 +3,12 @@
 import numpy as np
 
 from nedag.arrays import Floats, Ints
+from nedag.constraints import closure
 from nedag.fitted.state import REASONS
-from nedag.learn.constraints import closure
-from nedag.learn.graph import Graph
-from nedag.learn.prepare import FEWEST_SHARED_ROWS
-from nedag.learn.prices import threshold
-from nedag.learn.problem import Problem
+from nedag.model.data import FEWEST_SHARED_ROWS
+from nedag.search.graph import Graph
+from nedag.search.prices import threshold
+from nedag.search.problem import Problem
 
 
 def absences(problem: Problem, graph: Graph) -> tuple[Floats, Ints]:

@@ -9,8 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from nedag.fitted.equation import Equation
 from nedag.fitted.state import State
+from nedag.model.equation import Equation
 from nedag.notices import Notice, listed
 from nedag.result import Misfit
 from nedag.trust.dependence import Dependence, dependences

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nedag.learn.equivalence import Arrow, Pattern
-from nedag.learn.graph import Graph
-from nedag.learn.problem import Problem
 from nedag.result import Direction
+from nedag.search.equivalence import Arrow, Pattern
+from nedag.search.graph import Graph
+from nedag.search.problem import Problem
 
 _LEANING = 3.0  # nats
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from nedag.arrays import Floats
 from nedag.knowledge import Knowledge
-from nedag.learn.graph import Graph
-from nedag.learn.problem import Problem
 from nedag.result import Disagreement, Edge
+from nedag.search.graph import Graph
+from nedag.search.problem import Problem
 
 _SUPPORTED, _CLEAR = 1.0, 3.0  # nats
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from nedag.arrays import Bools
 from nedag.fitted.shape import quantiles
-from nedag.learn.evidence import evidence
-from nedag.learn.graph import Graph
-from nedag.learn.prepare import Data
+from nedag.model.data import Data
+from nedag.model.family import evidence
 from nedag.notices import Notice, listed
+from nedag.search.graph import Graph
 
 _EXTREME = 3.0  # interquartile ranges from the median: four deviations of a normal distribution
 _QUARTILE_ROWS = 10_000

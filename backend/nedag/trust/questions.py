@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from nedag.learn.equivalence import Arrow, Pattern
 from nedag.result import Question
+from nedag.search.equivalence import Arrow, Pattern
 
 
 def questions(

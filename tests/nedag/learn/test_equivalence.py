@@ -4,7 +4,7 @@ import networkx as nx
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nedag.learn.equivalence import Pattern, colliders
+from nedag.search.equivalence import Pattern, colliders
 
 PAIRS = list(itertools.combinations(range(5), 2))
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.simulate import simulate
-from nedag.learn import paper
+from nedag.search import paper
 from tests.support.learning import chain, codes, edges, fit, gaussian_chain, notice
 
 FRAME = simulate("gp", 5, 7, 120, seed=200).frame

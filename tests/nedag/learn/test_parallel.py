@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from nedag.learn.parallel import spread
+from nedag.search.parallel import spread
 
 
 def test_tasks_run_at_once_and_keep_their_order():

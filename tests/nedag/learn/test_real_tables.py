@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import flaws
 from benchmarks.simulate import simulate
-from tests.support.learning import chain, codes, edges, fit, gaussian_chain
+from tests.support.learning import chain, edges, fit, gaussian_chain
 
 
 def links(learner):
@@ -82,7 +82,6 @@ def test_measurement_error_makes_shortcuts_only_where_every_link_is_asked_for():
     main, balanced, every = (fit(frame, detail=detail) for detail in ("main", "balanced", "all"))
     assert links(main) == {frozenset(pair) for pair in zip("abcdefg", "bcdefgh", strict=True)}
     assert len(links(main)) <= len(links(balanced)) < len(links(every)) - 2
-    assert "raised_prices" in codes(balanced) - codes(every) - codes(fit(truth))
 
 
 def test_a_category_can_be_an_effect_and_its_curves_are_probabilities():

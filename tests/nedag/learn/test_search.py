@@ -5,18 +5,18 @@ import pandas as pd
 import pytest
 
 from benchmarks.simulate import simulate
+from nedag.constraints import Constraints
 from nedag.knowledge import Knowledge
-from nedag.learn.constraints import Constraints
-from nedag.learn.prepare import prepare
-from nedag.learn.preview import Previewer
-from nedag.learn.prices import plain_prices
-from nedag.learn.search.family import judge
-from nedag.learn.search.iterated import improve
-from nedag.learn.search.levels import logit_gain
-from nedag.learn.search.memo import empty_memo
-from nedag.learn.search.orders import Search
-from nedag.learn.search.plain import additive_score
-from nedag.learn.search.scores import Scores
+from nedag.model.data import prepare
+from nedag.search.family import judge
+from nedag.search.iterated import improve
+from nedag.search.levels import logit_gain
+from nedag.search.memo import empty_memo
+from nedag.search.orders import Search
+from nedag.search.plain import additive_score
+from nedag.search.preview import Previewer
+from nedag.search.prices import plain_prices
+from nedag.search.scores import Scores
 from nedag.tables import table_from_frame
 from tests.support.learning import chain, edges, fit, gaussian_chain
 

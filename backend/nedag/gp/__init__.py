@@ -1,1 +1,0 @@
-"""The additive Gaussian process: bases, moments and likelihoods."""

@@ -1,1 +1,0 @@
-"""From a dataset and knowledge to a graph with amplitudes and lengthscales."""

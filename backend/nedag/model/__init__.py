@@ -1,0 +1,1 @@
+"""A family: one variable given its parents."""

@@ -1,0 +1,1 @@
+"""The paper's optimiser, and the likelihoods that it works on."""

@@ -1,0 +1,56 @@
+"""Edges from columns that are constant within a subject, which only the subjects can show."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from nedag.arrays import Bools
+from nedag.model.data import Data
+from nedag.model.family import Family, evidence
+from nedag.search.iterated import improve
+from nedag.search.orders import Search
+from nedag.search.prices import informed, plain_prices
+from nedag.search.problem import Problem
+from nedag.search.scores import Scores
+
+_PATIENCE = 3
+
+
+def with_steady_causes(problem: Problem, edges: Bools) -> Bools:
+    """Search the subjects' means for what to add to the edges within subjects."""
+    data, constraints = problem.data, problem.constraints
+    if data.subjects is None or not data.steady.any():
+        return edges
+    between = _subject_means(problem)
+    possible = constraints.possible & data.steady[:, None]
+    rules = replace(constraints, possible=possible, required=constraints.required | edges)
+    scores = Scores.of(between, between.values, flexible=False)
+    search = Search(scores, rules, informed(plain_prices(between), rules))
+    start = rules.order(edges, np.where(data.steady, 0, 1))
+    return search.edges(improve(search, [start.copy], _PATIENCE, problem.settings.seed))
+
+
+def judged_on_subjects(problem: Problem, target: int, family: Family) -> Family:
+    """A cause that is constant within subjects has no more evidence than their means give it."""
+    data, parents = problem.data, np.array(family.parents)
+    if data.subjects is None or data.steady[target] or not data.steady[parents].any():
+        return family
+    between, nats = _subject_means(problem), family.evidence.copy()
+    if between.usable[target] and (kept := between.usable[parents]).any():
+        found = evidence(between, target, tuple(parents[kept].tolist()), False).clip(0)
+        nats[kept] = np.where(data.steady[parents[kept]], np.minimum(found, nats[kept]), nats[kept])
+    return replace(family, evidence=nats)
+
+
+def _subject_means(problem: Problem) -> Data:
+    """One row a subject. The context, and a category that changes within subjects, are blank."""
+    data, variables = problem.data, []
+    means = pd.DataFrame(problem.filled).groupby(data.subjects).mean().to_numpy(copy=True)
+    for j, variable in enumerate(data.variables):
+        if variable.level_count and not variable.steady:
+            means[:, j] = 0
+        kept = variable.steady or variable.level_count
+        variables.append(replace(variable, steady=False, kind=variable.kind if kept else "numeric"))
+    means[:, data.context] = 0
+    return replace(data, variables=tuple(variables), values=means, own=np.isfinite(means))

@@ -1,0 +1,75 @@
+"""Everything that one run works on."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from nedag.arrays import Bools, Floats
+from nedag.constraints import Constraints
+from nedag.model.data import Data
+from nedag.notices import Notice
+from nedag.progress import OnProgress, Progress
+from nedag.search.gaps import completed
+from nedag.search.scores import Scores
+from nedag.settings import Settings
+
+
+@dataclass(frozen=True)
+class Stages:
+    """Switches for ablations. Users always get every stage."""
+
+    optimise: bool = True
+    iterate: bool = True
+    confirm: bool = True
+    interactions: bool = True
+    crowding: bool = True
+    redraw_gaps: bool = True
+    corroborate: bool = True
+    hold_guesses: bool = True
+
+
+@dataclass
+class Problem:
+    data: Data
+    constraints: Constraints
+    settings: Settings
+    stages: Stages = field(default_factory=Stages)
+    threads: int = 1
+    on_progress: OnProgress | None = None
+    notices: list[Notice] = field(default_factory=list)
+    _ranks: dict[int, Scores] = field(default_factory=dict)
+    _fraction: float = 0.0
+    _thread: int = field(default_factory=threading.get_ident)
+
+    @cached_property
+    def filled(self) -> Floats:
+        """The data's values with their gaps drawn, for the search alone. Knowledge has no say."""
+
+        def on_round(done: float) -> None:
+            self.report("Modelling the missing cells", 0.1 * done)
+
+        free, redraw = self.constraints.lifted(), self.stages.redraw_gaps
+        return completed(self.data, free, self.settings, redraw, self.threads, on_round)
+
+    @cached_property
+    def scores(self) -> Scores:
+        flexible = self.settings.noise == "flexible"
+        return Scores.of(self.data, self.filled, flexible, self.settings.seed)
+
+    def ranks(self, rows: int) -> Scores:
+        """The scores of the normal scores of the first rows."""
+        if (rows := min(rows, len(self.filled))) not in self._ranks:
+            data = self.data.normal_scores(self.filled[:rows])
+            self._ranks[rows] = Scores.of(data, data.values, flexible=False)
+        return self._ranks[rows]
+
+    def report(self, stage: str, fraction: float, graph: Callable[[], Bools] | None = None) -> None:
+        """Heard only from the thread that started the run."""
+        if self.on_progress is None or threading.get_ident() != self._thread:
+            return
+        names, self._fraction = self.data.names, max(self._fraction, fraction)
+        edges = graph and [(names[k], names[j]) for k, j in np.argwhere(graph()).tolist()]
+        self.on_progress(Progress(stage=stage, fraction=self._fraction, edges=edges))
