@@ -1,9 +1,10 @@
 """What NEDAG tells the user about their data, knowledge or result."""
 
 from collections.abc import Sequence
+from operator import not_
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class Fix(BaseModel):
@@ -20,6 +21,12 @@ class Notice(BaseModel):
     columns: list[str] = []
     rows: list[int] = []
     fixes: list[Fix] = []
+    public: bool | str = Field(
+        False,
+        exclude_if=not_,
+        description="What a published file says: true if the message holds only counts and column "
+        "names, or a sentence that does. Unset, such a file gives the code and the columns.",
+    )
 
 
 def listed(items: Sequence[object], most: int = 8) -> str:

@@ -26,7 +26,7 @@ def pairs(result):
 
 def test_networkx_reads_both_downloads(api, run):
     exported = api.call("GET", f"{run}/export", params={"format": "json"})
-    assert exported == api.call("GET", f"{run}/result")
+    assert exported["edges"] == api.call("GET", f"{run}/result")["edges"]
     graphml = api.get(f"{run}/export", params={"format": "graphml"}).content
     for graph in (nx.node_link_graph(exported, edges="edges"), nx.read_graphml(BytesIO(graphml))):
         assert set(graph.edges) == set(map(tuple, CHAIN))

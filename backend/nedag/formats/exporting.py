@@ -13,6 +13,7 @@ from nedag.formats import dot, edge_list, graphml, json_files, tetrad
 from nedag.formats.spelling import for_spreadsheet
 from nedag.knowledge import Knowledge
 from nedag.notices import Notice, listed
+from nedag.privacy import publishable
 from nedag.result import Result
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def export_result(
     positions: Positions | None = None,
     columns: int = 2,
 ) -> Download:
-    """The result as a file in one of `RESULT_FORMATS`.
+    """The result as a file in one of `RESULT_FORMATS`, which quotes no cell of the table.
 
     `positions` are node centres in pixels, y downwards. Curves, and the effects in an edge table,
     need `model`. A PDF figure is as wide as 1 or 2 `columns` of a journal.
@@ -80,6 +81,7 @@ def export_result(
     chosen = _chosen(format, RESULT_FORMATS)
     if columns not in COLUMN_WIDTHS:
         raise NedagError("invalid_columns", "A figure is 1 or 2 columns wide.")
+    result = publishable(result)
     content: str | bytes
     notices: list[Notice] = []
     match format:

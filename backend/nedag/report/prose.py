@@ -67,7 +67,7 @@ def _preparation(result: Result) -> Iterator[str]:
     caused = {edge.target for edge in result.edges}
     if names := [n.id for n in result.nodes if n.kind != "numeric" and n.id in caused]:
         yield f"The probabilities of the levels of {listed(names, _MOST_NAMES)} had a logit link."
-    if reading.get("condition") and any(reading.get("targets", {}).values()):
+    if reading.get("condition") and reading.get("targets"):
         yield (
             f"Rows in which an experiment (column {reading['condition']}) had set a variable were "
             "left out of that variable's own likelihood."
@@ -97,7 +97,7 @@ def _search(result: Result) -> Iterator[str]:
         "continuous optimisation under an acyclicity constraint. A learned edge was kept only if "
         f"it passed an evidence threshold{needed}, and held up on ranks."
     )
-    if settings.detail == "main" or any(n.code == "raised_prices" for n in result.graph.notices):
+    if settings.detail == "main":
         yield "The threshold was raised for faint links between variables that go closely together."
     if names := [node.id for node in result.nodes if node.parents_interact]:
         yield f"A joint function of the parents was added for {listed(names, _MOST_NAMES)}."

@@ -4,13 +4,17 @@ import json
 import shlex
 from typing import NamedTuple
 
+from nedag.privacy import WITHHELD
 from nedag.result import RunRecord
 
 
 class Recipe(NamedTuple):
+    """`own_reading` names a reading file that quotes cells, which the user must supply."""
+
     data_file: str
     files: dict[str, str]
     command: str
+    own_reading: str | None
 
     @property
     def script(self) -> str:
@@ -29,11 +33,14 @@ def recipe(record: RunRecord) -> Recipe:
         "knowledge": record.knowledge.model_dump(mode="json", exclude_defaults=True),
     }
     words = ["nedag", "learn", f"./{data_file}" if data_file.startswith("-") else data_file]
-    files = {}
+    files, own_reading = {}, None
     for kind, content in inputs.items():
         if content:
             name = f"{stem}-{kind}.json"
-            files[name] = json.dumps({"format_version": 1, **content})
+            if kind == "reading" and f'"{WITHHELD}"' in json.dumps(content):
+                name = own_reading = "reading.json"
+            else:
+                files[name] = json.dumps({"format_version": 1, **content})
             words += [f"--{kind}", name]
 
     words += ["--method", settings.method]
@@ -43,4 +50,4 @@ def recipe(record: RunRecord) -> Recipe:
     words += [f"--log={column}" for column in settings.log]
     words += ["--stability", str(record.stability.draws)] if record.stability else []
     words += ["--seed", str(record.seed), "--out", f"{stem}-result.json"]
-    return Recipe(data_file, files, shlex.join(words))
+    return Recipe(data_file, files, shlex.join(words), own_reading)

@@ -19,6 +19,7 @@ def info(
     fixes: Fixes | None = None,
     rows: Any = (),
     warns: bool = False,
+    public: bool | str = False,
 ) -> Notice:
     """A notice. `rows` is a list or an array of row numbers, of which the first are kept."""
     return Notice(
@@ -28,14 +29,20 @@ def info(
         columns=list(columns),
         rows=[int(row) for row in rows[:_MOST_ROWS_NAMED]],
         fixes=[Fix(label=label, reading=patch) for label, patch in (fixes or {}).items()],
+        public=public,
     )
 
 
 def warning(
-    code: str, message: str, columns: Iterable[str] = (), fixes: Fixes | None = None, rows: Any = ()
+    code: str,
+    message: str,
+    columns: Iterable[str] = (),
+    fixes: Fixes | None = None,
+    rows: Any = (),
+    public: bool | str = False,
 ) -> Notice:
     """A notice of something that can make the graph wrong."""
-    return info(code, message, columns, fixes, rows, warns=True)
+    return info(code, message, columns, fixes, rows, warns=True, public=public)
 
 
 def refusal(code: str, message: str, fixes: Fixes | None = None) -> NedagError:

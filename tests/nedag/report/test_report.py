@@ -50,7 +50,7 @@ def test_the_report_tells_every_finding(result):
         "found in 8 of 20, this way in 6 of 20",
         "(evidence 31.0 nats) . Kept out.",
         f"{MARKUP} → b 41 0",
-        f"{MARKUP} has a wild cell.",
+        "Wild cells: c.",
         "numeric, log 0.00 0.37",
         "c, serious. Hidden cause? Add it.",
         "The drug raises b.",

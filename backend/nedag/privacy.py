@@ -1,0 +1,73 @@
+"""What a file that people publish may say about the table: counts and column names.
+
+Everything is withheld unless it is known to be safe, so a new notice or key of the reading, and a
+result stored by an earlier release, give nothing away.
+"""
+
+from typing import Any
+
+from nedag.look import counted
+from nedag.notices import Notice, listed
+from nedag.result import Result, Shift
+
+WITHHELD = "withheld"
+
+# Keys of the reading that hold nothing but column names and fixed words. Of the others, a switch or
+# a whole number stays too.
+_OPEN_KEYS = {
+    *("sheet", "encoding", "separator", "decimal", "pivot", "at_limit", "one_hot", "labels"),
+    *("units", "kinds", "columns", "use", "transforms", "composition", "computed", "keep_wild"),
+    *("subject", "batch", "time", "condition", "weights", "strata", "clusters"),
+}
+_KEYED_BY_COLUMN = {"filters", "replace", "missing_in", "levels"}
+
+
+def publishable(result: Result) -> Result:
+    """A copy without any cell's text, any one row's value or any identifier."""
+    record = result.graph
+    changes = {
+        "reading": {key: _choice(key, value) for key, value in record.reading.items()},
+        "notices": _notices(record.notices),
+        "shifts": _shifts(record.shifts, record.reading.get("condition")),
+        "effects": [
+            answer.model_copy(update={"notices": _notices(answer.notices)})
+            for answer in record.effects
+        ],
+    }
+    return result.model_copy(update={"graph": record.model_copy(update=changes)})
+
+
+def _choice(key: str, value: Any) -> Any:
+    """A reading with a withheld choice is refused, so it cannot quietly give another result."""
+    if key in _OPEN_KEYS or isinstance(value, bool | int):
+        return value
+    return dict.fromkeys(value, WITHHELD) if key in _KEYED_BY_COLUMN else WITHHELD
+
+
+def _notices(notices: list[Notice]) -> list[Notice]:
+    return [
+        Notice(code=n.code, message=_message(n), level=n.level, columns=n.columns, public=True)
+        for n in notices
+    ]
+
+
+def _message(notice: Notice) -> str:
+    if notice.public:
+        return notice.message if notice.public is True else notice.public
+    topic = notice.code.replace("_", " ").capitalize()
+    columns = f": {listed(notice.columns, 30)}" if notice.columns else ""
+    # A notice lists no more than its first hundred rows.
+    least = "at least " if len(notice.rows) >= 100 else ""
+    rows = f" ({least}{counted(len(notice.rows), 'row')})" if notice.rows else ""
+    return f"{topic}{columns}{rows}."
+
+
+def _shifts(shifts: list[Shift], condition: str | None) -> list[Shift]:
+    """Experiments keep their names. The levels of a subject or a batch name people and places."""
+    kept: dict[tuple[str, str, str | None], Shift] = {}
+    for shift in shifts:
+        if shift.level is not None and shift.context != condition:
+            said = f"{shift.variable} differs by {shift.context}, beyond what its causes explain."
+            shift = shift.model_copy(update={"level": None, "baseline": None, "message": said})
+        kept.setdefault((shift.variable, shift.context, shift.level), shift)
+    return list(kept.values())
