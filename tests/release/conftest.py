@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/openapi.json"))
+RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/nedag.sqlite"))
 
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda folder: folder.name)

@@ -7,7 +7,8 @@ _LOWER = ("minimum", "exclusiveMinimum", "minLength", "minItems")
 _UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
 
 
-def broken_routes(then, now):
+def broken_routes(then, now, words):
+    """Of an answer, only the keys among the manual's `words` are promised."""
     for path, methods in then["paths"].items():
         for method, old in methods.items():
             route, new = f"{method.upper()} {path}", now["paths"].get(path, {}).get(method)
@@ -16,7 +17,7 @@ def broken_routes(then, now):
                 continue
             for found in (
                 _broken_request(_places(then, _request(old)), _places(now, _request(new))),
-                _broken_answer(_places(then, _answers(old)), _places(now, _answers(new))),
+                _broken_answer(_places(then, _answers(old)), _places(now, _answers(new)), words),
             ):
                 yield from (f"{route}: {each}" for each in found)
 
@@ -97,11 +98,13 @@ def _covers(new, old):
     )
 
 
-def _broken_answer(then, now):
+def _broken_answer(then, now, words):
     def types(place):
         return {kind.get("type") for kind in place["kinds"]}
 
     for place, old in then.items():
+        if not all(key in words or not key.isidentifier() for key in place):
+            continue
         if place not in now or old["required"] > now[place]["required"]:
             yield f"may leave out {'.'.join(place)}"
         elif None not in types(old) and not types(now[place]) <= types(old):

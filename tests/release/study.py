@@ -3,21 +3,43 @@
 import numpy as np
 import pandas as pd
 
-READING = {"missing": ["-999"], "transforms": {"titre": "log"}, "filters": {"age": {"min": 21}}}
+READING = {
+    "missing": ["-999"],
+    "transforms": {"titre": "log"},
+    "filters": {"age": {"min": 21}},
+    "labels": {"titre": "Antibody titre"},
+    "units": {"dose": "mg"},
+    "levels": {"grade": ["mild", "moderate", "severe"]},
+    "batch": ["plate"],
+}
 KNOWLEDGE = {
     "required": [["tissue", "marker"]],
     "initial": [["dose", "titre"]],
-    "forbidden": [["age", "titre"]],
-    "tiers": [["dose", "age", "tissue"], ["marker", "titre", "growth"], ["relapse"]],
+    "confidence": [["dose", "titre", 0.9]],
+    "signs": [["dose", "titre", 1]],
+    "undirected": [["marker", "titre"]],
+    "hidden": [["age", "tissue"]],
+    "tiers": [
+        ["dose", "age", "tissue"],
+        ["marker", "titre", "growth"],
+        ["relapse", "grade", "site"],
+    ],
 }
+# Each is a change in the history. The last is taken back.
+EDITS = [
+    {"op": "set_edge", "source": "age", "target": "titre", "kind": "forbidden"},
+    {"op": "set_edge", "source": "growth", "target": "relapse", "kind": "required"},
+]
+QUESTION = {"exposure": "marker", "outcome": "relapse"}
 _SETTINGS = [("dose", 1.5), ("age", 60), ("tissue", "liver"), ("marker", 3), ("titre", 2.5)]
 
 
 def table(rows=300):
-    """It has an interaction, a categorical parent, a logged column and a yes/no target."""
+    """It has an interaction, a categorical parent, a logged column, batches, and targets that
+    are yes/no, ordered and categorical."""
     random = np.random.RandomState(0)
     dose, age = random.uniform(-2, 2, rows), random.uniform(20, 80, rows)
-    tissue, noise = random.randint(3, size=rows), random.normal(size=(4, rows))
+    tissue, noise = random.randint(3, size=rows), random.normal(size=(6, rows))
     marker = np.array([0, 3, 1])[tissue] + 0.7 * noise[0]
     columns = {
         "dose": dose,
@@ -25,8 +47,13 @@ def table(rows=300):
         "tissue": np.array(["gut", "liver", "lung"])[tissue],
         "marker": np.where(np.arange(rows) % 60 == 7, -999, marker),
         "titre": np.exp(np.tanh(dose) + 0.3 * noise[1]),
-        "growth": dose + (age - 50) / 17 * (1 + 1.5 * dose) + 0.3 * noise[2],
+        "growth": dose + (age - 50) / 17 * (1 + 1.5 * dose) + 0.3 * noise[2] + np.arange(rows) % 3,
         "relapse": np.where(marker + noise[3] > 1.5, "yes", "no"),
+        "grade": np.array(["mild", "moderate", "severe"])[
+            np.digitize(age + 9 * noise[4], [40, 60])
+        ],
+        "site": np.array(["arm", "leg", "neck"])[np.digitize(dose + 0.6 * noise[5], [-0.7, 0.7])],
+        "plate": np.array(["P1", "P2", "P3"])[np.arange(rows) % 3],
     }
     return pd.DataFrame(columns).round(3).to_csv(index=False).encode()
 

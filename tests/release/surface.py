@@ -6,64 +6,80 @@ Each `broken_*` function lists the breaks from `then` to `now`. An addition is n
 import argparse
 import dataclasses
 import inspect
-from importlib import import_module
+import re
 from pkgutil import resolve_name
+from typing import get_args
 from unittest.mock import patch
 
 from pydantic import BaseModel
 
 from nedag_cli.main import main
 
-PACKAGES = ("nedag", "nedag.formats", "nedag.tables", "nedag.fitted", "nedag.metrics")
-# What those packages' functions take and give, at the paths where it is defined.
-OTHER_NAMES = {
-    "nedag.compare": "Comparison compare_graphs",
-    "nedag.dataset": "Dataset Variable",
-    "nedag.errors": "NedagError",
-    "nedag.estimator": "NedagGP",
-    "nedag.fitted.answers": "Absence Curve Effect Range Residuals WhatIf",
-    "nedag.knowledge": "Conflict Knowledge KnowledgeCheck check_knowledge parse_knowledge",
-    "nedag.notices": "Notice",
-    "nedag.progress": "Progress",
-    "nedag.result": "Disagreement Edge NearMiss Node Question Result RunRecord Stability",
-    "nedag.settings": "Settings",
-}
 MADE_BY_FUNCTIONS = ("Table", "FittedModel")
 REQUIRED = "required"
 
 
-def public_names():
-    found = {package: import_module(package).__all__ for package in PACKAGES}
-    found |= {module: names.split() for module, names in OTHER_NAMES.items()}
-    return [f"{module}:{name}" for module, names in found.items() for name in names]
+def documented(docs):
+    """The stable names that the manual lists, and every word that it shows as code."""
+    pages = [page for page in docs.glob("*.md") if page.stem not in ("developing", "benchmarks")]
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))
+    stable = text.partition("## What stays stable")[2].partition("\n#")[0]
+    rows = [re.findall(r"`([\w.]+)`", row) for row in stable.splitlines() if row[:3] == "| `"]
+    return {
+        "names": [f"{module}:{name}" for module, *names in rows for name in names],
+        "words": sorted(set(re.findall(r"[A-Za-z_]\w*", code))),
+    }
 
 
-def members(owner):
-    """The public methods and properties that a class has from our own code."""
-    ours = [base for base in owner.__mro__ if base.__module__.startswith("nedag")]
-    kinds = (classmethod, staticmethod, property)
-    return [
-        name
-        for base in ours
-        for name, member in vars(base).items()
-        if not name.startswith(("_", "model_"))
-        and (inspect.isfunction(member) or isinstance(member, kinds))
-    ]
+def signatures(names, words):
+    """For each name, and each documented attribute on from it: {parameter: [position, default]}.
 
-
-def signatures(paths):
-    """For each path that exists, and each member: {parameter: [position, default]}."""
+    A class that is only returned is known by the way to it, so it may move or be renamed.
+    """
     found = {}
-    for path in paths:
-        try:
-            thing = resolve_name(path)
-        except (ImportError, AttributeError):
-            continue
-        takes = callable(thing) and path.split(":")[1] not in MADE_BY_FUNCTIONS
-        found[path] = _parameters(thing) if takes else {}
-        if inspect.isclass(thing):
-            found |= signatures(f"{path}.{name}" for name in members(thing))
-    return found
+
+    def visit(path, thing, within):
+        found[path] = {}
+        if inspect.isroutine(thing):
+            found[path], thing = _parameters(thing), thing.__annotations__.get("return")
+        for kind in _our_classes(thing):
+            if kind not in within and ((kind is thing and path in names) or kind not in named):
+                for name, member in _attributes(kind).items():
+                    if name in words:
+                        visit(f"{path}.{name}", member, {*within, kind})
+
+    things = {name: resolve_name(name) for name in names}
+    named = set(things.values())
+    for name, thing in things.items():
+        visit(name, thing, set())
+        if inspect.isclass(thing) and thing.__name__ not in MADE_BY_FUNCTIONS:
+            found[name] = _parameters(thing)
+    return {
+        path: {name: how for name, how in taken.items() if name in words or how[1] == REQUIRED}
+        for path, taken in found.items()
+    }
+
+
+def _our_classes(hint):
+    if inspect.isclass(hint) and hint.__module__.startswith("nedag"):
+        return [hint]
+    return [kind for inner in get_args(hint) for kind in _our_classes(inner)]
+
+
+def _attributes(kind):
+    """Methods as they are; fields and properties as their types."""
+    found = {}
+    for base in (base for base in kind.__mro__ if base.__module__.startswith("nedag")):
+        for name in vars(base):
+            member = getattr(kind, name, None)
+            if getter := getattr(member, "fget", None) or getattr(member, "func", None):
+                found[name] = getter.__annotations__.get("return")
+            elif inspect.isroutine(member):
+                found[name] = member
+    if issubclass(kind, BaseModel):
+        return found | {name: field.annotation for name, field in kind.model_fields.items()}
+    return found | inspect.get_annotations(kind)
 
 
 def _parameters(thing):

@@ -7,7 +7,8 @@ import pytest
 
 from nedag import Reading, Result, read_table
 from nedag.fitted import FittedModel
-from nedag.formats import RESULT_FORMATS, export_result, import_knowledge
+from nedag.formats import export_result, import_knowledge
+from nedag.formats.exporting import RESULT_FORMATS
 from tests.release import study
 from tests.support.site import PASSWORD, PUBLIC_URL, Site
 
@@ -58,7 +59,7 @@ def test_a_result_opens_whole_and_goes_into_every_format(result, model, frozen):
 def test_a_reading_and_a_knowledge_file_mean_what_they_meant(release, result, frozen):
     dataset = read_table(release / "table.csv", Reading.parse(frozen("reading"))).dataset()
     assert len(dataset.values) == result.graph.rows_used
-    assert [(each.name, each.kind, each.transform) for each in dataset.variables] == [
+    assert [(each.name, each.kind, each.transform) for each in dataset.drawn] == [
         (node.id, node.kind, node.transform) for node in result.nodes
     ]
     content = (release / "knowledge.json").read_bytes()
@@ -74,6 +75,9 @@ def assert_project_is_whole(api, project_id, release, frozen):
     assert_holds(api.call("GET", dataset)["reading"], frozen("reading"))
     (run,) = api.call("GET", "/runs", params={"project_id": project_id})
     assert_holds(api.call("GET", f"/runs/{run['id']}/result"), frozen("result"))
+    asked = frozen("result")["graph"].get("effects", [])
+    kept = api.call("GET", f"/runs/{run['id']}/effects")
+    assert_holds(kept, [{key: each[key] for key in ("id", "estimate", "low")} for each in asked])
     pair = {"source": "tissue", "target": "marker"}
     curve = api.call("GET", f"/runs/{run['id']}/curve", params=pair)
     assert_holds(curve["mean"], frozen("answers")["curve tissue marker"]["mean"])
@@ -85,6 +89,19 @@ def test_a_database_opens_whole(release, frozen, tmp_path):
         guest, then = site.client(), frozen("project")
         guest.call("POST", "/session", json={"name": then["guest"], "password": PASSWORD})
         assert_project_is_whole(guest, then["id"], release, frozen)
+        if (release / "history.json").exists():
+            assert_history_goes_on(guest, then, frozen("history")["changes"])
+
+
+def assert_history_goes_on(guest, project, changes):
+    """The guest's last change was taken back, and the one before forbade an edge."""
+    path = f"/projects/{project['id']}/knowledge"
+    assert_holds(guest.call("GET", path)["history"], changes)
+    redone = guest.call("POST", f"{path}/history/{changes[0]['id']}/redo")["knowledge"]
+    assert sorted(redone["required"]) == [["growth", "relapse"], ["tissue", "marker"]]
+    undone = guest.call("POST", f"{path}/history/{changes[1]['id']}/undo")["knowledge"]
+    assert (redone["forbidden"], undone["forbidden"]) == ([["age", "titre"]], [])
+    assert undone["tiers"] == project["knowledge"]["tiers"]
 
 
 def test_an_archive_imports_whole(release, frozen, tmp_path):
