@@ -7,7 +7,7 @@ The names in `__all__` are the library's public surface. They load on first use,
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "NedagGP": "nedag.estimator",
