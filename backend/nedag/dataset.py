@@ -10,6 +10,14 @@ from nedag.notices import Notice
 
 VariableKind = Literal["numeric", "binary", "categorical"]
 Transform = Literal["log", "log1p"]
+ContextRole = Literal["subject", "batch", "condition", "time"]
+
+# How a row's follow-up ended.
+CENSORED, EVENT, COMPETING = 0, 1, 2
+_BY_ROW = (
+    *("values", "row_numbers", "subjects", "intervened", "acted_on", "wild"),
+    *("status", "weights", "strata", "clusters"),
+)
 
 
 @dataclass(frozen=True)
@@ -20,7 +28,8 @@ class Variable:
     It has no causes, and neither the graph nor the knowledge names it. A variable that was
     computed from `inputs` has those as its only causes. One with a `lag` holds the values that the
     variable `of` had so many steps earlier, and has no causes. A `steady` one is constant within
-    each subject, where subjects have their own offsets.
+    each subject, where subjects have their own offsets. A context variable's `role` says which
+    part of the design it allows for. A follow-up time names its status column as `event`.
     """
 
     name: str
@@ -34,6 +43,8 @@ class Variable:
     lag: int = 0
     of: str = ""
     steady: bool = False
+    role: ContextRole | None = None
+    event: str = ""
 
     @property
     def title(self) -> str:
@@ -45,6 +56,14 @@ class Variable:
         """0 unless the variable is categorical."""
         return len(self.levels) if self.kind == "categorical" else 0
 
+    def transformed(self, x: NDArray[np.float64]) -> NDArray[np.float64]:
+        """From the table's units to those of `Dataset.values`."""
+        return {None: np.asarray, "log": np.log, "log1p": np.log1p}[self.transform](x)
+
+    def untransformed(self, x: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The way back. For a part of a whole it gives an amount, and not the table's share."""
+        return {None: np.asarray, "log": np.exp, "log1p": np.expm1}[self.transform](x)
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -55,7 +74,14 @@ class Dataset:
     subjects     (n,)    equal for rows of one donor or animal
     intervened   (n, d)  True where an experiment set that variable in that row
     acted_on     (n, d)  True where one inhibited or activated it, and did not set its level
-    wild         (n, d)  True for a cell so far from its column that it counts as missing
+    wild         (n, d)  True for a far outlier. It is a value, which the search pulls in
+    status       (n,)    CENSORED, EVENT or COMPETING, for the variable that has an `event`
+    weights      (n,)    a survey's sampling weights, all above 0
+    strata       (n,)    its strata, numbered from 0
+    clusters     (n,)    its clusters, numbered from 0 across the strata
+    limits       (n,)    by name: the limit, after any transform, of a cell such as "<1.7", or NaN.
+                         `values` has a stand-in there, on the right side of the limit
+    shares       (n,)    by name: the table's own numbers, for each part of a whole
     design               a sentence for each key of the reading that describes the study
     hidden_factors       how many are still to be estimated
     absorbed             the rows' worth that the context takes up beyond its number of columns
@@ -76,6 +102,12 @@ class Dataset:
     rows_in_table: int | None = None
     hidden_factors: int = 0
     absorbed: int = 0
+    status: NDArray[np.int64] | None = None
+    weights: NDArray[np.float64] | None = None
+    strata: NDArray[np.int64] | None = None
+    clusters: NDArray[np.int64] | None = None
+    limits: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    shares: dict[str, NDArray[np.float64]] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
@@ -87,11 +119,17 @@ class Dataset:
         """The variables of the graph: all but the context."""
         return tuple(variable for variable in self.variables if not variable.context)
 
+    def original(self, name: str) -> NDArray[np.float64]:
+        """A variable's values on the table's own scale."""
+        at = self.names.index(name)
+        return self.shares.get(name, self.variables[at].untransformed(self.values[:, at]))
+
     def take(self, rows: NDArray[np.int64]) -> "Dataset":
         """The same variables in some of the rows."""
-        by_row = ("values", "row_numbers", "subjects", "intervened", "acted_on", "wild")
-        arrays = {name: getattr(self, name) for name in by_row}
+        arrays = {name: getattr(self, name) for name in _BY_ROW}
         taken = {name: a[rows] for name, a in arrays.items() if a is not None}
+        for key in ("limits", "shares"):
+            taken[key] = {name: a[rows] for name, a in getattr(self, key).items()}
         return replace(self, absorbed=self.absorbed * len(rows) // len(self.values), **taken)
 
     def with_context(self, names: list[str], values: NDArray[np.float64]) -> "Dataset":

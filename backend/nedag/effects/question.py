@@ -39,7 +39,7 @@ def refusal(message: str) -> NedagError:
 
 @dataclass(frozen=True)
 class Scale:
-    """One variable's `values`, as fitted, with NaN for a missing or wild cell."""
+    """One variable's `values`, as fitted, with NaN for a missing cell."""
 
     variable: Variable
     values: Floats
@@ -51,9 +51,7 @@ class Scale:
             hint = did_you_mean(suggest([name], dataset.names)[name])
             raise NedagError("unknown_name", f'This run has no variable "{name}".{hint}')
         at = dataset.names.index(name)
-        values = dataset.values[:, at]
-        wild = False if dataset.wild is None else dataset.wild[:, at]
-        return cls(dataset.variables[at], np.where(wild, np.nan, values))
+        return cls(dataset.variables[at], dataset.values[:, at])
 
     @property
     def levelled(self) -> bool:

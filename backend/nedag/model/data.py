@@ -161,8 +161,8 @@ def prepare(dataset: Dataset, seed: int) -> Data:
     variables = []
     for j, variable in enumerate(dataset.variables):
         x = dataset.values[rows, j]
-        if dataset.wild is not None:
-            x[dataset.wild[rows, j]] = np.nan
+        if dataset.wild is not None and (wild := dataset.wild[rows, j]).any():
+            x = np.clip(x, np.nanmin(x[~wild]), np.nanmax(x[~wild]))
         if variable.kind == "categorical":
             variable, x = _renumber(variable, x)
         elif varies(x):

@@ -76,7 +76,7 @@ def _choices(given: Choice) -> Iterator[Choice]:
             for condition, names in value.items():
                 ones = ([n] if key == "targets" else {n: names[n]} for n in names)
                 yield from ({**role, key: {condition: one}} for one in ones)
-        elif isinstance(value, dict):
+        elif isinstance(value, dict) and key != "follow_up":
             yield from ({key: {name: choice}} for name, choice in value.items())
         elif key in LISTS_OF_COLUMNS:
             yield from ({key: [name]} for name in value)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
+import json_merge_patch
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -22,7 +23,7 @@ Kind = Literal[
     "numeric", "binary", "categorical", "identifier", "date", "constant", "empty", "text"
 ]
 DeclaredKind = Literal["numeric", "binary", "categorical", "identifier", "date", "text"]
-Role = Literal["subject", "condition", "time", "batch"]
+Role = Literal["subject", "condition", "time", "batch", "event", "weights", "strata", "clusters"]
 Activity = Literal["inhibited", "activated"]
 
 _SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
@@ -48,6 +49,9 @@ ROLES = {
     "subject": ("average_subjects", "within_subjects"),
     "condition": ("targets", "activity"),
     "time": ("lags",),
+    "weights": (),
+    "strata": (),
+    "clusters": (),
 }
 
 
@@ -78,6 +82,17 @@ class Pivot(BaseModel):
     names: str
     values: str
     keys: list[str] | None = Field(None, description="The columns that tell the samples apart.")
+
+
+class FollowUp(BaseModel):
+    """A time to an event, and the column that says how it ended. Other values compete."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    time: str
+    event: str
+    event_value: Cell | None = Field(None, description="1 or yes, unless given.")
+    censored_value: Cell | None = Field(None, description="Among three or more: 0 or no.")
 
 
 class Reading(BaseModel):
@@ -134,6 +149,10 @@ class Reading(BaseModel):
     activity: dict[Cell, dict[str, Activity]] = Field(
         {}, description="Condition, target, and what was done to it in place of setting its level."
     )
+    follow_up: FollowUp | None = None
+    weights: str | None = Field(None, description="The column of a survey's sampling weights.")
+    strata: str | None = Field(None, description="The column of its strata.")
+    clusters: str | None = Field(None, description="The column of its sampling units.")
 
     set_aside: list[dict[str, Any]] = Field(
         [], description="Choices made for another sheet or file, which do not apply to this one."
@@ -163,7 +182,7 @@ class Reading(BaseModel):
 
     def patched(self, patch: Mapping[str, Any]) -> "Reading":
         """Apply a JSON merge patch (RFC 7386): objects merge, and null removes a key."""
-        return self.parse(_merged(self.to_dict(), patch))
+        return self.parse(json_merge_patch.merge(self.to_dict(), dict(patch)))
 
     def with_log(self, log: Iterable[str]) -> "Reading":
         """Add the logarithm of the named columns; "skewed" stands for all skewed ones."""
@@ -183,10 +202,18 @@ class Reading(BaseModel):
             for key in {**self.targets, **self.activity}
         }
 
+    def roles(self) -> list[tuple[str, Role]]:
+        """The columns that describe the study's design, and are no variables."""
+        found: list[tuple[str, Any]] = [(getattr(self, role), role) for role in ROLES]
+        found += [(name, "batch") for name in dict.fromkeys(self.batch)]
+        found += [(self.follow_up.event, "event")] if self.follow_up else []
+        return [(name, role) for name, role in found if name is not None]
+
     def named_columns(self) -> list[str]:
         """Every column of the file that an override mentions."""
         groups = [getattr(self, key) or [] for key in (*BY_COLUMN, *LISTS_OF_COLUMNS)]
-        groups.append([name for key in ROLES if (name := getattr(self, key)) is not None])
+        groups.append([name for name, _ in self.roles()])
+        groups += [[self.follow_up.time]] if self.follow_up else []
         groups += [*self.all_targets().values(), *self.computed.values()]
         names = [name for group in groups for name in group if name not in self.one_hot]
         return list(dict.fromkeys(names + [n for group in self.one_hot.values() for n in group]))
@@ -208,19 +235,9 @@ class Reading(BaseModel):
         for role, needing in ROLES.items():
             if getattr(self, role) in (None, *gone):
                 update |= {key: getattr(Reading(), key) for key in (role, *needing)}
+        if self.follow_up and gone & {self.follow_up.time, self.follow_up.event}:
+            update["follow_up"] = None
         return self.model_copy(update=update)
-
-
-def _merged(target: Any, patch: Any) -> Any:
-    if not isinstance(patch, Mapping):
-        return patch
-    result = dict(target) if isinstance(target, Mapping) else {}
-    for key, value in patch.items():
-        if value is None:
-            result.pop(key, None)
-        else:
-            result[key] = _merged(result.get(key), value)
-    return result
 
 
 def parse_json(content: bytes, what: str) -> Any:

@@ -104,15 +104,15 @@ def test_other_exact_relations(read, rng):
     assert "add up to 100" in found[frozenset("pqr")]
 
 
-def test_stray_text_and_infinities(read, rng, notice, fixed):
+def test_stray_text_and_infinities(read, rng, notice):
     cells = ["<0.01", "bdl", "Inf", *rng.uniform(size=40).round(3)]
     table = read({"il6": cells})
     stray = notice(table, "stray_text")
-    assert (stray.columns, stray.rows) == (["il6"], [2, 3])
-    assert '"<0.01" and "bdl"' in stray.message
+    assert (stray.columns, stray.rows) == (["il6"], [3])
+    assert '"bdl"' in stray.message
     assert notice(table, "infinite").rows == [4]
-    assert table.summary().columns[0].missing == 3
-    assert fixed(table, "stray_text", 1).dataset().values[0, 0] == 0.005
+    assert table.summary().columns[0].missing == 2
+    assert table.reread({"at_limit": "half"}).dataset().values[0, 0] == 0.005
 
 
 @pytest.mark.parametrize("code", [-999, -7999, 9999, -9, 999.9])

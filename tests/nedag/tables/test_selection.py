@@ -84,7 +84,7 @@ def test_conditions_mark_what_they_set(read, notice):
     assert dataset.drawn == table.variables()
     assert dataset.names == ["mouse", "organ", "mass", "u", "v", "diet"]
     assert dataset.variables[-1] == Variable(
-        "diet", "categorical", ("fat", "lean", "chow"), None, True
+        "diet", "categorical", ("fat", "lean", "chow"), None, True, role="condition"
     )
     fat = np.array(MICE["diet"]) == "fat"
     np.testing.assert_array_equal(dataset.intervened, np.outer(fat, [0, 0, 1, 1, 0, 0]))

@@ -21,6 +21,7 @@ class Column:
 
     A number keeps its word only where the spelling may matter, as in "007". `unit` was dropped
     from the cells, while the file gives `title`, `stated_unit` and the `order` of levels apart.
+    Where `limits` is not NaN, the number stands in for a cell such as "<1.7".
     """
 
     name: str
@@ -34,6 +35,7 @@ class Column:
     title: str = ""
     stated_unit: str = ""
     order: tuple[str, ...] = ()
+    limits: Floats | None = None
 
     @cached_property
     def is_number(self) -> Bools:
@@ -94,7 +96,8 @@ class Column:
     def take(self, rows: Bools | Ints) -> "Column":
         """Some of its rows."""
         codes = None if self.codes is None else self.codes[rows]
-        return replace(self, numbers=self.numbers[rows], codes=codes)
+        limits = None if self.limits is None else self.limits[rows]
+        return replace(self, numbers=self.numbers[rows], codes=codes, limits=limits)
 
     def with_cell(self, rows: Bools, cell: str | None) -> "Column":
         """A copy in which these rows hold `cell`; None makes them missing."""

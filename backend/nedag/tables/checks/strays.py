@@ -7,9 +7,8 @@ import numpy as np
 
 from nedag.arrays import Ints
 from nedag.notices import Notice, listed
-from nedag.tables.remarks import Fixes, info, rows_text, warning
+from nedag.tables.remarks import info, rows_text, warning
 from nedag.tables.variables import Study
-from nedag.tables.variables.cleaning import limit_values
 from nedag.tables.variables.field import Field
 
 _INFINITY = re.compile(r"(?i)[-+−]?(?:inf|infinity|∞|1\.#inf0*)")
@@ -28,18 +27,6 @@ def stray_text(study: Study) -> Iterator[Notice]:
             )
             yield warning("unlisted_levels", message, [field.name], rows=rows)
     mixed = [field for field in study.used if field.measured and field.column.text_counts]
-    limited = [f.name for f in mixed if limit_values(f.column.text_counts, "limit")]
-    if len(limited) > 1:
-        yield warning(
-            "beyond_limits",
-            f"{listed(limited)} have cells beyond a limit, such as <0.01, which count as missing. "
-            "That can weaken edges.",
-            limited,
-            {
-                "Use the limit in all columns": {"at_limit": "limit"},
-                "Use half the lower limit in all": {"at_limit": "half"},
-            },
-        )
     for field in mixed[:_MOST_NOTICES]:
         yield from _text_notices(field, study.row_numbers)
     if others := [field.name for field in mixed[_MOST_NOTICES:]]:
@@ -69,19 +56,8 @@ def _text_notices(field: Field, row_numbers: Ints) -> Iterator[Notice]:
             continue
         rows = row_numbers[field.column.has_word(words)].tolist()
         examples = listed([f'"{word[:40]}"' for word in words], 4)
-        fixes = _limit_fixes(field.name, words)
         message = (
             f"{field.name} holds numbers, but is {what} in {rows_text(rows)}: {examples}. "
             "Those cells count as missing."
         )
-        bias = " Leaving out values beyond a limit can weaken edges." if fixes else ""
-        yield warning(code, message + bias, [field.name], fixes, rows)
-
-
-def _limit_fixes(name: str, words: list[str]) -> Fixes:
-    """Offer the two usual stand-ins for a reading such as "<0.01"."""
-    choices = {"Use the limit": "limit", "Use half the lower limit": "half"}
-    changes = {label: limit_values(words, rule) for label, rule in choices.items()}
-    if changes["Use half the lower limit"] == changes["Use the limit"]:
-        del changes["Use half the lower limit"]
-    return {label: {"replace": {name: cells}} for label, cells in changes.items() if cells}
+        yield warning(code, message, [field.name], rows=rows)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
 from nedag.notices import Notice, listed
 from nedag.tables.cells.column import Column, Columns
 from nedag.tables.numbers import number_text, spelled_number
@@ -12,6 +14,7 @@ from nedag.tables.reading import Reading
 from nedag.tables.remarks import info
 from nedag.tables.shapes import is_missing
 from nedag.tables.variables.kinds import holds_numbers
+from nedag.tobit import beyond_limits
 
 
 def cleaned(source: Columns, reading: Reading) -> Columns:
@@ -22,11 +25,6 @@ def cleaned(source: Columns, reading: Reading) -> Columns:
     marked, limited = [], {}
     for column in source.columns:
         column = _replaced(column, reading.replace.get(column.name, {}), notices)
-        if reading.at_limit and (limits := limit_values(column.text_counts, reading.at_limit)):
-            changed = _with_cells(column, limits)
-            if holds_numbers(changed) and column.distinct_numbers > 2:
-                limited[column.name] = sum(column.text_counts[word] for word in limits)
-                column = changed
         if codes := [*reading.missing, *reading.missing_in.get(column.name, [])]:
             rows = column.equals(codes)
             coded[column.name] = int(rows.sum())
@@ -36,14 +34,19 @@ def cleaned(source: Columns, reading: Reading) -> Columns:
             marks.update(shown)
             marked += [column.name] if shown else []
             column = column.with_cell(column.has_word(found), None)
+        if (changed := _within_limits(column, reading.at_limit)) is not column:
+            limited[column.name] = int(changed.is_number.sum() - column.is_number.sum())
+            column = changed
         title = reading.labels.get(column.name, column.title)
         unit = reading.units.get(column.name, column.unit or column.stated_unit)
         same = (title, unit) == (column.title, column.stated_unit)
         columns.append(column if same else replace(column, title=title, stated_unit=unit))
     if limited:
-        how = (
-            "half the lower limit, or the upper one" if reading.at_limit == "half" else "the limit"
-        )
+        how = {
+            None: "values beyond it",
+            "limit": "the limit",
+            "half": "half the lower limit, or the upper one",
+        }[reading.at_limit]
         where = listed([f"{name} ({count:,})" for name, count in limited.items()])
         message = f"Cells beyond a limit, such as <0.01, count as {how} in {where}."
         notices.append(info("at_limit", message, limited, {"Undo": {"at_limit": None}}))
@@ -68,6 +71,26 @@ def limit_values(words: Iterable[str], rule: str) -> dict[str, str]:
             halved = rule == "half" and word[0] in "<≤" and limit > 0
             values[word] = number_text(limit / 2 if halved else limit)
     return values
+
+
+def _within_limits(column: Column, rule: str | None) -> Column:
+    """Cells such as "<1.7" as numbers: by the rule, or else the mean of what lies beyond."""
+    if not (cells := limit_values(column.text_counts, rule or "limit")):
+        return column
+    changed = _with_cells(column, cells)
+    if not holds_numbers(changed) or column.distinct_numbers <= 2:
+        return column
+    if rule:
+        return changed
+    limits = np.where(column.has_word(cells), changed.numbers, np.nan)
+    below = column.has_word(word for word in cells if word[0] in "<≤")
+    numbers, seen = column.numbers.copy(), changed.is_number
+    sides = np.where(np.isnan(limits), numbers, np.where(below, -np.inf, np.inf))
+    numbers[seen] = beyond_limits(sides[seen], limits[seen])
+    # Amounts stay above 0, so that they have a logarithm.
+    if (changed.numbers[seen] > 0).all():
+        numbers = np.where(numbers <= 0, limits / 2, numbers)
+    return replace(changed, numbers=numbers, limits=limits)
 
 
 def _with_cells(column: Column, cells: dict[str, str]) -> Column:

@@ -32,7 +32,7 @@ def add_experiments(study: Study) -> Study:
     """The step for `condition`, which may shift any variable, and so becomes context."""
     if (condition := study.role("condition")) is None:
         return study
-    study, groups = study.changed(*_notices(study, condition)), as_context(condition)
+    study, groups = study.changed(*_notices(study, condition)), as_context(condition, "condition")
     if len(groups.levels) > limits.MAX_LEVELS:
         message = (
             f"{condition.name} has more than {limits.MAX_LEVELS} conditions, so each is taken to "

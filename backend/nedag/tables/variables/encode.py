@@ -8,7 +8,7 @@ from nedag.errors import NedagError
 from nedag.notices import listed
 from nedag.tables import limits
 from nedag.tables.cells.column import Column, count_distinct
-from nedag.tables.reading import Reading
+from nedag.tables.reading import Reading, Role
 from nedag.tables.remarks import refusal
 from nedag.tables.variables.field import USABLE, Field
 from nedag.tables.variables.kinds import guess_kind, holds_numbers
@@ -39,12 +39,12 @@ def encode(column: Column, reading: Reading) -> Field:
     return Field(column, kind, column.numbers, reason=reason)
 
 
-def as_context(column: Column) -> Field:
+def as_context(column: Column, role: Role) -> Field:
     """The groups of a column, to adjust for. The rows that name none are a group too."""
     named = column.with_cell(~column.present, "(not given)")
     keys, first_rows = named.levels()
     levels = tuple(named.label(row) or "" for row in first_rows.tolist())
-    return Field(column, "categorical", keys.astype(float), levels)
+    return Field(column, "categorical", keys.astype(float), levels, role=role)
 
 
 def _refusal(column: Column, problem: str) -> NedagError:

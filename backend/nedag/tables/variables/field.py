@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from nedag.arrays import Bools, Floats, Ints
-from nedag.dataset import Transform, Variable, VariableKind
+from nedag.dataset import ContextRole, Transform, Variable, VariableKind
 from nedag.tables.cells.column import Column, count_distinct
 from nedag.tables.reading import Kind, Role
 
@@ -19,7 +19,8 @@ class Field:
     """`values` holds the column's numbers, or its level numbers where `levels` names them.
 
     `derived` stands in for the transformed values where a step made them from more than
-    `values`, as averaging logarithms does. `wild` marks cells that count as missing.
+    `values`, as averaging logarithms does. `wild` marks far outliers. A follow-up time has its
+    `status`, from the column `event`.
     """
 
     column: Column
@@ -36,6 +37,8 @@ class Field:
     lag: int = 0
     of: str = ""
     steady: bool = False
+    event: str = ""
+    status: Ints | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
@@ -75,7 +78,7 @@ class Field:
 
     def take(self, rows: Bools | Ints) -> "Field":
         """Some of its rows. A category forgets the levels that they lack."""
-        arrays = {"values": self.values, "derived": self.derived, "wild": self.wild}
+        arrays = {name: getattr(self, name) for name in ("values", "derived", "wild", "status")}
         cut: dict[str, Any] = {name: a[rows] for name, a in arrays.items() if a is not None}
         taken = replace(self, column=self.column.take(rows), **cut)
         if self.kind != "categorical":
@@ -89,7 +92,7 @@ class Field:
         if self.used and self.distinct < 2:
             reason = "It has one value in the rows that are used."
             return Field(self.column, "constant", self.column.numbers, reason=reason)
-        two = self.kind == "numeric" and self.distinct == 2
+        two = self.kind == "numeric" and self.distinct == 2 and not self.event
         return replace(self, kind="binary") if two else self
 
     def variable(self, context: bool = False) -> Variable:
@@ -106,6 +109,8 @@ class Field:
             lag=self.lag,
             of=self.of,
             steady=self.steady,
+            role=cast(ContextRole, self.role) if context else None,
+            event=self.event,
         )
 
 

@@ -66,8 +66,5 @@ def keep_complete_rows(study: Study) -> Study:
         message = "No row is complete. Keep the rows with gaps, or leave out the gappiest columns."
         raise refusal("no_rows", message, undo)
     message = f"Using only the {rows.sum():,} complete rows of {len(rows):,}."
-    return study.changed(
-        info("complete_rows", message, fixes=undo, rows=study.row_numbers[~rows]),
-        fields=[field.take(rows).rechecked() for field in study.fields],
-        row_numbers=study.row_numbers[rows],
-    )
+    notice = info("complete_rows", message, fixes=undo, rows=study.row_numbers[~rows])
+    return study.take(rows).changed(notice)

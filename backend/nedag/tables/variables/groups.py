@@ -20,7 +20,7 @@ def adjust_for_batches(study: Study) -> Study:
     batches = [field for field in study.fields if field.role == "batch"]
     undo, context = {"Adjust for no batch": {"batch": None}}, []
     for field in batches:
-        groups = as_context(field.column)
+        groups = as_context(field.column, "batch")
         codes = is_whole(field.values) and 3 * len(groups.levels) <= len(field.values)
         if field.measured and not (codes and len(groups.levels) <= MOST_GROUPS):
             context.append(field)
@@ -58,10 +58,8 @@ def adjust_for_subjects(study: Study) -> Study:
         f"Each of {count:,} subjects ({column.name}) had its own offsets, so edges rest on "
         "changes within subjects."
     )
-    context, absorbed = (
-        [Field(column, "categorical", groups.astype(float), tuple(map(str, range(count))))],
-        0,
-    )
+    levels, absorbed = tuple(map(str, range(count))), 0
+    context = [Field(column, "categorical", groups.astype(float), levels, role="subject")]
     if count > MOST_GROUPS:
         varying = [f for f in fields if f.used and not f.steady and f.kind != "categorical"]
         means = {
@@ -69,7 +67,7 @@ def adjust_for_subjects(study: Study) -> Study:
             for f in varying
         }
         context, absorbed = (
-            [Field(Column(name, x), "numeric", x) for name, x in means.items()],
+            [Field(Column(name, x), "numeric", x, role="subject") for name, x in means.items()],
             count,
         )
         said += " With so many subjects, the offsets were taken from their means."

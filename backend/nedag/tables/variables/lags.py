@@ -34,7 +34,7 @@ def add_lags(study: Study) -> Study:
         steps = counted(lags, "step")
         message = f"Hardly any row has {steps} of {clock.name} before it. Look back less far."
         raise refusal("invalid_reading", message, _UNDO)
-    changing = [f for f in study.used if not (subject and is_steady(f, groups))]
+    changing = [f for f in study.used if not (f.event or (subject and is_steady(f, groups)))]
     lagged = [_copy(f, rows[kept], lag) for lag, rows in enumerate(sources, 1) for f in changing]
     if clash := {field.name for field in lagged} & {field.name for field in study.fields}:
         message = f"The table has a column called {min(clash)} already. Rename or remove it."

@@ -7,6 +7,7 @@ from nedag.dataset import Dataset
 from nedag.tables.variables.conditions import experiment_masks
 from nedag.tables.variables.study import Study
 from nedag.tables.variables.subjects import subject_numbers
+from nedag.tables.variables.survey import survey_design
 
 
 def to_dataset(study: Study) -> Dataset:
@@ -22,6 +23,7 @@ def to_dataset(study: Study) -> Dataset:
     fields = [*study.used, *study.lagged]
     subject, (intervened, acted_on) = study.role("subject"), experiment_masks(study)
     calm = np.zeros(len(study.row_numbers), dtype=bool)
+    weights, strata, clusters = survey_design(study)
     return Dataset(
         variables=(*(f.variable() for f in fields), *(f.variable(True) for f in study.context)),
         values=np.column_stack([field.transformed() for field in (*fields, *study.context)]),
@@ -30,6 +32,16 @@ def to_dataset(study: Study) -> Dataset:
         intervened=widened(intervened),
         acted_on=widened(acted_on),
         wild=widened(np.column_stack([calm if f.wild is None else f.wild for f in fields])),
+        status=next((f.status for f in fields if f.event), None),
+        weights=weights,
+        strata=strata,
+        clusters=clusters,
+        limits={
+            f.name: f.variable().transformed(f.column.limits)
+            for f in fields
+            if f.column.limits is not None and f.measured and f.derived is None
+        },
+        shares={f.name: f.values for f in study.used if f.name in study.reading.composition},
         rows_in_table=len(study.source.row_numbers),
         design=study.design,
         hidden_factors=study.reading.hidden_factors,

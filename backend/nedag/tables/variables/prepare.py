@@ -10,10 +10,12 @@ from nedag.tables.variables import (
     conditions,
     copies,
     filters,
+    follow_up,
     groups,
     lags,
     selection,
     subjects,
+    survey,
     transforms,
     wild,
 )
@@ -29,8 +31,10 @@ _COLUMN_STEPS = (
     copies.drop_copies,
 )
 _ROW_STEPS = (
+    survey.note_survey,
     filters.keep_complete_rows,
     subjects.average_subjects,
+    follow_up.join_follow_up,
     composition.take_log_ratios,
     computed.mark_computed,
     wild.mark_wild,

@@ -13,16 +13,27 @@ from nedag.tables.reading import Reading
 from nedag.tables.remarks import info, refusal, warning
 from nedag.tables.variables.study import Study
 
+_WHY_NO_VARIABLE = {
+    "subject": "It names each row's subject.",
+    "condition": "It names each row's condition.",
+    "time": "It gives each row's time.",
+    "batch": "Every variable is adjusted for it.",
+    "event": "It says how each follow-up ended.",
+    "weights": "It holds the survey's weights.",
+    "strata": "It names the survey's strata.",
+    "clusters": "It names the survey's clusters.",
+}
+
 
 def settle_names(
     reading: Reading, names: list[str], forget_unknown: bool
 ) -> tuple[Reading, list[Notice]]:
     """Refuse, or forget, the overrides of columns that the table does not have."""
-    roles = Counter(
-        filter(None, [reading.subject, reading.condition, reading.time, *{*reading.batch}])
-    )
+    # A subject or a batch may also be the unit that a survey sampled.
+    roles = Counter(name for name, role in reading.roles() if role not in ("strata", "clusters"))
+    roles.update([reading.follow_up.time] if reading.follow_up else [])
     if twice := [name for name, count in roles.items() if count > 1]:
-        message = f"{twice[0]} has two roles, of subject, condition, time and batch. Choose one."
+        message = f"{twice[0]} has two roles in the study's design. Choose one."
         raise refusal("invalid_reading", message)
     known = set(names)
     unknown = [name for name in reading.named_columns() if name not in known]
@@ -62,15 +73,10 @@ def choose_columns(study: Study) -> Study:
     chosen, level_of = [], {m: name for name, group in reading.one_hot.items() for m in group}
     if picked is not None:
         picked |= {name for member, name in level_of.items() if member in picked}
+    roles = dict(sorted(reading.roles(), key=lambda pair: pair[1] not in ("strata", "clusters")))
     for field in study.fields:
-        if field.name == reading.subject:
-            field = replace(field, role="subject", reason="It names each row's subject.")
-        elif field.name == reading.condition:
-            field = replace(field, role="condition", reason="It names each row's condition.")
-        elif field.name == reading.time:
-            field = replace(field, role="time", reason="It gives each row's time.")
-        elif field.name in reading.batch:
-            field = replace(field, role="batch", reason="Every variable is adjusted for it.")
+        if role := roles.get(field.name):
+            field = replace(field, role=role, reason=_WHY_NO_VARIABLE[role])
         elif field.name in level_of:
             field = replace(field, reason=f"It is a level of {level_of[field.name]}.")
         elif field.used and not reading.use.get(field.name, picked is None or field.name in picked):

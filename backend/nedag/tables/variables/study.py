@@ -50,7 +50,8 @@ class Study:
 
     def role(self, role: str) -> Column | None:
         """The column that has this role, such as "subject"."""
-        return next((field.column for field in self.fields if field.role == role), None)
+        names = [name for name, has in self.reading.roles() if has == role]
+        return next((field.column for field in self.fields if field.name in names), None)
 
     def complete_rows(self) -> Bools:
         """The rows with a value for every variable."""
@@ -58,6 +59,11 @@ class Study:
         for used in self.used:
             complete &= used.present
         return complete
+
+    def take(self, rows: Bools) -> "Study":
+        """Some of its rows, before there is any context."""
+        fields = [field.take(rows).rechecked() for field in self.fields]
+        return replace(self, fields=fields, row_numbers=self.row_numbers[rows])
 
     def changed(self, *notices: Notice, **changes: Any) -> "Study":
         """The study after a step, with the notices that say what the step did."""

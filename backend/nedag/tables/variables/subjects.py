@@ -104,7 +104,7 @@ def _merged(field: Field, groups: Ints, first_rows: Ints) -> Field:
         return replace(first, reason=field.reason or "Its level varies within a subject.")
     return replace(
         first,
-        column=replace(field.column, numbers=means, codes=None),
+        column=replace(field.column, numbers=means, codes=None, limits=None),
         kind="binary" if count_distinct(means) == 2 else "numeric",
         values=means,
         levels=(),

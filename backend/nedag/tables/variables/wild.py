@@ -15,7 +15,7 @@ _MOST_NOTICES = 5
 
 
 def mark_wild(study: Study) -> Study:
-    """They count as missing, unless `keep_wild` names their column or `not_missing` their value."""
+    """The search pulls them in, unless `keep_wild` names their column."""
     reading, fields = study.reading, []
     for field in study.fields:
         wanted = field.used and field.kind == "numeric" and not reading.keep_wild.get(field.name)
@@ -26,7 +26,7 @@ def mark_wild(study: Study) -> Study:
     found = [field for field in fields if field.wild is not None]
     notices = [_notice(field, study.row_numbers) for field in found[:_MOST_NOTICES]]
     if names := [field.name for field in found[_MOST_NOTICES:]]:
-        message = f"Values far outside the others count as missing in {listed(names)} too."
+        message = f"The search pulls in far outliers of {listed(names)} too."
         fixes = {"They are values": {"keep_wild": dict.fromkeys(names, True)}}
         notices.append(warning("wild_cells", message, names, fixes))
     return study.changed(*notices, fields=fields)
@@ -58,7 +58,8 @@ def _notice(field: Field, row_numbers: Ints) -> Notice:
         "wild_cells",
         f"{field.name} has {'a value' if one else f'{len(cells):,} values'} far outside its other "
         f"values: {listed(cells, 5)}. So that a few outliers cannot decide the graph, "
-        f"{'it is' if one else 'they are'} treated as missing. Correct any typing error.{hint}",
+        f"the search pulls {'it' if one else 'them'} in. Effects use every value. "
+        f"Correct any typing error.{hint}",
         [field.name],
         {"It is a value" if one else "They are values": {"keep_wild": {field.name: True}}},
         rows,
