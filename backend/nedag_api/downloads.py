@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from fastapi import Response
 
-from nedag.formats import Download
+from nedag.formats.exporting import Download
 
 # For a route's decorator: the answer is a file, not JSON.
 A_FILE: dict[str, Any] = {

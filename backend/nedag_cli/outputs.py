@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nedag.errors import NedagError
-from nedag.formats import RESULT_FORMATS, export_result
+from nedag.formats.exporting import RESULT_FORMATS, export_result
 from nedag.notices import listed
 from nedag.result import Result
 from nedag_cli.inputs import tell

@@ -3,7 +3,7 @@ from io import BytesIO
 import networkx as nx
 import pytest
 
-from nedag.formats import RESULT_FORMATS
+from nedag.formats.exporting import RESULT_FORMATS
 from tests.support.site import chain_csv, refusal
 
 DOSE, LEVEL, EFFECT, NOISE = NAMES = ("TNFα/IL-6", "R&D?", 'a "b"', "<i>=1+1</i>")

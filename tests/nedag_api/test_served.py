@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from nedag.examples import load_example
-from nedag.formats import RESULT_FORMATS
+from nedag.formats.exporting import RESULT_FORMATS
 from tests.support.processes import has_loaded
 from tests.support.server import Server
 from tests.support.site import PASSWORD, chain_csv

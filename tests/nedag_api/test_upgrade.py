@@ -9,7 +9,7 @@ from alembic import command
 from alembic.config import Config as AlembicConfig
 from sqlalchemy import MetaData, create_engine
 
-from nedag.formats import RESULT_FORMATS
+from nedag.formats.exporting import RESULT_FORMATS
 from nedag_store.config import Config
 from nedag_store.database import MIGRATIONS
 from tests.support.site import PASSWORD, PUBLIC_URL, Site
@@ -36,7 +36,8 @@ def copy_to_postgres(file, revision, url):
 
 
 def assert_it_answers_as_it_did(client, project, expected):
-    for key in ("name", "knowledge", "positions"):
+    assert project["knowledge"].items() >= expected["project"]["knowledge"].items()
+    for key in ("name", "positions"):
         assert project[key] == expected["project"][key]
     dataset = client.call("GET", f"/datasets/{project['dataset']['id']}")
     assert (dataset["rows"], dataset["reading"]["missing"]) == (80, ["-999"])

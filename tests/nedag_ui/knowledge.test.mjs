@@ -31,6 +31,7 @@ function* randomEdits() {
         () => edge && edits.removeEdges(draft, [edge]),
         () => edge && !state.links.size && edits.reverseEdges(draft, [edge]),
         () => edge && edits.setConfidence(draft, [edge], random(10) / 10),
+        () => edits.setSelected(draft, [source], !random(2)),
         () => edits.addTier(draft),
         () => tier && edits.changeTier(draft, tier, { name: `t${step}`, closed: !random(2) }),
         () => tier && edits.removeTier(draft, tier),
@@ -55,6 +56,7 @@ test("the operations between two states lead from one to the other", () => {
     const reached = layout.arrange(applied(before, operationsBetween(before, after)));
     assert.deepEqual(model.toKnowledge(reached), model.toKnowledge(after));
     assert.deepEqual([reached.order, reached.tiers], [after.order, after.tiers]);
+    assert.deepEqual(reached.selected, after.selected);
   }
 });
 

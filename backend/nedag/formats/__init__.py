@@ -2,23 +2,16 @@
 
 from nedag.formats.aliases import read_aliases
 from nedag.formats.exporting import (
-    KNOWLEDGE_FORMATS,
     RESULT_FORMATS,
-    Download,
     export_knowledge,
     export_result,
     filter_result,
 )
 from nedag.formats.importing import import_knowledge
 from nedag.formats.reference import compare_with_graph_file
-from nedag.formats.settling import Imported, Unmatched
 
 __all__ = [
-    "KNOWLEDGE_FORMATS",
     "RESULT_FORMATS",
-    "Download",
-    "Imported",
-    "Unmatched",
     "compare_with_graph_file",
     "export_knowledge",
     "export_result",

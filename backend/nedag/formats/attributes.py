@@ -20,6 +20,7 @@ _PARTS = {
     "signs": "signs",
     "undirected": "undirected guesses",
     "hidden": "unmeasured causes",
+    "selected": "selection nodes",
 }
 
 

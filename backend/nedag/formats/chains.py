@@ -1,10 +1,13 @@
 """Join measured variables through unmeasured ones: a file's latent nodes, or a pathway's steps."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
+
+import networkx as nx
 
 from nedag.formats.draft import Link
 from nedag.formats.relations import Relation
+from nedag.knowledge.model import Selection
 
 Steps = dict[str, list[tuple[str, Relation]]]
 Real = Mapping[str, list[str]]
@@ -46,6 +49,31 @@ def confounded(links: Iterable[Link], real: Real, latent: set[str]) -> Iterator[
             yield Link(left, right, hidden)
 
 
+def selections(
+    links: Sequence[Link], real: Real, latent: set[str], selected: Iterable[str]
+) -> Iterator[Selection]:
+    """What bears on each selection node. Those that share an unmeasured cause act as one.
+
+    A node that is a variable keeps its edges, and the rows are selected on its value.
+    """
+    nodes = [name for name in dict.fromkeys(selected) if not real[name]]
+    for name in dict.fromkeys(selected):
+        yield from (Selection(name=variable, causes=[variable]) for variable in real[name])
+    if not nodes:
+        return
+    ends = {**real, **{name: [name] for name in nodes}}
+    links = [*links, *chained(links, ends, latent, len(latent)), *confounded(links, ends, latent)]
+    effects, shared = _steps(links, "arrow"), _steps(links, "hidden")
+    joined = nx.Graph({a: [b for b, _ in shared.get(a, ()) if b in nodes] for a in nodes})
+    for group in nx.connected_components(joined):
+        causes, hidden = (
+            [v for name in steps if any(to in group for to, _ in steps[name]) for v in real[name]]
+            for steps in (effects, shared)
+        )
+        if causes or hidden:
+            yield Selection(name=" and ".join(sorted(group)), causes=causes, hidden=hidden)
+
+
 def _steps(links: Iterable[Link], form: str) -> Steps:
     steps: Steps = {}
     for sources, targets, relation in links:
@@ -53,7 +81,7 @@ def _steps(links: Iterable[Link], form: str) -> Steps:
             for source in sources:
                 for target in targets:
                     steps.setdefault(source, []).append((target, relation))
-                    if form == "undirected":
+                    if form != "arrow":
                         steps.setdefault(target, []).append((source, relation))
     return steps
 

@@ -1,7 +1,7 @@
 """Write Graphviz's DOT, and DAGitty's dialect of it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -54,6 +54,7 @@ def write_dagitty(result: Result, positions: Positions) -> tuple[str, list[Notic
         options = _options(flat(edge, "source", "target"))
         lines.append(f"{_arrow(spelled, edge.source, edge.target)} {options}")
     lines += [_arrow(spelled, *pair, "<->") for pair in result.graph.knowledge.hidden]
+    lines += _selections(result.graph.knowledge, spelled)
     return "\n".join(["dag {", *lines, "}\n"]), renaming_notices(spelled, "DAGitty")
 
 
@@ -73,9 +74,19 @@ def write_dagitty_knowledge(knowledge: Knowledge, names: Sequence[str]) -> tuple
         lines += [f'{_arrow(spelled, *pair)} [kind="{kind}"]' for pair in getattr(knowledge, kind)]
     lines += [_arrow(spelled, *pair, "--") for pair in knowledge.undirected]
     lines += [_arrow(spelled, *pair, "<->") for pair in knowledge.hidden]
+    lines += _selections(knowledge, spelled)
     text = "\n".join(["pdag {" if knowledge.undirected else "dag {", *lines, "}\n"])
     lost = left_out(knowledge, "DAGitty", ("forbidden", "tiers", "confidence", "signs"))
     return text, [*renaming_notices(spelled, "DAGitty"), *lost]
+
+
+def _selections(knowledge: Knowledge, spelled: Mapping[str, str]) -> Iterator[str]:
+    for selection in knowledge.selected:
+        node = _quoted(for_dagitty(selection.name))
+        causes = [name for name in selection.causes if name != selection.name]
+        yield f"{node} [selected]"
+        yield from (f"{_quoted(spelled[name])} -> {node}" for name in causes)
+        yield from (f"{_quoted(spelled[name])} <-> {node}" for name in selection.hidden)
 
 
 def _arrow(spelled: Mapping[str, str], source: str, target: str, sign: str = "->") -> str:

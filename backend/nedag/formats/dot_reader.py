@@ -46,6 +46,7 @@ def read_dot(text: str, draft: Draft) -> None:
 
     name_of = {node: node if draft.knows(node) else parser.labels.get(node, node) for node in nodes}
     draft.latent.update(name_of[node] for node in parser.latent)
+    draft.selected += (name_of[node] for node in parser.selected)
     link_edges(name_of, parser.edges, draft)
 
 
@@ -67,6 +68,7 @@ class _Parser:
     def __init__(self, text: str, start: int) -> None:
         self.edges: list[GraphEdge] = []
         self.latent: set[str] = set()
+        self.selected: list[str] = []
         self.labels: dict[str, str] = {}
         self.end = start
         self._text = text
@@ -132,6 +134,8 @@ class _Parser:
                 self.labels[first.text] = options["label"]
             if options.keys() & {"latent", "unobserved", "l", "u"}:
                 self.latent.update(groups[0])
+            if options.keys() & {"selected", "s"}:
+                self.selected += groups[0]
         options = self._edge_defaults | options
         said = {key: options[key] for key in _MEANINGFUL if key in options}
         for left, written, right in zip(groups, connectors, groups[1:], strict=False):

@@ -40,7 +40,10 @@ def shortened(text: str) -> str:
 
 
 class Draft:
-    """`latent` names are declared unmeasured. A `database` is not written for this table."""
+    """`latent` names are declared unmeasured, and `selected` ones decided which rows there are.
+
+    A `database` is not written for this table.
+    """
 
     def __init__(self, matcher: Matcher) -> None:
         self.matcher = matcher
@@ -49,6 +52,7 @@ class Draft:
         self.tiers: list[Tier] = []
         self.mentioned: dict[str, None] = {}
         self.latent: set[str] = set()
+        self.selected: list[str] = []
         self.database = False
         self.notices: list[Notice] = []
         self._steps = 0

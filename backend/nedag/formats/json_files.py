@@ -112,6 +112,10 @@ def _read_knowledge(knowledge: Knowledge, draft: Draft) -> None:
         )
     for a, b in knowledge.hidden:
         draft.link([a], [b], Relation("hidden", "initial"))
+    for selection in knowledge.selected:
+        draft.selected.append(node := selection.name)
+        draft.link([name for name in selection.causes if name != node], [node])
+        draft.link(selection.hidden, [node], Relation("hidden"))
     closed = set(knowledge.no_edges_within_tiers)
     if not closed <= set(range(len(knowledge.tiers))):
         raise unreadable("no_edges_within_tiers names a tier that is not there. Count from 0.")

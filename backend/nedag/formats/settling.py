@@ -1,11 +1,10 @@
 """Turn what a file states into knowledge about the table, and account for the rest."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from operator import not_
 
 from pydantic import BaseModel, Field
 
-from nedag.formats.chains import chained, confounded
+from nedag.formats.chains import chained, confounded, selections
 from nedag.formats.draft import Draft, Link, shortened, unreadable
 from nedag.formats.gathering import Gathering, PlainKind
 from nedag.knowledge import Knowledge
@@ -23,7 +22,7 @@ class Unmatched(BaseModel):
     name: str
     suggestions: list[str]
     likely: str | None = Field(
-        None, exclude_if=not_, description="The one that differs only in case or punctuation."
+        None, description="The one that differs only in case or punctuation."
     )
 
 
@@ -45,10 +44,11 @@ def settle(
     """Edges of no stated kind are `plain`, or else `assumed`. `via` is as in `import_knowledge`."""
     matcher = draft.matcher
     real = {name: matcher.match(name) for name in draft.mentioned}
-    latent = {name for name in draft.latent if not real[name]}
+    latent = {name for name in draft.latent - {*draft.selected} if not real[name]}
     if len(latent) > _MOST_LATENT:
         raise unreadable(f"It has more than {_MOST_LATENT} latent nodes. Remove some.")
-    strange = [name for name in real if not real[name] and name not in latent]
+    declared = {*latent, *draft.selected}
+    strange = [name for name in real if not real[name] and name not in declared]
     many = len(strange) > max(_MOST_ASKED, len(matcher.variables))
     if database := draft.database or many or via > 0:
         real |= {name: matcher.alike(name) for name in strange}
@@ -66,6 +66,7 @@ def settle(
     for link in longer:
         gathering.add(link)
     knowledge = gathering.knowledge(draft.tiers)
+    knowledge.selected = list(selections(draft.links, real, latent, draft.selected))
 
     imported = Imported(knowledge=knowledge, format=format, unmatched=[], notices=[])
     if database:
@@ -89,6 +90,12 @@ def settle(
         imported.notices.append(Notice(code="chained", message=message))
     imported.notices += [*_readings(real, latent, matcher.aliases), *gathering.notices()]
     imported.notices += draft.notices
+    for selection in knowledge.selected:
+        message = (
+            f'The file says that the rows were selected on "{shortened(selection.name)}", and so '
+            f"on {listed(selection.causes + selection.hidden)}. Effects allow for that."
+        )
+        imported.notices.append(Notice(code="selected", message=message))
     if gathering.plain_edges and plain is None:
         why = "a guess that the data may overrule" if assumed == "initial" else "by its name"
         message = (

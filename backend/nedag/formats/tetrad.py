@@ -42,7 +42,7 @@ def write_tetrad(knowledge: Knowledge, names: Sequence[str]) -> tuple[str, list[
             "of yours. The JSON export keeps them."
         )
         notices.append(Notice(code="initial_left_out", message=message, level="warning"))
-    notices += left_out(knowledge, "Tetrad", ("undirected", "hidden", "signs"))
+    notices += left_out(knowledge, "Tetrad", ("undirected", "hidden", "signs", "selected"))
     return "\n".join([*lines, ""]), notices
 
 

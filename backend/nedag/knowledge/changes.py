@@ -10,6 +10,7 @@ from nedag.knowledge.facts import Facts, Key
 from nedag.notices import listed
 
 _KINDS = {"required": "required", "initial": "guessed", "forbidden": "forbidden"}
+_BEARINGS = {"causes": "an effect of", "hidden": "an effect of an unmeasured cause of"}
 
 
 class Change(BaseModel):
@@ -69,6 +70,8 @@ class _Wording:
                 return {kind: f"{_KINDS[kind]} {source} → {target}" for kind in value}
             case ("home", name):
                 return {tier: f"{name} in {self._tier(tier)}" for tier in value}
+            case ("selected", node, name):
+                return {how: f"{_BEARINGS[how]} {name} on {node} (selection)" for how in value}
             case ("undirected", a, b):
                 phrase = f"a guessed link of {a} and {b}"
             case ("hidden", a, b):

@@ -4,6 +4,7 @@
 ("confidence", source, target)  a probability
 ("signs", source, target)       1 or -1
 ("hidden", a, b)                True, with the names sorted; likewise "undirected"
+("selected", node, variable)    "causes", "hidden" or both: how it bears on a selection node
 ("tier", id)                    True; written again by every change that relies on the tier
 ("rank", id)                    tiers lie in the order of their ranks
 ("name", id), ("closed", id)    a tier's name; True if it allows no edges inside
@@ -12,15 +13,17 @@
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
-from nedag.knowledge.model import Knowledge
+from nedag.knowledge.model import Knowledge, Selection
 
 Key = tuple[str, ...]
 
 KINDS = ("required", "initial", "forbidden")
 LINKS = ("hidden", "undirected")
 DETAILS = ("confidence", "signs")
+BEARINGS = ("causes", "hidden")
 
 
 class Facts:
@@ -48,6 +51,9 @@ class Facts:
         for detail in DETAILS:
             for source, target, value in getattr(knowledge, detail):
                 facts[detail, source, target] = value
+        for selection, bearing in product(knowledge.selected, BEARINGS):
+            for name in getattr(selection, bearing):
+                facts.add(("selected", selection.name, name), bearing)
         ranks = ranks or {str(index): index for index in range(len(knowledge.tiers))}
         names, closed = dict(enumerate(knowledge.tier_names)), set(knowledge.no_edges_within_tiers)
         for index, (tier, members) in enumerate(zip(ranks, knowledge.tiers, strict=True)):
@@ -102,9 +108,14 @@ class Facts:
         for (name,), homes in self.each("home"):
             for tier in filter(members.__contains__, homes):
                 members[tier].append(name)
+        selected: dict[str, Selection] = {}
+        for (node, name), bearings in self.each("selected"):
+            for bearing in bearings:
+                getattr(selected.setdefault(node, Selection(name=node)), bearing).append(name)
         names = [self["name", tier] or "" for tier in members]
         return Knowledge(
             **lists,
+            selected=list(selected.values()),
             tiers=list(members.values()),
             tier_names=names if any(names) else [],
             no_edges_within_tiers=[at for at, tier in enumerate(members) if self["closed", tier]],

@@ -1,6 +1,5 @@
 """What an expert knows before learning."""
 
-from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,6 +10,16 @@ Probability = Annotated[float, Field(ge=0, le=1)]
 USUAL_CONFIDENCE = 0.8
 # A guess stays a guess: enough evidence overrules even a confidence of 0 or 1.
 _LEAST_DOUBT = 0.001
+
+
+class Selection(BaseModel):
+    """A selection node: the table holds only rows that it let in. It need not be a column."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str = "being in the table"
+    causes: list[str] = Field([], description="The variables that act on it.")
+    hidden: list[str] = Field([], description="Those that share an unmeasured cause with it.")
 
 
 class Knowledge(BaseModel):
@@ -25,19 +34,17 @@ class Knowledge(BaseModel):
     tiers: list[list[str]] = []
     tier_names: list[str] = []
     no_edges_within_tiers: list[int] = []
-    # Written only when used, so that older releases can read all other knowledge.
     confidence: list[tuple[str, str, Probability]] = Field(
-        [], exclude_if=not_, description="The expert's probability for an initial edge."
+        [], description="The expert's probability for an initial edge."
     )
     hidden: list[Pair] = Field(
-        [], exclude_if=not_, description="Pairs that share an unmeasured cause, in either order."
+        [], description="Pairs that share an unmeasured cause, in either order."
     )
-    undirected: list[Pair] = Field(
-        [], exclude_if=not_, description="Guesses of an edge that may run either way."
-    )
+    undirected: list[Pair] = Field([], description="Guesses of an edge that may run either way.")
     signs: list[tuple[str, str, Literal[1, -1]]] = Field(
-        [], exclude_if=not_, description="Whether an edge's effect is expected to rise or fall."
+        [], description="Whether an edge's effect is expected to rise or fall."
     )
+    selected: list[Selection] = Field([], description="What decided which rows are in the table.")
 
     def guesses(self) -> dict[Pair, float]:
         """Each guessed edge with its probability, which lies strictly between 0 and 1.
@@ -66,5 +73,5 @@ class Knowledge(BaseModel):
     def names(self) -> list[str]:
         """Every variable that it mentions, once."""
         pairs = [*self.required, *self.forbidden, *self.initial, *self.undirected, *self.hidden]
-        groups = [*pairs, *self.tiers]
+        groups = [*pairs, *self.tiers, *(each.causes + each.hidden for each in self.selected)]
         return list(dict.fromkeys(name for group in groups for name in group))

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from nedag.formats import RESULT_FORMATS, export_result, filter_result
-from nedag.formats.exporting import NEEDING_MODEL
+from nedag.formats.exporting import NEEDING_MODEL, RESULT_FORMATS, export_result, filter_result
 from nedag_api.downloads import A_FILE, send
 from nedag_api.routes.results import fitted_model
 from nedag_api.services import AppServices, Body, Caller, Services, VisibleRun

@@ -8,9 +8,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from nedag.compare import compare_graphs
 from nedag.errors import invalid
-from nedag.formats import Imported, import_knowledge, read_aliases
+from nedag.formats import import_knowledge, read_aliases
 from nedag.formats.gathering import PlainKind
 from nedag.formats.reference import ComparisonView, compare_with_graph_file
+from nedag.formats.settling import Imported
 from nedag.knowledge.model import Pair
 from nedag.notices import Notice, listed
 from nedag.result import Result

@@ -30,6 +30,7 @@ _STYLES = {
     "edge": {"z-index": 1},
     'node[kind = "categorical"]': {"shape": "cut-rectangle", "background-color": "#eef1f4"},
     "node:selected": {"background-color": theme.ACCENT_SOFT},
+    "node.selecting": {"border-style": "double", "border-width": 5, "border-color": _HIDDEN},
     "edge.required": _line(theme.ACCENT, width=3, arrow_scale=1.1),
     "edge.initial": _line(
         _GUESS,

@@ -9,12 +9,12 @@ import pygraphviz
 import pytest
 
 from nedag.errors import NedagError
-from nedag.formats import (
+from nedag.formats import import_knowledge
+from nedag.formats.exporting import (
     RESULT_FORMATS,
     export_knowledge,
     export_result,
     filter_result,
-    import_knowledge,
 )
 from nedag.knowledge import Knowledge
 from nedag.result import Disagreement, Edge, NearMiss, Node, Question, Result, Stability

@@ -1,8 +1,10 @@
 """Every parser succeeds or raises our own error, and any name survives a round trip."""
 
 import json
-from itertools import pairwise
+import random
+from itertools import combinations, pairwise
 
+import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +12,8 @@ from hypothesis import strategies as st
 from nedag.errors import NedagError
 from nedag.formats import export_knowledge, export_result, import_knowledge
 from nedag.knowledge import Knowledge
+from nedag.knowledge.diagram import diagram_of
+from nedag.knowledge.facts import Facts
 from tests.support.results import made_up_result
 
 NAMES = ["a", "b", "IL-6", "c d"]
@@ -123,3 +127,35 @@ def test_any_names_survive_in_knowledge(format, names):
     )
     download = export_knowledge(knowledge, format, names)
     assert import_knowledge(download.content, "k.txt", names[::-1]).knowledge == knowledge
+
+
+def test_a_dag_with_latent_and_selection_nodes_keeps_its_d_separations():
+    names, latent, selected = list("abcd"), ["u", "v"], {"S", "T"}
+    for seed in range(60):
+        rng = random.Random(seed)
+        order = rng.sample([*names, *latent, *sorted(selected)], 8)
+        truth = nx.DiGraph([pair for pair in combinations(order, 2) if rng.random() < 0.27])
+        truth.add_nodes_from(order)
+        arrows = "; ".join(f"{a} -> {b}" for a, b in truth.edges)
+        text = f"dag {{ u [latent]; v [latent]; S [selected]; T [selected,latent]; {arrows} }}"
+        imported = import_knowledge(text.encode(), "k.dagitty", names)
+        assert not imported.unmatched
+        edited = Facts.of(imported.knowledge).knowledge()
+        for format in ("json", "dagitty"):
+            again = import_knowledge(export_knowledge(edited, format, names).content, "k", names)
+            graph, given = diagram_of(again.knowledge, names)
+            for a, b in combinations(names, 2):
+                c, d = set(names) - {a, b}
+                for known in (set(), {c}, {d}, {c, d}):
+                    expected = nx.is_d_separator(truth, a, b, known | selected)
+                    assert nx.is_d_separator(graph, a, b, known | given) == expected, text
+
+
+def test_a_selection_node_that_is_a_column_keeps_its_edges():
+    text = b"dag { ward [selected]; a -> ward; b -> ward }"
+    knowledge = import_knowledge(text, "k.txt", ["a", "b", "ward"]).knowledge
+    assert knowledge.initial == [("a", "ward"), ("b", "ward")]
+    assert [(each.name, each.causes) for each in knowledge.selected] == [("ward", ["ward"])]
+    for format in ("json", "dagitty"):
+        content = export_knowledge(knowledge, format).content
+        assert import_knowledge(content, "k.txt", ["a", "b", "ward"]).knowledge == knowledge

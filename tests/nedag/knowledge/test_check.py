@@ -105,10 +105,7 @@ def test_an_undirected_guess_counts_both_ways():
     assert knowledge.guesses() == {("a", "b"): 0.6, ("b", "a"): 0.6}
 
 
-def test_keys_that_the_first_release_lacks_are_written_only_when_used():
-    assert not {"confidence", "hidden", "undirected", "signs"} & set(
-        parse_knowledge({}).model_dump()
-    )
+def test_a_hidden_pair_counts_once():
     both_ways = parse_knowledge({"hidden": [["a", "b"], ["b", "a"]]})
     assert both_ways.model_dump()["hidden"] == [("b", "a")]
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from nedag.knowledge.edits.edges import RemoveEdge, SetEdge, SetInitial
+from nedag.knowledge.edits.edges import RemoveEdge, SetEdge, SetInitial, SetSelection
 from nedag.knowledge.edits.tiers import AddTier, ChangeTier, MoveTier, PutInTier, RemoveTier
 from nedag.knowledge.edits.whole import Clear, Include, Place, Rename
 
@@ -12,6 +12,7 @@ Edit = Annotated[
     SetEdge
     | RemoveEdge
     | SetInitial
+    | SetSelection
     | AddTier
     | ChangeTier
     | MoveTier

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from nedag.knowledge.facts import LINKS, Facts
-from nedag.knowledge.model import Pair, Probability
+from nedag.knowledge.model import Pair, Probability, Selection
 
 Kind = Literal["required", "initial", "forbidden", "undirected", "hidden"]
 ARROWS = ("required", "initial")
@@ -54,6 +54,19 @@ class RemoveEdge(BaseEdit):
 
     def apply(self, facts: Facts) -> None:
         remove(facts, (self.source, self.target), self.kind)
+
+
+class SetSelection(BaseEdit):
+    """Say how variables bear on a selection node, or with null that they do not."""
+
+    op: Literal["set_selection"]
+    name: str = Selection().name
+    names: list[str]
+    bearing: Literal["causes", "hidden"] | None
+
+    def apply(self, facts: Facts) -> None:
+        for variable in self.names:
+            facts["selected", self.name, variable] = [self.bearing] if self.bearing else None
 
 
 class SetInitial(BaseEdit):

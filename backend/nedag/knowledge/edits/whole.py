@@ -14,7 +14,7 @@ from nedag.knowledge.model import Knowledge
 Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
 Point = tuple[Coordinate, Coordinate]
 
-_ON_EDGES = ("edge", *LINKS, *DETAILS)
+_ON_EDGES = ("edge", *LINKS, *DETAILS, "selected")
 _ON_TIERS = ("name", "closed", "home")
 
 

@@ -61,6 +61,7 @@ export function makeCommands(editor) {
       })),
     setConfidence: (p) => store.edit(edits.setConfidence, graph.selection().edges, p),
     remove: () => store.edit(edits.removeEdges, graph.selection().edges),
+    setSelected: (on) => store.edit(edits.setSelected, graph.selection().names, on),
     moveToTier: (tier) => store.edit(edits.moveToTier, graph.selection().names, tier),
   };
 }

@@ -1,6 +1,6 @@
 /* Every way to change knowledge by hand. Each takes a draft copy of the state and alters it. */
 
-import { isGuess, LINKS, linkKey, newId, pairKey, tierOf } from "./model.mjs";
+import { isGuess, LINKS, linkKey, newId, pairKey, selectedOn, tierOf } from "./model.mjs";
 
 const pairsOf = ({ source, target, kind }) =>
   kind === "none" ? [pairKey(source, target), pairKey(target, source)] : [pairKey(source, target)];
@@ -56,6 +56,15 @@ export function reverseEdges(draft, edges) {
       take(pairKey(source, target), pairKey(target, source));
     }
   }
+}
+
+/** Say whether being in the table depends on these variables. */
+export function setSelected(draft, names, selected) {
+  const already = selectedOn(draft);
+  for (const key of draft.selected.keys())
+    if (!selected && names.includes(JSON.parse(key)[1])) draft.selected.delete(key);
+  for (const name of names.filter((each) => selected && !already.includes(each)))
+    draft.selected.set(pairKey("being in the table", name), true);
 }
 
 export function place(draft, name, position) {

@@ -1,7 +1,7 @@
 /* Draws the state on the Cytoscape canvas, and says what is selected there. */
 
 import { bend } from "../canvas/bend.mjs";
-import { confidenceIn, isDirected, isGuess, pairKey, shownEdges } from "./model.mjs";
+import { confidenceIn, isDirected, isGuess, pairKey, selectedOn, shownEdges } from "./model.mjs";
 
 const MOST_EDGES_TO_BEND = 1500;
 const CROWD = 30;
@@ -40,6 +40,7 @@ export class Graph {
       for (const element of this.own.filter((each) => isGuess(each.data("edge"))))
         element.data("confidence", confidenceIn(state, element.data("edge")));
     });
+    this.mark("selecting", this.named(selectedOn(state)));
     this.suggest(this.#suggested);
   }
 

@@ -4,6 +4,7 @@
  *   edges       pairKey(source, target) -> kinds (more than one only in a conflict)
  *   links       linkKey(kind, a, b) -> true, for the kinds that have no direction
  *   confidence  pairKey(source, target) -> the probability of a guess
+ *   selected    pairKey(selection node, variable) -> true
  *   tiers       id -> {name, closed}
  *   order       tier ids, earliest first
  *   homes       variable -> tier ids (more than one only in a conflict)
@@ -11,8 +12,8 @@
  */
 
 /**
- * @typedef {{order: string[]} & Record<"edges" | "links" | "confidence" | "tiers" | "homes"
- *   | "positions", Map<string, any>>} State
+ * @typedef {{order: string[]} & Record<"edges" | "links" | "confidence" | "selected" | "tiers"
+ *   | "homes" | "positions", Map<string, any>>} State
  * @typedef {{source: string, target: string, kind: string}} Edge
  */
 
@@ -29,7 +30,7 @@ export const LINKS = ["hidden", "undirected"];
 export const USUAL_CONFIDENCE = 0.8;
 
 const LISTS = ["required", "initial", "forbidden"];
-const MAPS = ["edges", "links", "confidence", "tiers", "homes", "positions"];
+const MAPS = ["edges", "links", "confidence", "selected", "tiers", "homes", "positions"];
 
 export const pairKey = (source, target) => JSON.stringify([source, target]);
 export const linkKey = (kind, a, b) => JSON.stringify([kind, ...[a, b].sort()]);
@@ -40,7 +41,8 @@ export const tierOf = (state, name) => state.homes.get(name)?.at(-1) ?? null;
 export const tierLabel = (state, id) =>
   state.tiers.get(id).name || `Tier ${state.order.indexOf(id) + 1}`;
 export const same = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
-export const isBlank = (state) => state.edges.size + state.links.size + state.order.length === 0;
+export const isBlank = (state) =>
+  state.edges.size + state.links.size + state.selected.size + state.order.length === 0;
 
 /** @returns {State} */
 const withMaps = (order, make) => ({
@@ -74,9 +76,11 @@ export function fromApi({ knowledge, tier_ids: order, positions }) {
     for (const [source, target] of knowledge[kind])
       append(state.edges, pairKey(source, target), kind);
   for (const kind of LINKS)
-    for (const [a, b] of knowledge[kind] ?? []) state.links.set(linkKey(kind, a, b), true);
-  for (const [source, target, p] of knowledge.confidence ?? [])
+    for (const [a, b] of knowledge[kind]) state.links.set(linkKey(kind, a, b), true);
+  for (const [source, target, p] of knowledge.confidence)
     state.confidence.set(pairKey(source, target), p);
+  for (const { name: node, causes, hidden } of knowledge.selected)
+    for (const name of [...causes, ...hidden]) state.selected.set(pairKey(node, name), true);
   state.order.forEach((id, index) => {
     state.tiers.set(id, {
       name: knowledge.tier_names[index] ?? "",
@@ -86,6 +90,11 @@ export function fromApi({ knowledge, tier_ids: order, positions }) {
   });
   return state;
 }
+
+/** The variables that bear on which rows are in the table. @param {State} state */
+export const selectedOn = (state) => [
+  ...new Set([...state.selected.keys()].map((key) => JSON.parse(key)[1])),
+];
 
 /** What bears on the graph, in one order whatever the state's. @param {State} state */
 export function toKnowledge(state) {

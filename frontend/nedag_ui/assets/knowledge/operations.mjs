@@ -12,6 +12,15 @@ export function operationsBetween(before, after) {
   const positions = Object.fromEntries(moved.map((name) => [name, after.positions.get(name)]));
   return [
     ...onEdges(before, after),
+    ...changed(before.selected, after.selected).map((key) => {
+      const [name, ...names] = JSON.parse(key);
+      return {
+        op: "set_selection",
+        name,
+        names,
+        bearing: after.selected.has(key) ? "causes" : null,
+      };
+    }),
     ...onTiers(before, after),
     ...(moved.length ? [{ op: "place", positions }] : []),
   ];
@@ -86,6 +95,11 @@ const EFFECTS = {
     if (op.confidence != null) edits.setConfidence(draft, [op], op.confidence);
   },
   remove_edge: (draft, op) => edits.removeEdges(draft, [op]),
+  set_selection(draft, { name, names, bearing }) {
+    for (const key of names.map((variable) => pairKey(name, variable)))
+      if (bearing) draft.selected.set(key, true);
+      else draft.selected.delete(key);
+  },
   add_tier: (draft, { tier }) => edits.addTier(draft, undefined, tier),
   remove_tier: (draft, { tier }) => edits.removeTier(draft, tier),
   change_tier: (draft, { op: _, tier, ...change }) => edits.changeTier(draft, tier, change),

@@ -10,6 +10,7 @@ import {
   isDirected,
   isGuess,
   KINDS,
+  selectedOn,
   shownEdges,
   tierLabel,
   tierOf,
@@ -24,6 +25,7 @@ const MEANINGS = {
   none: "Neither acts directly on the other.",
   hidden: "Something that you did not measure acts on both. Estimates of effects allow for it.",
   undirected: "Needs less evidence. The data choose its direction.",
+  selecting: "Bears on who is in the table, as illness does in a hospital. Effects allow for it.",
 };
 
 const swatch = (kind) => h("span", { class: `swatch ${kind}` });
@@ -106,6 +108,16 @@ function variableSection({ commands, store: { state } }, names) {
       ? field("Tier", select(options, homes.size > 1 ? "several" : [...homes][0], { onchange }))
       : h("p", { class: "muted small" }, "Add a tier to say what comes before what."),
     h(
+      "label",
+      { class: "row small", title: MEANINGS.selecting },
+      h("input", {
+        type: "checkbox",
+        checked: names.every((name) => selectedOn(state).includes(name)),
+        onchange: ({ target }) => commands.setSelected(target.checked),
+      }),
+      `Being in the table depends on ${names.length > 1 ? "them" : "it"}`,
+    ),
+    h(
       "p",
       { class: "muted small" },
       names.length > 1
@@ -129,7 +141,8 @@ function edgesOf({ graph, store }, name) {
 }
 
 function summarySection({ store }) {
-  const edges = shownEdges(store.state);
+  const selecting = selectedOn(store.state).map(() => ({ kind: "selecting" }));
+  const edges = [...shownEdges(store.state), ...selecting];
   const row = ([kind, label]) =>
     h(
       "li",
@@ -147,7 +160,9 @@ function summarySection({ store }) {
         edges.filter((edge) => edge.kind === kind).length.toLocaleString("en"),
       ),
     );
-  const listed = KINDS.filter(([kind], at) => at < 4 || edges.some((edge) => edge.kind === kind));
+  const listed = [...KINDS, ["selecting", "Selects the rows"]].filter(
+    ([kind], at) => at < 4 || edges.some((edge) => edge.kind === kind),
+  );
   return section("What you know", h("ul", { class: "legend-list small" }, listed.map(row)));
 }
 
