@@ -72,10 +72,15 @@ def answers(model, result):
     return {
         question: {
             key: value[:: 1 + len(value) // 12] if isinstance(value, list) else value
-            for key, value in answer.model_dump(exclude=_WORDING).items()
+            for key, value in answer.model_dump(include=FINDINGS).items()
         }
         for question, answer in found.items()
     }
 
 
-_WORDING = {"meaning", "message", "warnings", "label", "x_label", "y_label"}
+# What a model found. How that is worded and plotted may change.
+FINDINGS = {
+    *("variable", "source", "target", "level", "levels", "outcomes", "x", "mean", "low", "high"),
+    *("points_x", "points_y", "fitted", "residuals", "before", "after", "change"),
+    *("reason", "evidence", "threshold"),
+}

@@ -46,8 +46,12 @@ def test_the_study_has_every_kind_of_equation(result):
 
 
 def test_a_fitted_model_gives_the_same_answers_even_once_stored_again(model, result, frozen):
+    then = {
+        question: {key: answer[key] for key in study.FINDINGS & set(answer)}
+        for question, answer in frozen("answers").items()
+    }
     for each in (model, FittedModel.from_bytes(model.to_bytes())):
-        assert_holds(study.answers(each, result), frozen("answers"))
+        assert_holds(study.answers(each, result), then)
 
 
 def test_a_result_opens_whole_and_goes_into_every_format(result, model, frozen):
