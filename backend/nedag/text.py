@@ -1,13 +1,14 @@
 """Bytes to text, for every file that NEDAG reads."""
 
 import codecs
+import logging
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from nedag.errors import NedagError
 
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+logging.getLogger("bs4.dammit").disabled = True  # Our own error says the same.
 
 
 class Decoded(NamedTuple):
@@ -18,17 +19,14 @@ class Decoded(NamedTuple):
 
 
 def decode(content: bytes, encoding: str | None = None) -> Decoded:
-    """Read UTF-8, UTF-16, UTF-32 or cp1252, or else the `encoding` given."""
+    """Read UTF-8, cp1252 or what a byte order mark says, or else the `encoding` given."""
     if encoding is None:
-        # Tables are no prose, so the library's taste must neither reject a match nor rank one
-        # above valid UTF-8: it would read a short file's "TNFα" as "TNFÎ±".
-        matches = from_bytes(
-            content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-        )
-        if (match := max(matches, key=lambda m: m.encoding == "utf_8", default=None)) is None:
+        found = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+        if found.contains_replacement_characters and found.unicode_markup:
             message = "The file is binary, or text in an unusual encoding. Save it as UTF-8."
             raise NedagError("unreadable_file", message)
-        return Decoded(str(match), codecs.lookup(match.encoding).name)
+        name = codecs.lookup(found.original_encoding or "utf-8").name
+        return Decoded(found.unicode_markup or "", name)
     try:
         return Decoded(content.decode(encoding).removeprefix("\ufeff"), encoding)
     except UnicodeError:

@@ -5,9 +5,8 @@ import io
 import re
 from typing import NamedTuple
 
-from clevercsv import Sniffer
-
 from nedag.formats.draft import Draft, unreadable
+from nedag.tables.files.dialect import find_separator
 
 NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,20})?([eE][-+]?[0-9]{1,3})?")
 
@@ -50,8 +49,5 @@ def is_comment(row: Row, draft: Draft) -> bool:
 
 
 def guess_separator(text: str) -> str:
-    """The separator of the top of the file, or a tab where there seems to be none."""
-    top = text.lstrip("\n")[:4000]
-    whole_lines = top if len(top) < 4000 else top.rsplit("\n", 1)[0]
-    dialect = Sniffer().sniff(whole_lines, delimiters=list("\t,;| "))
-    return (dialect and dialect.delimiter) or "\t"
+    """The separator of its cells, or a tab where there seems to be none."""
+    return find_separator(io.StringIO(text), "\t")

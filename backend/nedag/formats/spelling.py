@@ -61,8 +61,11 @@ def _in_latin(character: str) -> str:
 
 
 def for_spreadsheet(text: str) -> str:
-    """An apostrophe in front keeps a spreadsheet from taking the text for a formula."""
-    return f"'{text}" if re.match(r"[\t\r\n]|\s*[=+\-@＝＋－＠]", text) else text
+    """An apostrophe in front keeps a spreadsheet from taking the text for a formula.
+
+    In much of Europe a spreadsheet starts a cell after each semicolon, whatever the quotes say.
+    """
+    return re.sub(r"""\A(?=[\t\r\n])|(?:\A|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@＝＋－＠])""", "'", text)
 
 
 def tidied(name: str) -> str:

@@ -150,6 +150,16 @@ def test_no_cell_is_a_formula_and_numbers_stay_numbers():
     assert content.startswith(b"\xef\xbb\xbf")
 
 
+@pytest.mark.parametrize("format", ["csv", "table"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_cell_is_a_formula_whichever_sign_a_spreadsheet_cuts_at(format, separator):
+    names = ["x;=2+2", 'y;"@A1', "z\t+1", "w\n-1+1", "v; =1;=2", "end"]
+    text = text_of(made_up_result(names, nx.utils.pairwise(names)), format)
+    cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
+    assert "x;'=2+2" in text
+    assert not [cell for cell in cells if cell.strip(' "').startswith(tuple("=+-@"))]
+
+
 @pytest.mark.parametrize("format", sorted(RESULT_FORMATS.keys() - {"png", "pdf", "docx", "table"}))
 def test_a_download_says_whether_it_is_filtered(result, format):
     assert "2 of 7 edges (the strongest 2)" in text_of(filter_result(result, top=2), format)

@@ -121,12 +121,19 @@ def test_reads_as_its_clean_twin(name):
     assert_twin(TWINS[name].encode())
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings(encoding):
     table = read_table(CLEAN.replace("dose", "µg €é").encode(encoding))
     assert table.dataset().names == ["µg €é", "weight", "IL6"]
+
+
+@pytest.mark.parametrize("names", ["dose", "µg €é"])
+def test_utf_16_without_its_mark_is_refused_with_the_remedy(names):
+    content = CLEAN.replace("dose", names).encode("utf-16-le")
+    with pytest.raises(NedagError, match="UTF-16") as caught:
+        read_table(content)
+    (fix,) = caught.value.details["fixes"]
+    assert read_table(content, fix["reading"]).dataset().names[0] == names
 
 
 def test_gzip_and_paths(tmp_path):
@@ -263,7 +270,7 @@ def test_short_row_is_kept_and_named():
         (LABELLED.replace("S2", '"S2').encode(), "unclosed_quote", "Row 3"),
         (b"%PDF-1.7 ...", "not_a_table", "PDF"),
         (b'{"required": []}', "not_a_table", "JSON"),
-        (bytes(range(256)) * 9, "unreadable_file", "binary"),
+        (bytes(range(256)) * 9, "not_a_table", "binary"),
         (b"\x1f\x8b\x08broken", "unreadable_file", "damaged"),
     ],
 )

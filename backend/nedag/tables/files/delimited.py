@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -24,17 +25,20 @@ def text_grid(text: bytes, encoding: str, reading: Reading) -> Grid:
     """The grid of UTF-8 text that was read in `encoding`."""
     text = _unwrapped(text)
     separator = reading.separator or find_separator(lines(text))
+    if reading.separator is None and separator == BLANKS and _has_spaces_in_cells(text):
+        separator = WIDE_BLANKS
     message = (
-        "The file is not UTF-8, so it was read as Western European text (cp1252). "
+        f"The file is not UTF-8, so it was read as {encoding}"
+        f"{', which is Western European text' * (encoding == 'cp1252')}. "
         "If letters look wrong, set the encoding."
     )
-    western = encoding == "cp1252" and reading.encoding is None
+    guessed = reading.encoding is None and not encoding.startswith("utf")
     return Grid(
         records(text, separator),
         Guesses(format="text", encoding=encoding, separator=separator),
         [line[:200].rstrip("\n") for line in islice(lines(text), 30)],
         text,
-        notices=[info("encoding", message)] if western else [],
+        notices=[info("encoding", message, public=True)] if guessed else [],
     )
 
 
@@ -78,6 +82,14 @@ def prose_rows(text: bytes) -> set[int]:
     top = list(islice(lines(text), 40))
     spaced = {number for number, line in enumerate(top, 1) if ", " in line and '"' not in line}
     return spaced if len(spaced) < len(top) / 2 else set()
+
+
+def _has_spaces_in_cells(text: bytes) -> bool:
+    """Whether more lines agree on their length when only wide gaps part the cells."""
+    top = [line.strip() for line in islice(filter(str.strip, lines(text)), 200)]
+    wide = Counter(len(_WIDE_GAP.split(line)) for line in top).most_common(1)[0]
+    narrow = Counter(len(line.split()) for line in top).most_common(1)[0]
+    return wide[0] > 1 and wide[1] > narrow[1]
 
 
 def _unwrapped(text: bytes) -> bytes:

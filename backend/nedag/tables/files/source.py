@@ -13,6 +13,7 @@ from nedag.tables.files.grid import Grid
 from nedag.tables.files.statistical import statistical_grid
 from nedag.tables.files.workbook import is_workbook, workbook_grid
 from nedag.tables.reading import Reading
+from nedag.tables.remarks import refusal
 from nedag.text import decode
 
 _OTHER_FORMATS = {
@@ -77,17 +78,15 @@ def to_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, str]:
     """A text file as UTF-8, which takes least memory, and the encoding that it had."""
     for pattern, what in _OTHER_FORMATS.items():
         if re.match(pattern, content[:512].removeprefix(b"\xef\xbb\xbf")):
-            raise _not_a_table(what)
+            message = f"This is {what}, which NEDAG does not read."
+            raise NedagError("not_a_table", f"{message} Export the table as CSV or as Excel.")
     text, encoding = decode(content, encoding)
     content = text.encode(errors="replace").rstrip(b"\x00\x1a")
     sample = re.sub(rb"(?<!\x00)\x00++(?=[,;\t\r\n\"])", b"", content[:65_536])
     if len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
-        raise _not_a_table("a binary file")
+        message = (
+            "This is a binary file, or UTF-16 text without a byte order mark. Export the table as "
+            "CSV or as Excel, or set the encoding."
+        )
+        raise refusal("not_a_table", message, {"Read it as UTF-16": {"encoding": "utf-16-le"}})
     return content.replace(b"\x00", b"").replace(b"\x1f", b" "), encoding
-
-
-def _not_a_table(what: str) -> NedagError:
-    return NedagError(
-        "not_a_table",
-        f"This is {what}, which NEDAG does not read. Export the table as CSV or as Excel.",
-    )
