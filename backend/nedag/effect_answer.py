@@ -1,4 +1,6 @@
-"""The answer to "what does changing this do to that?". A result keeps those that were asked."""
+"""A question about an effect, and its answer. A result keeps those that were asked."""
+
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -6,6 +8,32 @@ from nedag.knowledge.model import Pair
 from nedag.notices import Notice
 
 Value = float | str
+Among = Literal["all", "exposed", "overlap"]
+Place = Literal["before", "after", "unplaced"]
+_OF_0_2 = "Edges of the learned graph. Only answers stored by release 0.2 have any."
+
+
+class EffectQuestion(BaseModel):
+    """What does moving `exposure` from one value or level to another do to `outcome`?"""
+
+    model_config = ConfigDict(
+        extra="forbid", validate_by_name=True, serialize_by_alias=True, allow_inf_nan=False
+    )
+
+    exposure: str
+    outcome: str
+    from_: Value | None = Field(
+        None, alias="from", description="Default: the control level, or the first quartile."
+    )
+    to: Value | None = Field(None, description="Default: the next level, or the third quartile.")
+    by: str | None = Field(None, description="An earlier variable, to answer for each level of.")
+    level: str | None = Field(None, description="The outcome's level at risk. Default: its last.")
+    before: list[str] = Field([], description="Variables that came before the exposure.")
+    after: list[str] = Field([], description="Variables that the exposure may affect.")
+    among: Among | None = Field(None, description="Whose effect. Default: all, if the rows allow.")
+    through: list[str] = Field([], description="Mediators, to split the effect by.")
+    instrument: str | None = Field(None, description="The variable to use as an instrument.")
+    horizon: float | None = Field(None, gt=0, description="Compare a follow-up up to this time.")
 
 
 class Interval(BaseModel):
@@ -16,29 +44,78 @@ class Interval(BaseModel):
     high: float | None = None
 
 
-class DoseResponse(BaseModel):
-    """The mean outcome, or the risk, if every row had each value of the exposure."""
+class Band(BaseModel):
+    """A curve and its pointwise 95% interval."""
 
-    values: list[Value]
     mean: list[float]
     low: list[float]
     high: list[float]
 
 
+class DoseResponse(Band):
+    """The mean outcome, or the risk, if every row had each value of the exposure."""
+
+    values: list[Value]
+
+
+class SurvivalCurve(Band):
+    """If every row had this `value` of the exposure."""
+
+    value: Value
+
+
+class Survival(BaseModel):
+    """The share still without the event; with a `competing` event, the share that has had it."""
+
+    times: list[float]
+    curves: list[SurvivalCurve]
+    competing: bool = False
+
+
+class Role(BaseModel):
+    """Where a variable stands to the exposure."""
+
+    name: str
+    place: Place
+    why: str = Field(description='A clause, such as "it is in an earlier tier".')
+    adjusted: bool = False
+    suggested: Literal["before", "after"] | None = Field(
+        None, description="For an unplaced one, where the learned graph has it, if there is one."
+    )
+
+
+class Balance(BaseModel):
+    """The standardised difference between the rows at `to` and at `from`, around weighting."""
+
+    variable: str
+    before: float
+    after: float
+
+
+class Basis(BaseModel):
+    """Digests of what an answer was made from. The data's covers the file and its reading."""
+
+    data: str
+    knowledge: str
+
+
 class Subgroup(Interval):
-    """The effect in the rows at one level of an earlier variable."""
+    """The effect within one level of an earlier variable, or of one level of the exposure."""
 
     level: str
     rows: int
 
 
 class Alternative(Interval):
-    """The answer if the graph differs in a way that the data cannot rule out."""
+    """The answer if these unplaced variables came `before` the exposure, and the rest `after`."""
 
-    assumes: list[Pair] = Field([], description="Directions taken for undetermined edges.")
-    without: list[Pair] = Field([], description="Edges put down to an unmeasured cause.")
+    before: list[str] = []
+    after: list[str] = []
+    suggested: bool = Field(False, description="Whether the learned graph places them so.")
     adjusted_for: list[str] = []
     sentence: str = ""
+    assumes: list[Pair] = Field([], description=_OF_0_2)
+    without: list[Pair] = Field([], description=_OF_0_2)
 
 
 class Route(BaseModel):
@@ -57,6 +134,7 @@ class Diagram(BaseModel):
     backdoor_edges: list[Pair] = []
     mediators: list[str] = []
     colliders: list[str] = Field([], description="Adjusting for one would bias the estimate.")
+    hidden: list[Pair] = Field([], description="Drawn hidden causes of either end.")
 
 
 class Sensitivity(BaseModel):
@@ -74,13 +152,22 @@ class Sensitivity(BaseModel):
 
 
 class EffectAnswer(Interval):
-    """The total effect, in the outcome's units; for an outcome with levels, a risk difference."""
+    """The total effect, in the outcome's units.
+
+    For an outcome with levels it is a risk difference, and for a follow-up the difference in mean
+    time without the event, up to `horizon`.
+    """
 
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     id: str = Field(description="The same for the same question.")
+    question: EffectQuestion | None = Field(None, description="As it was asked.")
+    basis: Basis | None = None
+    outdated: list[Literal["data", "knowledge"]] = Field([], description="What has changed since.")
     exposure: str
     outcome: str
+    titles: dict[str, str] = Field({}, description="The label of each variable that has one.")
+    units: dict[str, str] = Field({}, description="The unit of each variable that has one.")
     from_: Value = Field(alias="from")
     to: Value
     level: str | None = Field(None, description="The outcome's level whose risk is given.")
@@ -88,17 +175,34 @@ class EffectAnswer(Interval):
     sentence: str = ""
     method: str = Field("", description="How it was estimated, for a methods section.")
     rows_used: int = 0
+    among: Among | None = Field(None, description="Whose effect it is.")
+    roles: list[Role] = Field([], description="Of every other variable of the graph.")
+    unplaced: list[str] = Field(
+        [], description="Those to place before there is an estimate. The first moves it most."
+    )
+    balance: list[Balance] = []
     at_from: Interval | None = Field(None, description="The mean, or the risk, at `from`.")
     at_to: Interval | None = None
     risk_ratio: Interval | None = None
     odds_ratio: Interval | None = None
-    fold_change: Interval | None = Field(None, description="For a logged outcome.")
+    fold_change: Interval | None = Field(None, description="Of a logged outcome's geometric mean.")
     dose_response: DoseResponse | None = None
     subgroups: list[Subgroup] = []
+    levels: list[Subgroup] = Field(
+        [], description="Each other level against `from`, if the exposure has three or more."
+    )
+    direct: Interval | None = Field(None, description="The part that is not `through` mediators.")
+    indirect: Interval | None = None
+    instruments: list[str] = Field([], description="Those that the knowledge allows.")
+    instrument_strength: float | None = Field(None, description="The first stage's F statistic.")
+    horizon: float | None = None
+    hazard_ratio: Interval | None = None
+    risk_difference: Interval | None = Field(None, description="For a follow-up, at `horizon`.")
+    survival: Survival | None = None
     adjustment_sets: list[list[str]] = Field([], description="The minimal ones, smallest first.")
     adjusted_for: list[str] = []
     diagram: Diagram = Diagram()
-    assumes: list[Pair] = Field([], description="Directions taken for undetermined edges.")
+    assumes: list[Pair] = Field([], description=_OF_0_2)
     alternatives: list[Alternative] = []
     settle: Pair | None = Field(None, description="The edge whose direction matters most.")
     sensitivity: Sensitivity | None = None

@@ -26,7 +26,9 @@ def run(args: argparse.Namespace) -> int:
     from nedag.effects.question import Asked
     from nedag_cli.outputs import write_outputs
 
-    question = EffectQuestion(**{name: getattr(args, name) for name in EffectQuestion.model_fields})
+    question = EffectQuestion(
+        **{k: v for k, v in vars(args).items() if k in EffectQuestion.model_fields}
+    )
     plan, outputs = learn.planned(args)
     Asked.of(plan.dataset, question)  # so that a mistyped name wastes no run
     outcome = learn.learned(plan)

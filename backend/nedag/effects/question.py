@@ -4,32 +4,16 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
 
 from nedag.arrays import Floats
 from nedag.dataset import Dataset, Variable
-from nedag.effect_answer import Value
+from nedag.effect_answer import EffectQuestion, Value
 from nedag.errors import NedagError
 from nedag.knowledge.names import did_you_mean, quoted, suggest
 from nedag.look import number
 
 _THERE: dict[str | None, np.ufunc] = {None: np.positive, "log": np.log, "log1p": np.log1p}
 _BACK: dict[str | None, np.ufunc] = {None: np.positive, "log": np.exp, "log1p": np.expm1}
-
-
-class EffectQuestion(BaseModel):
-    """What does moving `exposure` from one value or level to another do to `outcome`?"""
-
-    model_config = ConfigDict(extra="forbid", validate_by_name=True, allow_inf_nan=False)
-
-    exposure: str
-    outcome: str
-    from_: Value | None = Field(
-        None, alias="from", description="Default: the first level, or the first quartile."
-    )
-    to: Value | None = Field(None, description="Default: the next level, or the third quartile.")
-    by: str | None = Field(None, description="An earlier variable, to answer for each level of.")
-    level: str | None = Field(None, description="The outcome's level at risk. Default: its last.")
 
 
 def refusal(message: str) -> NedagError:
