@@ -1,4 +1,4 @@
-"""Run the benchmarks that have no stored result yet, and print their tables."""
+"""Run the benchmarks that have no stored result yet, and print their tables and missed targets."""
 
 import argparse
 import os
@@ -34,10 +34,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if jobs:
         report.note_packages(options.results)
     failed = run(jobs, store, options.data, options.jobs)
+    known = report.sections(store)
     for name in names:
-        print(f"\n## {name}", *TABLES[name](Runs(store)).blocks, sep="\n\n")
+        print(f"\n## {name}", *known[name].blocks, sep="\n\n")
     if "report" in options.tables:
         report.write(store, options.docs / "docs/benchmarks.md", options.docs / "README.md")
+        names = list(known)
+    for name in names:
+        for target in known[name].missed:
+            print(f"Missed in {name}: {target}")
     if failed:
         print(f"\n{len(failed)} jobs failed. The same command tries them again.")
     return 1 if failed else 0
@@ -51,14 +56,14 @@ def _positive(text: str) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    add, learners = parser.add_argument, ["nedag", "paper", "release", *PEERS]
+    add, learners = parser.add_argument, ["nedag", "paper", *PEERS]
     add(
         "tables",
         nargs="+",
         choices=[*TABLES, "all", "report"],
         metavar="TABLE",
         help=f"{', '.join(TABLES)}; all, for all but speed; "
-        "report, which rewrites the page and runs nothing",
+        "report, which rewrites the page, prints every missed target and runs nothing",
     )
     add("--only", nargs="+", choices=learners, default=["nedag"], help="whose runs (nedag)")
     add("--redo", action="store_true", help="first forget those learners' runs in these tables")

@@ -23,21 +23,22 @@ def save(path: Path, title: str, command: str, method: str, figures: list[Figure
     text = json.dumps(stored | {"figures": figures}, indent=1, ensure_ascii=False)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text + "\n", encoding="utf-8")
-    section = shown([path])
-    print(section.blocks[-1])
-    return "missed" not in section.verdicts.values()
+    section = shown(path)
+    print(section.blocks[-1], *(f"Missed: {target}" for target in section.missed), sep="\n")
+    return not section.missed
 
 
-def shown(paths: list[Path]) -> Section:
-    section = Section()
-    for path in paths:
-        stored, rows = json.loads(path.read_text(encoding="utf-8")), []
-        for each in stored["figures"]:
-            name, value, unit = each["name"], each["value"], f" {each.get('unit', '')}".rstrip()
-            bounds = each.get("at_least", -inf), each.get("at_most", inf)
-            aim = section.target(name, value, True, *bounds, unit) if bounds != (-inf, inf) else ""
-            rows.append([name, f"{round(value, 2):,g}{unit}", aim])
-        section.blocks.append(f"### {stored.get('title', path.stem.capitalize())}")
-        section.blocks.append(f"`{stored['command']}`. {stored['method']}")
-        section.table(["Measure", "Figure", "Target"], rows)
+def shown(path: Path) -> Section:
+    """Figures that are named "TOPIC: CASE" share their topic's row."""
+    stored, section = json.loads(path.read_text(encoding="utf-8")), Section()
+    rows: dict[str, list[str]] = {}
+    for each in stored["figures"]:
+        name, value, unit = each["name"], each["value"], f" {each.get('unit', '')}".rstrip()
+        bounds = each.get("at_least", -inf), each.get("at_most", inf)
+        section.target(f"{stored['title']}, {name}", value, True, *bounds, unit)
+        topic, _, case = name.partition(": ")
+        figure = f"{round(value, 2):,g}{unit}".replace(" %", "%")
+        rows.setdefault(topic, []).append(f"{case}: {figure}" if case else figure)
+    section.blocks.append(f"`{stored['command']}`. {stored['method']}")
+    section.table([stored["title"], ""], [[topic, "; ".join(row)] for topic, row in rows.items()])
     return section

@@ -93,7 +93,7 @@ NO_HINTS = Hints()
 
 @dataclass(frozen=True)
 class Job:
-    """`learner` is a peer's name, "nedag", "nedag:VARIANT", "paper" or "release"."""
+    """`learner` is a peer's name, "nedag", "nedag:VARIANT" or "paper"."""
 
     learner: str
     case: Case

@@ -4,8 +4,6 @@ import os
 import time
 from dataclasses import replace
 from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
 
 import networkx as nx
 import numpy as np
@@ -22,6 +20,7 @@ from nedag.knowledge import Knowledge
 from nedag.metrics import score
 from nedag.progress import OnProgress
 from nedag.result import Result
+from nedag.run.warm import rehearse
 from nedag.settings import Settings
 from nedag.tables import Reading, Table, read_table, table_from_frame
 
@@ -37,8 +36,6 @@ _VARIANTS = {
 
 
 def run_nedag(job: Job, problem: Problem) -> Record:
-    if (job.family == "release") != (find_spec("nedag.run") is None):
-        raise RuntimeError("Put the release on PYTHONPATH for its own runs, and for no others")
     _warm_up()
     if job.task == "preview":
         return _preview(job, problem)
@@ -63,14 +60,13 @@ def run_nedag(job: Job, problem: Problem) -> Record:
 def _warm_up() -> None:
     """Late imports and the compiler stay off the clock."""
     NedagGP().fit(load(Case("mlp", 4, 5, n=300, variant="missing"), 0).frame)
-    if find_spec("nedag.run"):
-        import_module("nedag.run.warm").rehearse()
+    rehearse()
 
 
 def _learn(
     job: Job, problem: Problem, known: Knowledge, on_progress: OnProgress | None = None
 ) -> tuple[Result, FittedModel]:
-    """Through the public estimator, which the release has too, unless a stage is switched off."""
+    """Through the public estimator, unless a stage is switched off."""
     variant = job.learner.partition(":")[2]
     given = {"seed": job.seed, **_VARIANTS.get(variant, {})}
     if job.family == "paper":
@@ -111,7 +107,7 @@ def _described(result: Result, problem: Problem) -> Record:
         found[pair] = 1
     record = scored(found, problem)
     record["directions"] = "".join(
-        "l" if getattr(edge, "leaning", False) else edge.direction[0] for edge in edges.values()
+        "l" if edge.leaning else edge.direction[0] for edge in edges.values()
     )
     fields = ["strength_raw", "slope_rms", *["stability"] * bool(result.graph.stability)]
     for field in fields + ["strength", "evidence"] * bool(problem.file):

@@ -1,6 +1,7 @@
 """Rewrite the generated parts of docs/benchmarks.md from the stored results."""
 
 import platform
+import re
 from collections import Counter
 from importlib.metadata import distributions
 from pathlib import Path
@@ -37,36 +38,24 @@ def note_packages(results: Path) -> None:
     (results / "packages.txt").write_text(text, encoding="utf-8")
 
 
+def sections(store: Store) -> dict[str, Section]:
+    """Every table, and every measurement that has a command of its own."""
+    measured = {path.stem: shown(path) for path in sorted(store.folder.glob("*.json"))}
+    return {name: table(Runs(store)) for name, table in TABLES.items()} | measured
+
+
 def write(store: Store, page: Path, readme: Path) -> None:
-    """Replace what lies between `<!-- NAME -->` and `<!-- /NAME -->`, for every section."""
-    sections = {name: table(Runs(store)) for name, table in TABLES.items()}
-    sections["measured"] = shown(sorted(store.folder.glob("*.json")))
-    sections |= {"summary": _summary(sections), "machines": _machines(store)}
-    _fill(readme, {"headline": sections.pop("headline")})
-    _fill(page, sections)
-    for section in sections.values():
+    """Put the section NAME between each `<!-- NAME -->` and `<!-- /NAME -->`."""
+    known = sections(store) | {"machines": _machines(store)}
+
+    def filled(marked: re.Match[str]) -> str:
+        section = known[name := marked[1]]
         _save_plots(section, page.parent / "plots")
+        return f"<!-- {name} -->\n" + "\n\n".join(section.blocks) + f"\n<!-- /{name} -->"
 
-
-def _fill(page: Path, sections: dict[str, Section]) -> None:
-    text = page.read_text(encoding="utf-8")
-    for name, section in sections.items():
-        before, start, rest = text.partition(f"<!-- {name} -->")
-        _, end, after = rest.partition(f"<!-- /{name} -->")
-        if not end:
-            raise SystemExit(f"{page} lacks <!-- {name} --> and <!-- /{name} -->. Add both.")
-        text = before + "\n\n".join([start, *section.blocks, end]) + after
-    page.write_text(text, encoding="utf-8")
-
-
-def _summary(sections: dict[str, Section]) -> Section:
-    verdicts = {name: v for section in sections.values() for name, v in section.verdicts.items()}
-    met = sum(verdict == "met" for verdict in verdicts.values())
-    blocks = [f"{met} of {len(verdicts)} targets are met."]
-    for kind in ("missed", "not measured"):
-        if names := [name for name, verdict in verdicts.items() if verdict == kind]:
-            blocks += [f"{kind.capitalize()}:", "\n".join(f"- {name}" for name in names)]
-    return Section(blocks)
+    for path in (page, readme):
+        text = re.sub(r"(?s)<!-- (\S+) -->.*?<!-- /\1 -->", filled, path.read_text("utf-8"))
+        path.write_text(text, encoding="utf-8")
 
 
 def _machines(store: Store) -> Section:

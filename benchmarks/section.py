@@ -1,16 +1,14 @@
-"""The generated part of one section of docs/benchmarks.md."""
+"""What one benchmark shows, and which of its targets it misses."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from math import inf, isnan
+from math import inf, isfinite, isnan
 from statistics import stdev
-from typing import Literal
 
 from matplotlib.figure import Figure
 
 from benchmarks.runs import Sample, mean
 
-Verdict = Literal["met", "missed", "not measured"]
 ABSENT = "–"
 
 
@@ -19,7 +17,7 @@ class Section:
     """`plots` draw into a figure, and only when the page is written."""
 
     blocks: list[str] = field(default_factory=list)
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    missed: list[str] = field(default_factory=list)
     plots: dict[str, Callable[[Figure], None]] = field(default_factory=dict)
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -39,18 +37,15 @@ class Section:
         low: float = -inf,
         high: float = inf,
         unit: str = "",
-        strict: bool = False,
-    ) -> str:
-        """Judge the unrounded `value`, once all its runs are in. Returns the target's cell."""
-        slack, below, above = (-1e-9, "<", ">") if strict else (1e-9, "≤", "≥")
-        verdict: Verdict = "not measured"
-        if complete:
-            verdict = "met" if low - slack <= value <= high + slack else "missed"
-        self.verdicts[name] = verdict
-        bound = f"{low:g} to {high:g}"
-        if low == -inf or high == inf:
-            bound = f"{below} {high:g}" if low == -inf else f"{above} {low:g}"
-        return f"{bound}{unit}: {'**missed**' if verdict == 'missed' else verdict}"
+    ) -> None:
+        """Judge the unrounded `value`. A target is not met until all its runs are in."""
+        if complete and low - 1e-9 <= value <= high + 1e-9:
+            return
+        bounds = [
+            f"{sign} {end:g}{unit}" for sign, end in [("≥", low), ("≤", high)] if isfinite(end)
+        ]
+        found = f"{value:.4g}{unit}" if complete else "not measured"
+        self.missed.append(f"{name}: {found}, against {' and '.join(bounds)}")
 
 
 def number(value: float, digits: int = 1, unit: str = "") -> str:

@@ -1,4 +1,4 @@
-"""Each table is a function from stored runs to a section of the page, most important first."""
+"""Each table is a function from stored runs to a section, most important first."""
 
 from collections.abc import Callable
 
@@ -25,8 +25,6 @@ from benchmarks.tables import (
 TABLES: dict[str, Callable[[Runs], Section]] = {
     "suite": suite.graphs,
     "orders": suite.orders,
-    "suite-speed": suite.suite_speed,
-    "thickness": strengths.thickness,
     "marks": calibration.marks,
     "headline": suite.headline,
     "accuracy": accuracy.accuracy,
@@ -39,7 +37,6 @@ TABLES: dict[str, Callable[[Runs], Section]] = {
     "experiments": interventions.experiments,
     "renamed": agreement.renamed,
     "preview": agreement.preview,
-    "direction": calibration.direction,
     "checks": calibration.checks,
     "what-if": interventions.what_if,
     "peers": peers.classical,

@@ -31,17 +31,9 @@ def accuracy(runs: Runs) -> Section:
         ),
         (f"{label}, nine conditions, each alone", runs.get("nedag", *conditions), 13.5),
     ]
-    section = Section()
-    section.table(
-        ["Data", "SHD", "Target", "FDR", "TPR", "FPR", "BSF"],
-        [
-            [
-                name,
-                cell(sample),
-                section.target(name, sample.mean(), sample.complete, high=most),
-                *(number(sample.mean(rate), 3) for rate in ("fdr", "tpr", "fpr", "bsf")),
-            ]
-            for name, sample, most in work
-        ],
-    )
+    section, rows, rates = Section(), [], ("fdr", "tpr", "fpr", "bsf")
+    for name, sample, most in work:
+        section.target(name, sample.mean(), sample.complete, high=most)
+        rows.append([name, cell(sample), *(number(sample.mean(rate), 3) for rate in rates)])
+    section.table(["Data", "SHD", *map(str.upper, rates)], rows)
     return section

@@ -3,10 +3,11 @@
 from benchmarks import cases
 from benchmarks.jobs import Case
 from benchmarks.runs import Runs, Sample
-from benchmarks.section import ABSENT, Section, counted, number, percent, share
+from benchmarks.section import Section, counted, number, percent, share
 
 
 def renamed(runs: Runs) -> Section:
+    """Each table is learned again four times, with its columns renamed and shuffled."""
     small = [Case(f"suite-{name}") for name in ("asia", "airfoil", "fmri")]
     section, rows = Section(), []
     for name, group, seeds in [
@@ -14,13 +15,9 @@ def renamed(runs: Runs) -> Section:
         ("`asia`, `airfoil`, `fmri` and Sachs", [*small, cases.SACHS], 1),
     ]:
         ours = runs.get("nedag", *group, seeds=seeds, task="renamed")
-        before = ABSENT
-        if group == cases.COLLIDERS:
-            before = share(_same(runs.get("release", *group, seeds=seeds, task="renamed")))
-        title = f"Renamed columns: {name}"
-        aim = section.target(title, percent(_same(ours)), ours.complete, low=100, unit="%")
-        rows.append([name, before, counted(share(_same(ours)), ours), aim])
-    section.table(["The same graph", "0.1.0", "NEDAG", "Target"], rows)
+        section.target(name, percent(_same(ours)), ours.complete, low=100, unit="%")
+        rows.append([name, counted(share(_same(ours)), ours)])
+    section.table(["Data", "The same links and fixed directions"], rows)
     return section
 
 
@@ -29,6 +26,7 @@ def _same(sample: Sample) -> list[bool]:
 
 
 def preview(runs: Runs) -> Section:
+    """The first preview against the run. An edit is a pair of tiers that turns an edge round."""
     rows = []
     for name, group, seeds in [
         (cases.LABELS[cases.GP], [cases.GP], cases.FEW_SEEDS),

@@ -5,7 +5,7 @@ from math import nan
 
 from benchmarks import cases
 from benchmarks.runs import Runs, Sample
-from benchmarks.section import Section, counted, number, percent, share
+from benchmarks.section import Section, counted, percent, share
 
 # The simulations in which the additive model holds.
 _ADDITIVE = [
@@ -17,62 +17,26 @@ _ADDITIVE = [
     cases.LINEAR_GAUSSIAN,
     *cases.LINEAR.values(),
 ]
-_OTHERS = [cases.MLP, cases.TUNNEL, cases.SACHS_SKEWED]
-_ALL_ABOVE = "All of the above"
 
 
 def marks(runs: Runs) -> Section:
-    """The `data` mark on outside tables, and how many of the release's marks remain."""
+    """Of the edges whose true direction is known, the share that point the right way."""
     measured = [*cases.MEASURED, *cases.ORDERED, cases.SACHS_SKEWED, cases.TUNNEL]
     section, rows = Section(), []
-    for name, group, least_right, least_kept in [
-        ("Measured tables, Sachs and the light tunnel", measured, 90, 40),
-        ("Tübingen pairs", cases.PAIRS, 80, None),
-        ("Sampled networks", cases.SAMPLED, 95, 75),
+    for name, sample, least in [
+        ("Measured tables, Sachs and the light tunnel", runs.get("nedag", *measured, seeds=1), 90),
+        ("Tübingen pairs", runs.get("nedag", *cases.PAIRS, seeds=1), 80),
+        ("Sampled networks", runs.get("nedag", *cases.SAMPLED, seeds=1), 95),
+        ("Additive simulations", runs.get("nedag", *_ADDITIVE), 95),
     ]:
-        before, ours = (runs.get(learner, *group, seeds=1) for learner in ("release", "nedag"))
-        old, new = point_the_right_way(before, "d"), point_the_right_way(ours, "d")
-        title, kept = f"`data` marks, {name}", 100 * sum(new) / (sum(old) or nan)
-        aim = section.target(f"{title}: right", percent(new), ours.complete, least_right, unit="%")
-        row = [name, share(old), counted(share(new), ours), aim, number(kept, 0, "%"), ""]
-        if least_kept:
-            both = ours.complete and before.complete
-            row[-1] = section.target(f"{title}: kept", kept, both, least_kept, unit="%")
-        rows.append([*row, *(share(point_the_right_way(ours, mark)) for mark in "lu")])
-    section.table(
-        [
-            "Data",
-            "Right, 0.1.0",
-            "Right now",
-            "Target",
-            "Right marks kept",
-            "Target",
-            "Right, `leaning`",
-            "Right, neither",
-        ],
-        rows,
-    )
+        right = [point_the_right_way(sample, mark) for mark in "dlu"]
+        section.target(name, percent(right[0]), sample.complete, least, unit="%")
+        rows.append([name, *(counted(share(flags), sample) for flags in right)])
+    section.table(["Arrows that point right", "Marked `data`", "`leaning`", "Neither"], rows)
     sample = runs.get("nedag", cases.GP)
     true = sum(r["correct"] + r["reversed"] + r["missing"] for r in sample.records)
     value = 100 * sum(point_the_right_way(sample, "d")) / (true or nan)
-    name = "True arrows marked `data`, additive GP"
-    aim = section.target(name, value, sample.complete, low=90, unit="%")
-    section.blocks.append(f"{name}: {number(value, unit='%')}. Target {aim}.")
-    return section
-
-
-def direction(runs: Runs) -> Section:
-    section, rows = Section(), []
-    groups = {cases.LABELS[case]: [case] for case in _ADDITIVE} | {_ALL_ABOVE: _ADDITIVE}
-    for name, group in (groups | {cases.LABELS[case]: [case] for case in _OTHERS}).items():
-        sample = runs.get("nedag", *group)
-        marked, aim = point_the_right_way(sample, "d"), ""
-        if name == _ALL_ABOVE:
-            title = "Directions marked `data`"
-            aim = section.target(title, percent(marked), sample.complete, low=95, unit="%")
-        undetermined = share(point_the_right_way(sample, "ul"))
-        rows.append([name, counted(share(marked), sample), aim, undetermined])
-    section.table(["Data", "Right, marked `data`", "Target", "Right, marked `undetermined`"], rows)
+    section.target("True arrows marked `data`, additive GP", value, sample.complete, 90, unit="%")
     return section
 
 
@@ -87,43 +51,40 @@ def point_the_right_way(sample: Sample, letters: str) -> list[bool]:
 
 
 def stability(runs: Runs) -> Section:
+    """The share of edges that are true, direction included, by their stability over 20 draws."""
     additive = [cases.GP, cases.GP_FEW_ROWS, cases.SINE]
-    groups = {cases.LABELS[case]: [case] for case in additive} | {_ALL_ABOVE: additive}
-    section, rows = Section(), []
-    for name, group in groups.items():
-        sample = runs.get("nedag", *group, seeds=cases.FEW_SEEDS, task="stability")
-        edges = [
-            (value, verdict == "c")
-            for record in sample.records
-            for value, verdict in zip(record["stability"], record["verdicts"], strict=True)
-        ]
-        low, middle, high = (
-            [true for value, true in edges if start <= value < end]
-            for start, end in pairwise([0, 0.5, 0.9, 2])
-        )
-        aim = ""
-        if name == _ALL_ABOVE:
-            title = "Edges with stability ≥ 0.9"
-            aim = section.target(title, percent(high), sample.complete, low=95, unit="%")
-        rows.append([name, counted(share(high), sample), aim, share(middle), share(low)])
-    section.table(["Data", "True, stability ≥ 0.9", "Target", "0.5 to 0.9", "Below 0.5"], rows)
+    sample = runs.get("nedag", *additive, seeds=cases.FEW_SEEDS, task="stability")
+    edges = [
+        (value, verdict == "c")
+        for record in sample.records
+        for value, verdict in zip(record["stability"], record["verdicts"], strict=True)
+    ]
+    bands = [
+        [true for value, true in edges if start <= value < end]
+        for start, end in pairwise([0, 0.5, 0.9, 2])
+    ]
+    section = Section()
+    section.target("Edges with stability ≥ 0.9", percent(bands[-1]), sample.complete, 95, unit="%")
+    row = ["Additive simulations", *(counted(share(band), sample) for band in bands)]
+    section.table(["True edges, by stability", "Below 0.5", "0.5 to 0.9", "0.9 or more"], [row])
     return section
 
 
 def checks(runs: Runs) -> Section:
-    clean = [*_ADDITIVE, *cases.INDEPENDENT.values()]
-    groups = {cases.LABELS[case]: [case] for case in clean} | {_ALL_ABOVE: clean}
-    groups[f"{cases.LABELS[cases.SINE]}, one cause hidden"] = [cases.SINE.varied("hidden-cause")]
-    groups |= {cases.LABELS[case]: [case] for case in _OTHERS}
-    section, rows = Section(), []
-    for name, group in groups.items():
-        sample = runs.get("nedag", *group)
-        warned, aim = [count > 0 for count in sample.values("warned")], ""
-        if name == _ALL_ABOVE:
-            title = "False alarms of the model checks"
-            aim = section.target(
-                title, percent(warned), sample.complete, high=10, unit="%", strict=True
-            )
-        rows.append([name, counted(share(warned), sample), aim])
-    section.table(["Data", "Runs with any warning", "Target"], rows)
+    """Runs with any warning. Where the model holds, that is a false alarm."""
+    clean = runs.get("nedag", *_ADDITIVE, *cases.INDEPENDENT.values())
+    samples = {
+        "The model holds": clean,
+        "Sine, one cause hidden": runs.get("nedag", cases.SINE.varied("hidden-cause")),
+        "MLP": runs.get("nedag", cases.MLP),
+        "Light tunnel and Sachs": runs.get("nedag", cases.TUNNEL, cases.SACHS_SKEWED),
+    }
+    section = Section()
+    section.target("False alarms", percent(_warned(clean)), clean.complete, high=10, unit="%")
+    cells = [counted(share(_warned(sample)), sample) for sample in samples.values()]
+    section.table(["", *samples], [["Runs with a warning", *cells]])
     return section
+
+
+def _warned(sample: Sample) -> list[bool]:
+    return [count > 0 for count in sample.values("warned")]

@@ -1,29 +1,22 @@
 """Simulations with the flaws of real tables, and how crowded the graphs get."""
 
-from itertools import product
-
 from benchmarks import cases
 from benchmarks.runs import NOTHING, Runs, Sample
 from benchmarks.section import Section, counted, number
 from benchmarks.tables.suite import relative_shd
 
-_LEARNERS = {"release": "0.1.0", "nedag": "NEDAG"}
 _DETAILS = {"nedag:main": "`main`", "nedag": "`balanced`", "nedag:all": "`all`"}
 
 
 def flawed(runs: Runs) -> Section:
-    section, rows, totals = Section(), [], [NOTHING] * len(_LEARNERS)
-    for (variant, flaw), (name, clean) in product(cases.FLAWS.items(), cases.CLEAN.items()):
-        case = clean.varied(variant)
-        samples = [runs.get(learner, case, seeds=cases.FEW_SEEDS) for learner in _LEARNERS]
-        totals = [total + sample for total, sample in zip(totals, samples, strict=True)]
-        rows.append([f"{name}, {flaw}", *map(_errors, samples), ""])
-    before, ours = totals
-    ratio, complete = ours.mean("extra") / before.mean("extra"), ours.complete and before.complete
-    name = "Flawed simulations: extra edges against 0.1.0"
-    aim = section.target(name, ratio, complete, high=0.5, unit="×")
-    rows.append(["Mean", *map(_errors, totals), f"{number(ratio, 2, '×')} the extra edges; {aim}"])
-    section.table(["Extra / missing / reversed", *_LEARNERS.values(), "Target"], rows)
+    """d = 15, 20 edges, n = 2,000. `benchmarks/flaws.py` defines each flaw."""
+    section, rows, total = Section(), [], NOTHING
+    for name, clean in cases.CLEAN.items():
+        samples = [runs.get("nedag", clean.varied(f), seeds=cases.FEW_SEEDS) for f in cases.FLAWS]
+        total = sum(samples, total)
+        rows.append([name, *map(_errors, samples)])
+    section.target("Mean extra edges", total.mean("extra"), total.complete, high=6.5)
+    section.table(["Extra / missing / reversed", *map(str.capitalize, cases.FLAWS.values())], rows)
     return section
 
 

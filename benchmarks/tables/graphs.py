@@ -1,15 +1,12 @@
 """The paper's figure 3: SHD by graph family, size and mechanism."""
 
-from functools import partial
 from itertools import product
 from typing import Literal
-
-from matplotlib.figure import Figure
 
 from benchmarks import cases
 from benchmarks.jobs import Case
 from benchmarks.runs import NOTHING, Runs, Sample
-from benchmarks.section import Section, cell, deviation
+from benchmarks.section import Section, cell
 
 _MECHANISMS = {"gp": "Additive GP", "mlp": "MLP"}
 _FAMILIES: tuple[Literal["er", "sf"], ...] = ("er", "sf")
@@ -36,8 +33,6 @@ def graphs(runs: Runs) -> Section:
     section.table(["Data", "Graph", "d", *columns], rows)
     for mechanism, case in [("gp", cases.GP), ("mlp", cases.MLP)]:
         section.blocks += _against_the_paper(mechanism, samples, case)
-    if any(sample.found for (learner, _), sample in samples.items() if learner == "paper"):
-        section.plot("graphs", "SHD by graph family, size and mechanism", partial(_draw, samples))
     return section
 
 
@@ -52,18 +47,3 @@ def _against_the_paper(mechanism: str, samples: Samples, case: Case) -> list[str
         f"{'ahead of' if mechanism == 'gp' else 'behind'} NOTEARS-MLP. "
         f"Our ER row at d = 20 and n = 1,000 {'agrees' if agrees else 'does not agree'}."
     ]
-
-
-def _draw(samples: Samples, figure: Figure) -> None:
-    figure.set_size_inches(11, 5.5)
-    grid = figure.subplots(2, 4, sharex=True, sharey=True)
-    panels = product(_ROWS, _MECHANISMS, _FAMILIES)
-    for axes, (n, mechanism, family) in zip(grid.flat, panels, strict=True):
-        for (learner, name), marker in zip(_METHODS.items(), "os^", strict=True):
-            line = [samples[learner, Case(mechanism, d, 2 * d, n, family)] for d in _SIZES]
-            means, errors = [s.mean() for s in line], [deviation(s.values("shd")) for s in line]
-            axes.errorbar(_SIZES, means, errors, marker=marker, capsize=3, label=name)
-        title = f"{_MECHANISMS[mechanism]}, {family.upper()}, n = {n:,}"
-        axes.set(title=title, xlabel="Variables", ylabel="SHD", xticks=_SIZES)
-        axes.label_outer()
-    grid[0, 0].legend()

@@ -7,12 +7,13 @@ from benchmarks.section import Section, counted, number
 
 
 def guesses(runs: Runs) -> Section:
+    """Half the wrong guesses reverse a true edge, and half join variables that have none."""
     section, rows = Section(), []
     sachs = [runs.get("nedag", cases.SACHS_SKEWED, seeds=1, hints=Hints(guessed=g)) for g in (0, 1)]
     for what, field, most in [("SHD", "shd", 8), ("reversed edges", "reversed", 0)]:
         name, (plain, guessed) = f"Sachs, the true graph guessed: {what}", sachs
-        aim = section.target(name, guessed.mean(field), guessed.complete, high=most)
-        rows.append([name, number(plain.mean(field)), number(guessed.mean(field)), aim])
+        section.target(name, guessed.mean(field), guessed.complete, high=most)
+        rows.append([name, number(plain.mean(field)), number(guessed.mean(field))])
 
     name, plain = (
         "Suite, half the true edges guessed: mean SHD",
@@ -20,14 +21,14 @@ def guesses(runs: Runs) -> Section:
     )
     half = runs.get("nedag", *cases.KNOWN_GRAPHS, seeds=2, hints=Hints(guessed=0.5))
     ratio = half.mean() / plain.mean()
-    aim = section.target(name, ratio, plain.complete and half.complete, high=0.75, unit="×")
+    section.target(name, ratio, plain.complete and half.complete, high=0.75, unit="×")
     after = counted(f"{number(half.mean())}, {number(ratio, 2, '×')}", half)
-    rows.append([name, number(plain.mean()), after, aim])
+    rows.append([name, number(plain.mean()), after])
 
     name = "Additive GP, ten wrong guesses: SHD"
     plain, wrong = (runs.get("nedag", cases.GP, hints=Hints(wrong=count)) for count in (0, 10))
     added = wrong.mean() - plain.mean()
-    aim = section.target(name, added, plain.complete and wrong.complete, high=1, unit=" more")
-    rows.append([name, number(plain.mean()), counted(number(wrong.mean()), wrong), aim])
-    section.table(["", "Without guesses", "With them", "Target"], rows)
+    section.target(name, added, plain.complete and wrong.complete, high=1, unit=" more")
+    rows.append([name, number(plain.mean()), counted(number(wrong.mean()), wrong)])
+    section.table(["", "Without guesses", "With them"], rows)
     return section

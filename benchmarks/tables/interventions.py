@@ -9,6 +9,7 @@ from benchmarks.section import Section, cell, counted, number, share
 
 
 def experiments(runs: Runs) -> Section:
+    """d = 10, 20 edges. An experiment sets one variable to standard normal values."""
     set_too = cases.LINEAR_GAUSSIAN.varied("experiments")
     set_only, sachs = replace(set_too, n=0), Case("sachs-all")
     work = {
@@ -22,18 +23,19 @@ def experiments(runs: Runs) -> Section:
     section, rows = Section(), []
     for name, case in work.items():
         sample = runs.get("nedag", case, seeds=cases.SEEDS if case.d else cases.FEW_SEEDS)
-        aim = ""
-        if case == set_only:
-            aim = section.target("Experiments, SHD", sample.mean(), sample.complete, high=2)
-        if case == cases.SACHS_EXPERIMENTS:
-            aim = section.target(name, sample.mean(), sample.complete, high=15)
+        if most := {set_only: 2, cases.SACHS_EXPERIMENTS: 15}.get(case):
+            section.target(name, sample.mean(), sample.complete, high=most)
         parts = [number(sample.mean(part)) for part in ("correct", "reversed", "extra", "missing")]
-        rows.append([name, cell(sample), aim, *parts])
-    section.table(["Data", "SHD", "Target", "Correct", "Reversed", "Extra", "Missing"], rows)
+        rows.append([name, cell(sample), *parts])
+    section.table(["Data", "SHD", "Correct", "Reversed", "Extra", "Missing"], rows)
     return section
 
 
 def what_if(runs: Runs) -> Section:
+    """The three variables with the most descendants are each set one deviation above their mean.
+
+    Changes and errors are mean absolute values in deviations. No prediction counts as one of 0.
+    """
     rows = []
     for case in cases.WHAT_IF:
         sample = runs.get("nedag", case)

@@ -1,15 +1,17 @@
-"""The paper's figure 2: BSF by kind and rate of knowledge."""
+"""The paper's figure 2: BSF by kind and rate of knowledge, on MLP data with d = 20.
+
+The rate is the share of true edges given, or of variables placed in their layer of the true graph.
+The paper does not print the values behind its plot, so the last rows compare conclusions.
+"""
 
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise, product
 
-from matplotlib.figure import Figure
-
 from benchmarks import cases
 from benchmarks.jobs import Hints
-from benchmarks.runs import Runs, Sample, mean
-from benchmarks.section import ABSENT, Section, cell, deviation
+from benchmarks.runs import Runs, Sample
+from benchmarks.section import ABSENT, Section, cell
 
 _RATES = {
     "required": (0, 0.2, 0.5, 1),
@@ -45,8 +47,6 @@ def knowledge(runs: Runs) -> Section:
     ]
     section = Section()
     section.table(["Knowledge", *titled], rows)
-    if any(curves["tiers"][1].found for curves in panels.values()):
-        section.plot("knowledge", "BSF by kind and rate of knowledge", partial(_draw, titled))
     return section
 
 
@@ -75,19 +75,3 @@ def _rising(curves: Curves) -> str:
 def _best(curves: Curves) -> str:
     best = max(curves, key=lambda kind: curves[kind][0.5].mean("bsf"))
     return best if _comparable(curves) else ABSENT
-
-
-def _draw(panels: dict[str, Curves], figure: Figure) -> None:
-    figure.set_size_inches(8, 6)
-    grid = figure.subplots(2, 2, sharex=True, sharey=True)
-    for axes, (title, curves) in zip(grid.flat, panels.items(), strict=True):
-        for (kind, curve), marker in zip(curves.items(), "os^", strict=True):
-            found = {rate: sample.values("bsf") for rate, sample in curve.items() if sample.found}
-            means, errors = (
-                [mean(v) for v in found.values()],
-                [deviation(v) for v in found.values()],
-            )
-            axes.errorbar(list(found), means, errors, marker=marker, capsize=3, label=kind)
-        axes.set(title=title, xlabel="Rate of knowledge", ylabel="BSF")
-        axes.label_outer()
-    grid[0, 0].legend()

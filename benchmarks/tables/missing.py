@@ -17,25 +17,20 @@ _GAPS: dict[Variant, tuple[str, int]] = {
 
 
 def gaps(runs: Runs) -> Section:
+    """Errors in the skeleton at d = 15 with 25 edges, and wrong marks summed over a row's runs."""
     whole = [runs.get("nedag", case, seeds=cases.FEW_SEEDS) for case in cases.GAPPED]
     section, wrong = Section(), _wrong_marks(whole)
-    rows = [["None", *(number(_skeleton(sample)) for sample in whole), "", str(wrong), ""]]
+    rows = [["None", *(number(_skeleton(sample)) for sample in whole), str(wrong)]]
     for variant, (name, most) in _GAPS.items():
         holed = [runs.get("nedag", c.varied(variant), seeds=cases.FEW_SEEDS) for c in cases.GAPPED]
         complete = all(sample.complete for sample in whole + holed)
         added = max(_skeleton(a) - _skeleton(b) for a, b in zip(holed, whole, strict=True))
-        marks, title = _wrong_marks(holed), f"Missing cells, {name}"
-        rows.append(
-            [
-                name,
-                *(counted(number(_skeleton(sample)), sample) for sample in holed),
-                section.target(f"{title}: skeleton", added, complete, high=most, unit=" more"),
-                str(marks),
-                section.target(f"{title}: wrong `data` marks", marks, complete, high=wrong),
-            ]
-        )
+        marks = _wrong_marks(holed)
+        section.target(f"{name}: skeleton", added, complete, high=most, unit=" more")
+        section.target(f"{name}: wrong `data` marks", marks, complete, high=wrong)
+        rows.append([name, *(counted(number(_skeleton(s)), s) for s in holed), str(marks)])
     names = [f"{'Curves' if c.source == 'gp' else 'Lines'}, n = {c.n:,}" for c in cases.GAPPED]
-    section.table(["Missing", *names, "Target", "Wrong `data` marks", "Target"], rows)
+    section.table(["Missing", *names, "Wrong `data` marks"], rows)
     return section
 
 
@@ -48,37 +43,27 @@ def _wrong_marks(samples: list[Sample]) -> int:
 
 
 def missing(runs: Runs) -> Section:
+    """Additive GP, d = 20. Strengths are compared on the edges found with and without gaps."""
     whole, gaps = runs.get("nedag", cases.GP), runs.get("nedag", cases.GP.varied("missing"))
     complete_rows = runs.get("nedag", cases.GP.varied("complete-rows"))
     changes = [change for pair in _paired(whole, gaps) for change in _strength_changes(*pair)]
     section = Section()
     both, change = whole.complete and gaps.complete, 100 * mean(changes)
+    section.target("SHD", gaps.mean(), gaps.complete, high=3)
+    section.target("Change in strength", change, both, high=15, unit="%")
     rows = [
-        [
-            "SHD",
-            cell(gaps),
-            section.target("Missing cells, SHD", gaps.mean(), gaps.complete, high=3),
-        ],
-        ["SHD from the complete rows only", cell(complete_rows), ""],
-        [
-            "Mean change in an edge's strength, against the whole table",
-            counted(number(change, unit="%"), gaps),
-            section.target("Missing cells, strengths", change, both, high=15, unit="%"),
-        ],
-        ["Edges whose strength changes by at most 15%", share([c <= 0.15 for c in changes]), ""],
+        ["SHD", cell(gaps)],
+        ["SHD from the complete rows only", cell(complete_rows)],
+        ["Mean change in an edge's strength", counted(number(change, unit="%"), gaps)],
+        ["Edges whose strength changes by at most 15%", share([c <= 0.15 for c in changes])],
     ]
     independent = cases.INDEPENDENT["gaussian"]
     whole, gaps = runs.get("nedag", independent), runs.get("nedag", independent.varied("missing"))
     added = mean([holed["extra"] - full["extra"] for full, holed in _paired(whole, gaps)])
-    both = whole.complete and gaps.complete
-    rows.append(
-        [
-            "False edges that gaps add among 20 independent columns",
-            counted(number(added), gaps),
-            section.target("Missing cells, false edges", added, both, high=0),
-        ]
-    )
-    section.table(["With 10% of cells missing", "Figure", "Target"], rows)
+    name = "False edges that gaps add among 20 independent columns"
+    section.target(name, added, whole.complete and gaps.complete, high=0)
+    rows.append([name, counted(number(added), gaps)])
+    section.table(["With 10% of cells missing", "Figure"], rows)
     return section
 
 

@@ -3,7 +3,7 @@
 from benchmarks import cases
 from benchmarks.jobs import Case, Variant
 from benchmarks.runs import Runs, Sample
-from benchmarks.section import ABSENT, Section, cell, number, shd_range
+from benchmarks.section import Section, counted, number, shd_range
 from benchmarks.tables.accuracy import MOST_SHD
 
 _CLASSICAL = {
@@ -14,7 +14,6 @@ _CLASSICAL = {
     "empty": "Empty graph",
 }
 _NEURAL = {"notears-mlp": "NOTEARS-MLP", "dagma-mlp": "DAGMA-MLP"}
-_ENDS = ("shd_lenient", "shd")
 _SCALES: tuple[Variant, ...] = ("", "standardised")
 
 
@@ -26,7 +25,7 @@ def classical(runs: Runs) -> Section:
         rows.append(_classical_row(runs, f"{label}, logged", group, logged=True))
     rows.append(_classical_row(runs, "Sachs, raw", [cases.SACHS]))
     section = Section()
-    section.table(["Data", "Seeds", "NEDAG", *_CLASSICAL.values(), "Lowest"], rows)
+    section.table(["Data", "Seeds", "NEDAG", *_CLASSICAL.values()], rows)
     return section
 
 
@@ -42,41 +41,21 @@ def _classical_row(runs: Runs, label: str, group: list[Case], logged: bool = Fal
         for peer, name in _CLASSICAL.items()
     }
     cells = [" / ".join(dict.fromkeys(map(shd_range, samples))) for samples in columns.values()]
-    return [label, str(seeds), *cells, _lowest(columns)]
-
-
-def _lowest(columns: dict[str, list[Sample]]) -> str:
-    """Who has the lowest SHD. "A or B" means that it depends on how undirected edges count."""
-    if not all(sample.complete for samples in columns.values() for sample in samples):
-        return ABSENT
-    winners = []
-    for field in _ENDS:
-        best = {name: min(s.mean(field) for s in samples) for name, samples in columns.items()}
-        winners.append(", ".join(n for n, shd in best.items() if shd <= min(best.values()) + 1e-9))
-    return " or ".join(dict.fromkeys(winners))
+    return [label, str(seeds), *cells]
 
 
 def neural(runs: Runs) -> Section:
     rows = []
     for case in (cases.GP, cases.MLP, cases.SACHS):
         seeds = cases.FEW_SEEDS if case.d else 1
-        ours = runs.get("nedag", case, seeds=seeds)
-        for peer, name in _NEURAL.items():
-            for scale in _SCALES:
-                theirs = runs.get(peer, case.varied(scale), seeds=seeds)
-                paired = ours.on_seeds_of(theirs)
-                rows.append(
-                    [
-                        f"{cases.LABELS[case]}, {scale or 'raw'}",
-                        name,
-                        cell(theirs) if theirs.found or theirs.capped else "not run",
-                        number(theirs.mean("cpu_seconds"), 0),
-                        number(paired.mean()),
-                        number(paired.mean("cpu_seconds")),
-                    ]
-                )
+        columns = [[runs.get("nedag", case, seeds=seeds)]]
+        columns += [[runs.get(p, case.varied(s), seeds=seeds) for s in _SCALES] for p in _NEURAL]
+        rows.append([cases.LABELS[case], *(" / ".join(map(_timed, each)) for each in columns)])
     section = Section()
-    section.table(
-        ["Data", "Peer", "SHD", "CPU s", "NEDAG's SHD, same seeds", "NEDAG's CPU s"], rows
-    )
+    section.table(["SHD and CPU time", "NEDAG", *_NEURAL.values()], rows)
     return section
+
+
+def _timed(sample: Sample) -> str:
+    text = counted(number(sample.mean()), sample)
+    return f"{text} in {sample.mean('cpu_seconds'):.3g} s" if sample.found else text

@@ -10,7 +10,7 @@ from benchmarks import cases
 from benchmarks.jobs import Case, Hints
 from benchmarks.problems import CURVES, load
 from benchmarks.runs import Runs, Sample, mean
-from benchmarks.section import ABSENT, Section, counted, number, percent, share, spread
+from benchmarks.section import ABSENT, Section, counted, number, spread
 from benchmarks.simulate import Array
 
 _PRINTED = {
@@ -30,26 +30,21 @@ def sine(runs: Runs) -> Section:
         pairs = _learned_and_true(sample, "strength_raw")
         errors = [float(np.abs(learned - true).sum()) for learned, true in pairs]
         ranks = [_rank_correlation(learned[true > 0], true[true > 0]) for learned, true in pairs]
-        aims = ["", ""]
         if learner == "nedag":
-            aims = [
-                section.target("Sine, summed error", mean(errors), sample.complete, high=4.5),
-                section.target("Sine, rank correlation", mean(ranks), sample.complete, low=0.93),
-            ]
+            section.target("Summed error", mean(errors), sample.complete, high=4.5)
+            section.target("Rank correlation", mean(ranks), sample.complete, low=0.93)
         error, rank = _PRINTED.get(learner, [ABSENT, ABSENT])
-        measured = counted(spread(errors, 2), sample)
-        rows.append([name, measured, error, aims[0], spread(ranks, 3), rank, aims[1]])
+        rows.append([name, counted(spread(errors, 2), sample), error, spread(ranks, 3), rank])
         if 0 in sample.by_seed:
             first[name] = pairs[0][0] - pairs[0][1]
-    section.table(
-        ["Method", "Summed error", "Paper", "Target", "Rank correlation", "Paper", "Target"], rows
-    )
+    section.table(["Method", "Summed error", "Paper", "Rank correlation", "Paper"], rows)
     if first:
         section.plot("strengths", "Learned minus true strength, seed 0", partial(_draw, first))
     return section
 
 
 def slopes(runs: Runs) -> Section:
+    """One required edge: its strength over the curve's true root-mean-square slope."""
     section, rows = Section(), []
     for curve in CURVES:
         sample = runs.get("nedag", Case(f"pair-{curve}"), hints=Hints(required=1))
@@ -59,36 +54,10 @@ def slopes(runs: Runs) -> Section:
             ends = f" ({min(ratios):.2f} to {max(ratios):.2f})" if ratios else ""
             name = f"`{field}` of one parent, {curve}"
             row.append(counted(number(mean(ratios), 2) + ends, sample))
-            row.append(section.target(name, mean(ratios), sample.complete, low, high))
+            section.target(name, mean(ratios), sample.complete, low, high)
         rows.append(row)
-    section.table(
-        ["Curve", "`strength_raw` / true slope", "Target", "`slope_rms` / true slope", "Target"],
-        rows,
-    )
+    section.table(["Curve", "`strength_raw` / true slope", "`slope_rms` / true slope"], rows)
     return section
-
-
-def thickness(runs: Runs) -> Section:
-    before, ours = (runs.get(learner, *cases.SUITE, seeds=1) for learner in ("release", "nedag"))
-    section, most = Section(), [max(_joined(s, "strength"), default=np.nan) for s in (before, ours)]
-    name = "Suite: the largest standardised strength"
-    rows = [[name, *map(number, most), section.target(name, most[1], ours.complete, high=10)]]
-    name = "Suite: clear edges within a factor of 3 of their `slope_rms`"
-    aim = section.target(name, percent(_near(ours)), ours.complete, low=95, unit="%")
-    rows.append([name, share(_near(before)), share(_near(ours)), aim])
-    section.table(["", "0.1.0", "NEDAG", "Target"], rows)
-    return section
-
-
-def _joined(sample: Sample, field: str) -> list[float]:
-    return [value for values in sample.values(field) for value in values]
-
-
-def _near(sample: Sample) -> list[bool]:
-    edges = zip(
-        *(_joined(sample, f) for f in ("strength_raw", "slope_rms", "evidence")), strict=True
-    )
-    return [slope / 3 <= raw <= 3 * slope for raw, slope, evidence in edges if evidence > 3]
 
 
 def _learned_and_true(sample: Sample, field: str) -> list[tuple[Array, Array]]:

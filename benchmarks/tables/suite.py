@@ -1,48 +1,29 @@
-"""Outside tables: the default beside the release, BOSS, FLOP and the empty graph."""
+"""Outside tables: the default beside BOSS, FLOP and the empty graph."""
 
 from math import nan
 
 from benchmarks import cases
-from benchmarks.jobs import Case
 from benchmarks.runs import Runs, Sample, mean
 from benchmarks.section import Section, counted, number, share, shd_range
 
-_OURS = {"nedag": "NEDAG", "release": "0.1.0"}
-_LEARNERS = _OURS | {"boss": "BOSS", "flop": "FLOP"}
-_GROUPS = {
-    "Mean SHD ÷ true edges, sampled networks": cases.SAMPLED,
-    "Mean SHD ÷ true edges, measured tables": cases.MEASURED,
-    "Mean SHD ÷ true edges, all nine": cases.KNOWN_GRAPHS,
-}
-_MOST_SHD = {"suite-danube": 30, "suite-child": 10, "suite-insurance": 32}
-_SLOW_SECONDS = 3
+_LEARNERS = {"nedag": "NEDAG", "boss": "BOSS", "flop": "FLOP"}
+# Each kind of table, with the most SHD for each true edge.
+_KINDS = {"Sampled": (cases.SAMPLED, 0.28), "Measured": (cases.MEASURED, 0.55)}
 
 
 def graphs(runs: Runs) -> Section:
-    section = Section()
-    for kind, group in {"Sampled network": cases.SAMPLED, "Measured table": cases.MEASURED}.items():
-        rows = [_graph_row(runs, section, case) for case in group]
-        section.table([kind, *_LEARNERS.values(), "Empty graph", "Target"], rows)
-    rows = []
-    for name, group in _GROUPS.items():
+    section, rows = Section(), []
+    for kind, (group, most) in _KINDS.items():
+        for case in group:
+            samples = [runs.get(learner, case, seeds=1) for learner in _LEARNERS]
+            empty = number(runs.get("empty", case, seeds=1).mean(), 0)
+            rows.append([cases.LABELS[case], *(_timed(shd_range(s, 0), s) for s in samples), empty])
+        name = f"{kind}, mean SHD ÷ true edges"
         samples = [runs.get(learner, *group, seeds=1) for learner in _LEARNERS]
-        aim, ours = "", samples[0]
-        if group == cases.KNOWN_GRAPHS:
-            aim = section.target(f"Suite: {name}", relative_shd(ours), ours.complete, high=0.45)
-        rows.append([name, *map(_relative_range, samples), aim])
-    section.table(["", *_LEARNERS.values(), "Target"], rows)
+        section.target(name, relative_shd(samples[0]), samples[0].complete, high=most)
+        rows.append([f"**{name}**", *map(_relative_range, samples), "1"])
+    section.table(["SHD and CPU time", *_LEARNERS.values(), "Empty graph"], rows)
     return section
-
-
-def _graph_row(runs: Runs, section: Section, case: Case) -> list[str]:
-    samples = [runs.get(learner, case, seeds=1) for learner in _LEARNERS]
-    ours, before = samples[:2]
-    label, aim = cases.LABELS[case], ""
-    if before.found:
-        most = min(max(1.25 * before.mean(), before.mean() + 2), _MOST_SHD.get(case.source, 1e9))
-        aim = section.target(f"Suite: SHD of {label}", ours.mean(), ours.complete, high=int(most))
-    empty = number(runs.get("empty", case, seeds=1).mean(), 0)
-    return [label, *(_timed(shd_range(sample, 0), sample) for sample in samples), empty, aim]
 
 
 def _timed(text: str, sample: Sample) -> str:
@@ -64,11 +45,11 @@ def orders(runs: Runs) -> Section:
     for case in cases.ORDERED:
         samples = [runs.get(learner, case, seeds=1) for learner in _LEARNERS]
         rows.append([cases.LABELS[case], *(_timed(_against(s), s) for s in samples)])
+    pairs = runs.get("nedag", *cases.PAIRS, seeds=1)
+    right = counted(share([verdict == "c" for verdict in "".join(pairs.values("verdicts"))]), pairs)
+    rows.append(["50 Tübingen pairs", f"{right} point right", "", ""])
     section = Section()
     section.table(["Edges, and how many run against the order", *_LEARNERS.values()], rows)
-    pairs = [runs.get(learner, *cases.PAIRS, seeds=1) for learner in _OURS]
-    cells = [counted(share([v == "c" for v in "".join(s.values("verdicts"))]), s) for s in pairs]
-    section.table(["50 Tübingen pairs", *_OURS.values()], [["Arrows that point right", *cells]])
     return section
 
 
@@ -79,26 +60,6 @@ def _against(sample: Sample) -> str:
         wrong = sum(v == "r" and (j, k) not in verdicts for (k, j), v in verdicts.items())
         return f"{len(set(map(frozenset, verdicts)))}, {wrong} against,"
     return counted(number(nan), sample)
-
-
-def suite_speed(runs: Runs) -> Section:
-    ours, before = (runs.get(learner, *cases.SUITE, seeds=1) for learner in _OURS)
-    old = {job.case: record["cpu_seconds"] for job, record in before.found.items()}
-    new = {job.case: record["cpu_seconds"] for job, record in ours.found.items() if job.case in old}
-    gains = {case: old[case] / new[case] for case in new if old[case] > _SLOW_SECONDS}
-    section, complete = Section(), len(new) == len(cases.SUITE)
-    total = sum(old[case] for case in new) / (sum(new.values()) or nan)
-    aim = section.target("Suite: summed time against 0.1.0", total, complete, low=10, unit="×")
-    sums = [number(sum(times.values()) or nan) for times in (old, new)]
-    rows = [["All 13 tables", *sums, number(total, unit="×"), aim]]
-    if gains:
-        worst = min(gains, key=gains.__getitem__)
-        name = f"Suite: least gain of a table that took over {_SLOW_SECONDS} s"
-        aim = section.target(name, gains[worst], complete, low=4, unit="×")
-        cells = number(old[worst]), number(new[worst]), number(gains[worst], unit="×")
-        rows.append([f"The slow table that gained least, {cases.LABELS[worst]}", *cells, aim])
-    section.table(["CPU seconds", "0.1.0", "NEDAG", "Gain", "Target"], rows)
-    return section
 
 
 def headline(runs: Runs) -> Section:

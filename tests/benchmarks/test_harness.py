@@ -12,7 +12,6 @@ from benchmarks.measure import capped, measure
 from benchmarks.peers import PEERS
 from benchmarks.problems import DATA, load
 from benchmarks.runs import Runs
-from benchmarks.section import Section
 from benchmarks.store import Store
 from benchmarks.tables import TABLES
 from benchmarks.tables.calibration import point_the_right_way
@@ -34,22 +33,18 @@ def fill(store, case, shds):
 
 
 @pytest.mark.parametrize(
-    ("shds", "verdict", "shown"),
+    ("shds", "shown", "missed"),
     [
-        ([1, 2] * 5, "met", "1.5 ± 0.5 | ≤ 1.5: met"),
-        ([1, 2] * 4 + [2, 2], "missed", "1.6 ± 0.5 | ≤ 1.5: **missed**"),
-        ([0] * 9, "not measured", "0.0 ± 0.0 (9 of 10 runs) | ≤ 1.5: not measured"),
+        ([1, 2] * 5, "1.5 ± 0.5 |", []),
+        ([1, 2] * 4 + [2, 2], "1.6 ± 0.5 |", ["1.6, against ≤ 1.5"]),
+        ([0] * 9, "0.0 ± 0.0 (9 of 10 runs) |", ["not measured, against ≤ 1.5"]),
     ],
 )
-def test_a_target_is_judged_from_all_its_runs(tmp_path, shds, verdict, shown):
+def test_a_target_is_judged_from_all_its_runs(tmp_path, shds, shown, missed):
     fill(Store(tmp_path), cases.GP, shds)
-    section = TABLES["accuracy"](Runs(Store(tmp_path)))
-    assert section.verdicts[cases.LABELS[cases.GP]] == verdict
+    section, name = TABLES["accuracy"](Runs(Store(tmp_path))), f"{cases.LABELS[cases.GP]}: "
+    assert [line.removeprefix(name) for line in section.missed if name in line] == missed
     assert shown in section.blocks[0]
-
-
-def test_a_strict_target_excludes_its_bound():
-    assert Section().target("Alarms", 10, True, high=10, strict=True) == "< 10: **missed**"
 
 
 def test_an_interrupted_write_costs_only_that_run(tmp_path):
@@ -79,18 +74,22 @@ def test_the_command_resumes_and_reports_what_it_could_not_run(tmp_path, capsys)
     assert store.get(Job("empty", cases.GP_DENSE, 1)) is None
 
 
-def test_the_report_replaces_only_what_lies_between_markers(tmp_path, pages):
-    page = pages[0]
-    figures = [{"name": "Slow request", "value": 120, "unit": "ms", "at_most": 100}]
-    stored = {"command": "a command", "method": "A method.", "figures": figures}
+def test_the_report_fills_the_markers_and_prints_the_missed_targets(tmp_path, capsys):
+    figures = [
+        {"name": "Request: quick", "value": 80, "unit": "ms", "at_most": 100},
+        {"name": "Request: slow", "value": 120, "unit": "ms", "at_most": 100},
+    ]
+    stored = {"title": "Load", "command": "a command", "method": "A method.", "figures": figures}
     (tmp_path / "load.json").write_text(json.dumps(stored))
-    report.write(Store(tmp_path), *pages)
-    once = page.read_text()
-    report.write(Store(tmp_path), *pages)
-    assert page.read_text() == once
-    assert "| Slow request | 120 ms | ≤ 100 ms: **missed** |" in once
-    assert "Missed:\n\n- Slow request" in once
-    assert "## Running them" in once
+    (tmp_path / "docs").mkdir()
+    for name in PAGES:
+        (tmp_path / name).write_text("Before\n<!-- load -->stale<!-- /load -->\nAfter")
+    main(["report", "--results", str(tmp_path), "--docs", str(tmp_path)])
+    page = (tmp_path / PAGES[0]).read_text()
+    assert page.startswith("Before\n<!-- load -->\n`a command`. A method.")
+    assert page.endswith("| Request | quick: 80 ms; slow: 120 ms |\n<!-- /load -->\nAfter")
+    missed = [line for line in capsys.readouterr().out.splitlines() if "in load" in line]
+    assert missed == ["Missed in load: Load, Request: slow: 120 ms, against ≤ 100 ms"]
 
 
 def test_the_pages_show_the_stored_results(pages):
@@ -110,7 +109,7 @@ def test_a_peer_that_passes_its_cap_is_ended_and_shown_so(tmp_path):
     assert capped(lambda: {"shd": 1}, 60) == {"shd": 1}
     store = Store(tmp_path)
     store.add(Job("boss", cases.SAMPLED[0]), capped(lambda: {"shd": sum(range(10**12))}, 0.05))
-    assert "| `asia` | – | – | capped | – |" in TABLES["suite"](Runs(store)).blocks[0]
+    assert "| `asia` | – | capped | – |" in TABLES["suite"](Runs(store)).blocks[0]
 
 
 def test_stored_results_belong_to_the_present_simulators():
