@@ -1,6 +1,7 @@
 """Small building blocks that give every step the same look."""
 
 import uuid
+from collections.abc import Mapping
 from typing import Any
 
 import dash
@@ -41,6 +42,21 @@ def button(
     """`variant` is Mantine's: "filled" for a screen's main action, else "default" or "subtle"."""
     left = icon(icon_name) if icon_name else None
     return dmc.Button(label, leftSection=left, variant=variant, **props)
+
+
+def chooser(
+    id: str, label: str, options: Mapping[str, str], value: str | None = None, **props: Any
+) -> Component:
+    """A searchable choice among the user's own names. `options` has what to show for each."""
+    return dmc.Select(
+        id=id,
+        label=label,
+        data=[{"value": name, "label": title} for name, title in options.items()],
+        value=value,
+        searchable=True,
+        nothingFoundMessage="No such name",
+        **{"allowDeselect": False} | props,
+    )
 
 
 def icon_button(name: str, label: str, **props: Any) -> Component:

@@ -1,4 +1,4 @@
-"""How far to trust a graph, and what follows from it."""
+"""How far to trust a graph."""
 
 import re
 
@@ -68,45 +68,6 @@ def test_directions_disagreements_absences_and_checks(page, server, study, acces
     assert results.plot("plot.data[0].y") == residuals["residuals"]
 
 
-def test_what_if_and_the_report(page, study, accessible):
-    results = ResultPage.open(page, study)
-    panel = results.tab("What if")
-    results.choose("Set", "dose")
-    value = panel.get_by_role("textbox", name="To", exact=True)
-    value.fill("1.5")
-    results.press("Predict")
-    response = panel.get_by_role("listitem").filter(has_text="response")
-    expect(response).to_contain_text("95% interval")
-    after = float(re.search(r"from \S+ to ([\d.]+)", response.inner_text())[1])
-    assert after == pytest.approx(2 * 1.5**2, abs=0.25)
-    expect(panel).not_to_contain_text("outside the observed range")
-    value.fill("1,5")
-    value.press("Enter")
-    expect(panel).to_contain_text("“1,5” is not a number")
-    value.fill("8,000")
-    value.press("Enter")
-    expect(panel).to_contain_text("dose at 8,000")
-    expect(panel).to_contain_text("outside the observed range")
-    accessible(page)
-
-    results.choose("Set", "B")
-    expect(value).to_have_value("")
-    value.fill("1")
-    results.press("Predict")
-    expect(panel).to_contain_text("undetermined")
-    results.choose("Set", "tissue")
-    expect(value).to_have_value("")
-    results.choose("To", "lung")
-    results.press("Predict")
-    expect(panel).to_contain_text("Nothing in this graph lies downstream of tissue")
-
-    name, report = results.download("Report")
-    assert name.endswith(".html")
-    page.set_content(report.decode())
-    expect(page.locator("body")).to_contain_text("nedag learn")
-    expect(page.locator("body")).to_contain_text("dose → response")
-
-
 def test_one_answer_settles_others_and_stability_comes_on_request(page, server, accessible):
     project = new_project(server, studies.csv_of(studies.chain()))
     finished_run(server, project)
@@ -122,11 +83,6 @@ def test_one_answer_settles_others_and_stability_comes_on_request(page, server, 
     assert results.edges(".undetermined") == []
     expect(results.topic("What to settle next")).to_contain_text("No direction is left to settle")
 
-    what_if = results.tab("What if")
-    results.choose("Set", "C")
-    what_if.get_by_role("textbox", name="To", exact=True).fill("1e-1")
-    results.press("Predict")
-    expect(what_if).to_contain_text("C at 0.1")
     stability = results.topic("Stability")
     stability.get_by_label("Subsamples").fill("3")
     results.press("Check stability")
@@ -141,4 +97,3 @@ def test_one_answer_settles_others_and_stability_comes_on_request(page, server, 
     details = results.side.get_by_role("tabpanel", name="Details")
     expect(details).to_contain_text(counts)
     expect(details).to_contain_text(f"{edge['strength_low']:.2f} to {edge['strength_high']:.2f}")
-    expect(results.tab("What if")).to_contain_text("C at 0.1")

@@ -80,6 +80,9 @@ class ResultPage(Canvas):
         menu = self.page.locator(".result-toolbar .menu")
         if menu.get_attribute("open") is None:
             menu.get_by_text("Download", exact=True).click()
+        item = menu.locator("button", has_text=label).first
+        if not item.is_visible():
+            menu.get_by_text("Other formats").click()
         with self.page.expect_download() as saved:
-            menu.get_by_role("button", name=label).click()
+            item.click()
         return saved.value.suggested_filename, Path(saved.value.path()).read_bytes()

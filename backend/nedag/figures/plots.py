@@ -6,12 +6,12 @@ A report has hundreds, and Matplotlib's own axes take several times as long to d
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.ticker import LogLocator, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from nedag.figures.scene import Dots, Line, Points, Scene, Text
 from nedag.fitted.answers import Curve, Outcome, Residuals
-from nedag.look import cut_to, text_width
+from nedag.look import cut_to, log_ticks, text_width
 from nedag.look.palette import INK, MUTED, STRONG_LINE, series
 
 _WIDTH, _HEIGHT = 320.0, 224.0
@@ -70,15 +70,11 @@ class _Axis:
         return np.interp(self._scaled(values), self._range, self._ends)
 
     def ticks(self) -> dict[float, str]:
-        low, high = np.power(10, self._range) if self._log else self._range
+        if self._log:
+            return log_ticks(*np.power(10, self._range))
+        low, high = self._range
         ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
-        if self._log and high > 5 * low:
-            ticks = LogLocator(
-                subs=(1, 2, 5) if high < 200 * low else (1,), numticks=9
-            ).tick_values(low, high)
-        values = [
-            0.0 if abs(tick) < 1e-9 * (high - low) * (not self._log) else tick for tick in ticks
-        ]
+        values = [0.0 if abs(tick) < 1e-9 * (high - low) else tick for tick in ticks]
         return {value: f"{value:.6g}".replace("-", "−") for value in values if low <= value <= high}
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+Z95 = 1.96
 Measure = Literal["mean", "geometric mean", "probability"]
 
 
@@ -124,14 +125,27 @@ class Range(BaseModel):
     two_values: bool = False
 
 
-class Contrast(BaseModel):
-    """What an edge does to its target as its source moves over `range`, in `measure`."""
+class Stretch(BaseModel):
+    """The change in an edge's target as its source goes from `start` to `end`."""
 
-    range: str
+    start: str
+    end: str
+    rises: bool
     estimate: float
     low: float
     high: float
+
+
+class Contrast(BaseModel):
+    """What an edge does: one stretch, or one on each side of a turn.
+
+    `unit` is the source's, and `measure` that of the changes.
+    """
+
+    stretches: list[Stretch]
+    unit: str
     measure: str
+    sentence: str
 
 
 class Absence(BaseModel):

@@ -3,9 +3,8 @@
 import numpy as np
 
 from nedag.arrays import Floats
-from nedag.fitted.answers import Change, Effect, Measure
+from nedag.fitted.answers import Z95, Change, Effect, Measure
 from nedag.fitted.column import Column
-from nedag.fitted.curves import Z95
 from nedag.look import apart, number, percents
 
 
@@ -15,7 +14,7 @@ def in_number(column: Column, before: float, change: float, error: float) -> Eff
     if column.variable.kind == "binary":
         span = column.high - column.low
         return in_chance(column, 1, (before - column.low) / span, change / span, error / span)
-    name, transform = column.variable.name, column.variable.transform
+    name, transform = column.variable.title, column.variable.transform
     was, (now, least, most) = column.in_table(before), column.in_table(before + changes)
     label = f"{column.measure} of {name}"
     if transform == "log1p":

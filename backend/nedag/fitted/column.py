@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from nedag.dataset import Variable
 from nedag.errors import NedagError
 from nedag.fitted.answers import Measure, Range
+from nedag.look import with_unit
 from nedag.notices import listed
 
 _FORWARD: dict[str | None, Callable[[Any], Any]] = {None: float, "log": np.log, "log1p": np.log1p}
@@ -27,8 +28,7 @@ class Column(BaseModel):
     @property
     def caption(self) -> str:
         """The name of the table's values, with their unit."""
-        title, unit = self.variable.title, self.variable.unit
-        return f"{title} ({unit})" if unit and unit not in title else title
+        return with_unit(self.variable.title, self.variable.unit)
 
     @property
     def label(self) -> str:
@@ -50,7 +50,7 @@ class Column(BaseModel):
 
     def chance_of(self, level: int) -> str:
         """Such as "chance that relapse is yes"."""
-        return f"chance that {self.variable.name} is {self.level_names[level]}"
+        return f"chance that {self.variable.title} is {self.level_names[level]}"
 
     def in_units(self, standardised: Any) -> Any:
         """The table's values, or their logarithms if those were learned from."""

@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 
 from nedag.arrays import Floats, Ints
-from nedag.fitted.answers import Curve, Outcome
+from nedag.fitted.answers import Z95, Curve, Outcome
 from nedag.fitted.column import Column
-from nedag.fitted.meaning import meaning
+from nedag.fitted.contrast import contrast
 from nedag.fitted.shape import quantiles
 from nedag.fitted.state import State
 from nedag.model.equation import Equation, Logit
 
-Z95 = 1.96
 POINTS = 1000
 MOST_OUTCOMES = 8
 _AVERAGED_ROWS = 400
@@ -21,22 +20,21 @@ _BINS = 15
 
 def curve(state: State, source: int, target: int) -> Curve:
     equation, cause = state.equations[target], state.columns[source]
-    counts = {"numeric": 80, "binary": 2, "categorical": cause.variable.level_count}
-    x = np.linspace(cause.low, cause.high, counts[cause.variable.kind])
+    x = np.linspace(cause.low, cause.high, 2 if cause.variable.kind == "binary" else 80)
+    if cause.variable.levels:  # nothing lies between levels, even ordered ones
+        x = (np.arange(len(cause.variable.levels)) - cause.centre) / cause.scale
     rows = np.flatnonzero(~np.isnan(state.sample[:, source] + state.residuals[:, target]))
     found = Curve(
         source=cause.variable.name,
         target=state.names[target],
         x_label=cause.label,
         x=_along(cause, x),
-        levels=list(cause.variable.levels) if cause.variable.kind != "numeric" else [],
-        meaning="",
+        levels=list(cause.variable.levels),
+        meaning=contrast(state, source, target).sentence,
         **_chances(state, equation, source, target, x, rows)
         if isinstance(equation, Logit)
         else _effect(state, equation, source, target, x, rows[:POINTS]),
     )
-    level = state.columns[target].level_names.index(found.level) if found.level is not None else 1
-    found.meaning = meaning(state, source, target, level, x, np.array(found.mean))
     found.shown = _in_table_units(found, cause, state.columns[target])
     return found
 
@@ -65,7 +63,7 @@ def _effect(
         k = min(contexts, key=lambda k: len(state.columns[k].level_names))
         context, own = state.columns[k], state.sample[rows, k]
         groups = own if context.variable.level_count else np.sign(own).clip(0)
-        found["group_label"], found["groups"] = context.variable.name, context.level_names
+        found["group_label"], found["groups"] = context.variable.title, context.level_names
         found["points_group"] = np.nan_to_num(groups, nan=-1).astype(int).tolist()
     return found
 
@@ -80,7 +78,7 @@ def _chances(
     level = int(ranked[0]) if effect.variable.level_count else 1
     excess = (choice.levels(sample[:, target]) - choice.chances(sample))[:, level]
     own, cuts = sample[:, source], (x[1:] + x[:-1]) / 2
-    if cause.variable.kind == "numeric":
+    if cause.variable.kind == "numeric" and not cause.variable.levels:
         cuts = quantiles(own, np.linspace(0, 1, min(_BINS, 2 + len(own) // 20) + 1)[1:-1])
     _, bins, sizes = np.unique(np.searchsorted(cuts, own), return_inverse=True, return_counts=True)
     shares = np.bincount(bins, np.interp(own, x, bands[0, level]) + excess) / sizes

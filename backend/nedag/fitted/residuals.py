@@ -37,7 +37,7 @@ def residuals(state: State, target: int) -> Residuals:
             variable=name,
             fitted=column.in_table(fitted).tolist(),
             residuals=np.exp(found.residuals).tolist(),
-            x_label=f"Fitted {name}",
+            x_label=f"Fitted {column.caption}",
             y_label="Observed ÷ fitted" if plain else "(1 + observed) ÷ (1 + fitted)",
             baseline=1.0,
             x_log=plain,

@@ -1,4 +1,4 @@
-"""Whether an edge's curve rises, falls or turns."""
+"""The range over which an edge is described, and whether its curve rises, falls or turns there."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from nedag.model.equation import Equation, Logit
 from nedag.result import Shape
 
 _ROWS = 100  # a shape needs no more than a rough average over the other parents
+_SIZEABLE = 0.15  # of the curve's whole span
 
 
 def quantiles(x: Floats, shares: Floats) -> Floats:
@@ -16,22 +17,44 @@ def quantiles(x: Floats, shares: Floats) -> Floats:
     return np.interp(shares * (len(ordered) - 1), np.arange(len(ordered)), ordered)
 
 
+def usual_values(x: Floats) -> Floats:
+    """Values that were seen, from the 5th to the 95th percentile, or all if those are equal."""
+    seen = x[~np.isnan(x)]
+    if len(np.unique(seen)) < 2:
+        return np.array([-1.0, 1.0])
+    inner = np.unique(np.quantile(seen, np.linspace(0.05, 0.95, 19), method="nearest"))
+    return inner if len(inner) > 1 else np.array([seen.min(), seen.max()])
+
+
+def profile(
+    equation: Equation | Logit, sample: Floats, source: int, x: Floats
+) -> tuple[Floats, Floats]:
+    """The curve at x and its standard error, both (levels, x). A number has one row."""
+    if isinstance(equation, Logit):
+        mean, low, high = equation.effect(sample[:_ROWS], source, x, 1.0)
+        return mean, (high - low) / 2
+    mean, error = equation.effect(sample[: 3 * _ROWS], source, x)
+    return mean[None], error[None]
+
+
+def turns(mean: Floats, error: Floats) -> list[int]:
+    """The places where a curve turns back, both sizeably and beyond its uncertainty."""
+    rise, fall = mean - np.minimum.accumulate(mean), np.maximum.accumulate(mean) - mean
+    back, forth = (fall, mean) if rise.max() >= fall.max() else (rise, -mean)
+    least = _SIZEABLE * np.ptp(mean)
+    if back.max() <= max(least, 3 * np.median(error)):
+        return []
+    end = int(back.argmax())
+    start = int(forth[:end].argmax())
+    before, after = abs(mean[start] - mean[0]), abs(mean[-1] - mean[end])
+    return [start] * bool(before > least) + [end] * bool(after > least)
+
+
 def shape_of(equation: Equation | Logit, sample: Floats, source: int, kind: VariableKind) -> Shape:
-    """Non-monotone only if the turn back is both sizeable and beyond the curve's uncertainty."""
+    """Over the source's usual values."""
     if kind == "categorical" or (isinstance(equation, Logit) and len(equation.codes) > 2):
         return "categorical"
-    x = quantiles(sample[:, source], np.linspace(0.02, 0.98, 49))
-    if not x[0] < x[-1]:
-        x = np.array([-1.0, 1.0])
-    if isinstance(equation, Logit):
-        x = np.unique(np.append(x[::6], x[-1]))
-        mean, low, high = equation.effect(sample[:_ROWS], source, x, 1.0)[:, 1]
-        error = (high - low) / 2
-    else:
-        mean, error = equation.effect(sample[: 3 * _ROWS], source, x)
-    rise = (mean - np.minimum.accumulate(mean)).max()
-    fall = (np.maximum.accumulate(mean) - mean).max()
-    turn = min(rise, fall)
-    if turn > 0.15 * max(rise, fall) and turn > 3 * np.median(error):
+    means, errors = profile(equation, sample, source, usual_values(sample[:, source]))
+    if turns(means[-1], errors[-1]):
         return "non-monotone"
-    return "rising" if rise >= fall else "falling"
+    return "rising" if means[-1, -1] >= means[-1, 0] else "falling"

@@ -4,12 +4,22 @@ It takes plain values and imports nothing else of NEDAG, so the page may use it 
 """
 
 from nedag.look.edges import COLOURS, DASHES, SIGNS, WidthScale, edge_note, standing
-from nedag.look.labels import FONT_SIZE, LINE_HEIGHT, box_size, cut_to, text_width, wrapped
+from nedag.look.labels import (
+    FONT_SIZE,
+    LINE_HEIGHT,
+    Titles,
+    box_size,
+    cut_to,
+    text_width,
+    with_unit,
+    wrapped,
+)
 from nedag.look.numbers import (
     apart,
     counted,
     fold,
     interval,
+    log_ticks,
     nats,
     number,
     percent,
@@ -28,6 +38,7 @@ __all__ = [
     "ORIGINS",
     "SHAPES",
     "SIGNS",
+    "Titles",
     "WidthScale",
     "apart",
     "arrow",
@@ -39,6 +50,7 @@ __all__ = [
     "fold",
     "found_in",
     "interval",
+    "log_ticks",
     "nats",
     "number",
     "percent",
@@ -48,5 +60,6 @@ __all__ = [
     "standing",
     "text_width",
     "tier_name",
+    "with_unit",
     "wrapped",
 ]

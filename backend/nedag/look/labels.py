@@ -9,6 +9,23 @@ LINE_LENGTH = 17
 _WORD = re.compile(r"[^ _.-]{1,19}[ _.-]?|.")
 
 
+class Titles(dict[str, str]):
+    """What a reader is shown for each variable: its label, or else its name."""
+
+    def __missing__(self, name: str) -> str:
+        return name
+
+    def arrow(self, source: str, target: str) -> str:
+        """An edge's name."""
+        return f"{self[source]} → {self[target]}"
+
+
+def with_unit(title: str, unit: str | None) -> str:
+    """Such as "Weight (kg)", unless the title has its unit already."""
+    named = unit and re.search(rf"(?<![^\W_]){re.escape(unit)}(?![^\W_])", title)
+    return f"{title} ({unit})" if unit and not named else title
+
+
 def wrapped(name: str) -> list[str]:
     """Lines that hold the whole name. They may break at spaces and after `_`, `.` and `-`."""
     lines = [""]

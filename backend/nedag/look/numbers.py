@@ -44,8 +44,7 @@ def apart(one: float, other: float) -> tuple[str, str]:
 
     def shown(value: float) -> str:
         # What standardising left of a zero is a zero.
-        text = number(value if abs(value) > 1e-6 * larger else 0.0, digits)
-        return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+        return _bare(number(value if abs(value) > 1e-6 * larger else 0.0, digits))
 
     return shown(one), shown(other)
 
@@ -60,6 +59,19 @@ def percents(one: float, other: float) -> tuple[str, str]:
 def fold(ratio: float) -> str:
     """Such as "2.4-fold", with enough digits to tell it from 1."""
     return f"{apart(ratio, 1.0)[0]}-fold"
+
+
+def log_ticks(low: float, high: float) -> dict[float, str]:
+    """Round values, at most six, to label a logarithmic axis between two positive numbers."""
+    decades = range(_decade(low), _decade(high) + 1)
+    step = 10.0 ** _decade(high - low or high)
+    ticks = [k * step / 2 for k in range(math.ceil(2 * low / step), int(2 * high / step) + 1)]
+    if high > 5 * low:
+        for multiples in ((1, 2, 5), (1, 3), (1,)):
+            ticks = [m * 10.0**d for d in decades for m in multiples if low <= m * 10.0**d <= high]
+            if len(ticks) <= 6:
+                break
+    return {tick: _bare(number(tick, 6)) for tick in ticks[:: (len(ticks) - 1) // 6 + 1 or 1]}
 
 
 def read_number(text: object) -> float | None:
@@ -90,6 +102,10 @@ def nats(evidence: float) -> str:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Such as "1 edge" and "1,200 edges"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _bare(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
 def _decade(value: float) -> int:

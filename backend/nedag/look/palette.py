@@ -6,6 +6,7 @@ STRONG_LINE = "#9aa8b5"
 SURFACE = "#ffffff"
 BACKGROUND = "#f5f7f9"
 AMBER = "#d98e04"
+HIDDEN = "#8a4fa8"
 WARNING_SOFT = "#fff6e3"
 
 # Okabe and Ito's colours, which differ for every kind of colour vision, and then some others.

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from nedag import look
+from nedag.fitted.answers import Contrast
 from nedag.result import Result
 
 if TYPE_CHECKING:
@@ -13,8 +14,9 @@ if TYPE_CHECKING:
 
 CAPTION = (
     "Direct effects in the learned graph. Each is the change in the effect as its cause moves over "
-    "the stated range, with its other causes unchanged. The intervals take the graph as given. "
-    "Strength is σ/ℓ on standardised data."
+    "the stated range, with its other causes unchanged. That is from the 5th to the 95th "
+    "percentile, cut where the curve turns, or between the two categories that differ most. The "
+    "intervals take the graph as given. Strength is σ/ℓ on standardised data."
 )
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -23,23 +25,32 @@ def edge_table(result: Result, model: "FittedModel | None") -> list[list[str]]:
     """The headings, and then a row for each edge, strongest first."""
     titles = {node.id: node.title for node in result.nodes}
     draws = result.graph.stability.draws if result.graph.stability else 0
-    rows = [["Cause", "Effect", "Range", "Change (95% CI)", "Strength", "Stability", "Direction"]]
+    headings = ["Cause", "Effect", "Shape", "Range", "Change (95% CI)", "Strength", "Direction"]
+    rows = [headings + ["Stability"] * bool(draws)]
     for edge in sorted(result.edges, key=lambda edge: -edge.strength):
-        effect = ["not estimated"] * 2
-        if model is not None:
-            own = model.contrast(edge.source, edge.target)
-            effect = [own.range, look.interval(own.estimate, own.low, own.high, own.measure, "")]
-        rows.append(
-            [
-                titles[edge.source],
-                titles[edge.target],
-                *effect,
-                look.number(edge.strength),
-                f"{round((edge.stability or 0) * draws)} of {draws}" if draws else "not measured",
-                look.DIRECTIONS[look.standing(edge.direction, edge.leaning)],
-            ]
-        )
+        effect = _effect(edge.shape, model.contrast(edge.source, edge.target)) if model else None
+        row = [
+            titles[edge.source],
+            titles[edge.target],
+            *(effect or (look.SHAPES[edge.shape], "not estimated", "not estimated")),
+            look.number(edge.strength),
+            look.DIRECTIONS[look.standing(edge.direction, edge.leaning)],
+        ]
+        rows.append(row + [f"{round((edge.stability or 0) * draws)} of {draws}"] * bool(draws))
     return rows
+
+
+def _effect(shape: str, contrast: Contrast) -> tuple[str, str, str]:
+    """The shape, the range and the change, each with a part for each stretch of the curve."""
+    stretches = contrast.stretches
+    course = ", then ".join("rising" if s.rises else "falling" for s in stretches)
+    return (
+        look.SHAPES[shape] if shape == "categorical" else course.capitalize(),
+        "; ".join(f"{s.start} to {s.end} {contrast.unit}".strip() for s in stretches),
+        "; ".join(
+            look.interval(s.estimate, s.low, s.high, contrast.measure, "") for s in stretches
+        ),
+    )
 
 
 def as_csv(rows: list[list[str]]) -> str:

@@ -37,6 +37,7 @@ def write_report(
         checked = [node for node in result.nodes if node.id in targets or node.warnings]
         residuals = [(node, residual_scene(model.residuals(node.id))) for node in checked]
 
+    titles = look.Titles({node.id: node.title for node in result.nodes})
     environment = Environment(
         loader=PackageLoader("nedag.report"),
         autoescape=True,
@@ -47,6 +48,7 @@ def write_report(
     environment.filters |= {
         "svg": lambda scene: Markup(to_svg(scene)),
         "number": look.number,
+        "titled": titles.__getitem__,
         "counted": look.counted,
         "base64": lambda text: b64encode(text.encode()).decode(),
     }
@@ -65,7 +67,7 @@ def write_report(
             if answer.dose_response
         },
         facts=facts,
-        titles={node.id: node.title for node in result.nodes},
+        titles=titles,
         caveats=list(caveats(result)),
         methods=methods(result),
         recipe=recipe(result.graph),

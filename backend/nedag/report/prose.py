@@ -1,6 +1,7 @@
 """The methods paragraph and the caveats, written from what the run really did."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from nedag.knowledge import Knowledge
@@ -10,6 +11,7 @@ from nedag.notices import listed
 from nedag.result import Result, RunRecord
 
 _MOST_NAMES = 30
+_SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.) (?=[A-Z][a-z ])")
 _CITATION = (
     "after the paper “Nonparametric expert DAG learning with accurate edge strengths and "
     "realistic knowledge incorporation”"
@@ -17,6 +19,7 @@ _CITATION = (
 
 
 def methods(result: Result) -> str:
+    """The same whatever the filter, which changes what is shown and not what was done."""
     record = result.graph
     sentences = [
         f"We learned a directed acyclic graph over {counted(len(result.nodes), 'variable')} from "
@@ -37,16 +40,21 @@ def methods(result: Result) -> str:
         "The analysis assumes no feedback within a row, additive noise, and no unmeasured common "
         "causes" + (" but those declared." if record.knowledge.hidden else "."),
     ]
-    return " ".join(sentences)
+    # Answers share much of their wording, and some repeat what was said of the study's design.
+    return " ".join(dict.fromkeys(part for text in sentences for part in _SENTENCE_END.split(text)))
 
 
 def _preparation(result: Result) -> Iterator[str]:
     reading: dict[str, Any] = result.graph.reading
+
+    def titled(names: Iterable[str]) -> list[str]:
+        return [reading.get("labels", {}).get(name, name) for name in names]
+
     if (read := result.graph.rows_in_table) and read > result.graph.rows_used:
         fewer = read - result.graph.rows_used
         yield f"The table had {read:,} rows, of which {fewer:,} were left out or merged."
     if reading.get("filters"):
-        yield f"Rows were filtered by {listed(list(reading['filters']), _MOST_NAMES)}."
+        yield f"Rows were filtered by {listed(titled(reading['filters']), _MOST_NAMES)}."
     if reading.get("top_variance"):
         yield f"At most {reading['top_variance']} numeric columns of highest variance were kept."
     if reading.get("subject") and reading.get("average_subjects"):
@@ -55,18 +63,19 @@ def _preparation(result: Result) -> Iterator[str]:
         yield "Only complete rows were used."
     notices = result.graph.notices
     if names := [name for n in notices if n.code == "wild_cells" for name in n.columns]:
-        yield f"Extreme outliers in {listed(names, _MOST_NAMES)} were treated as missing."
+        yield f"Extreme outliers in {listed(titled(names), _MOST_NAMES)} were treated as missing."
     if any(notice.code == "missing_cells_used" for notice in notices):
         yield (
             "Rows with missing cells were kept, assuming that cells are missing at random: the "
             "search completed them by stochastic EM, and the curves were fitted to observed cells."
         )
+    own = [node for node in result.nodes if not node.lag]
+    parts = reading.get("composition") or []  # the design names their log-ratios
     for transform, formula in (("log", "log(x)"), ("log1p", "log(1 + x)")):
-        if names := [node.id for node in result.nodes if node.transform == transform]:
+        if names := [n.title for n in own if n.transform == transform and n.id not in parts]:
             yield f"We transformed {listed(names, _MOST_NAMES)} as {formula}."
-    caused = {edge.target for edge in result.edges}
-    if names := [n.id for n in result.nodes if n.kind != "numeric" and n.id in caused]:
-        yield f"The probabilities of the levels of {listed(names, _MOST_NAMES)} had a logit link."
+    if any(node.kind != "numeric" for node in own):
+        yield "A yes/no or categorical variable depended on its causes through a logit link."
     if reading.get("condition") and reading.get("targets"):
         yield (
             f"Rows in which an experiment (column {reading['condition']}) had set a variable were "
@@ -99,7 +108,7 @@ def _search(result: Result) -> Iterator[str]:
     )
     if settings.detail == "main":
         yield "The threshold was raised for faint links between variables that go closely together."
-    if names := [node.id for node in result.nodes if node.parents_interact]:
+    if names := [node.title for node in result.nodes if node.parents_interact]:
         yield f"A joint function of the parents was added for {listed(names, _MOST_NAMES)}."
 
 
@@ -134,8 +143,6 @@ def _afterwards(record: RunRecord) -> Iterator[str]:
             f"Stability was measured by learning again on {draws} of two thirds of the {units}, "
             "drawn without replacement."
         )
-    if record.filter:
-        yield f"The graph is shown with {record.filter}."
 
 
 def caveats(result: Result) -> Iterator[str]:
@@ -154,7 +161,7 @@ def caveats(result: Result) -> Iterator[str]:
         yield f"The direction of {counted(assumed, 'edge')} rests on prior assumptions alone."
     if any(edge.origin == "required" for edge in edges):
         yield "A required edge is in the graph whether or not the data support it."
-    if failing := [node.id for node in result.nodes if node.warnings]:
+    if failing := [node.title for node in result.nodes if node.warnings]:
         yield (
             f"The model checks fail for {listed(failing)}. Edges there, and their directions "
             "most of all, deserve less trust."

@@ -11,7 +11,16 @@ from nedag_ui.client import Json
 from nedag_ui.components import notice
 from nedag_ui.results.corrections import correction_button
 from nedag_ui.results.plots import curve_plot
-from nedag_ui.results.widgets import advanced, draws_of, edge_link, facts, hint, stability_of, title
+from nedag_ui.results.widgets import (
+    advanced,
+    draws_of,
+    edge_link,
+    facts,
+    hint,
+    stability_of,
+    title,
+    titles_of,
+)
 
 _DIRECTIONS = {
     "data": "The data fix this way round",
@@ -28,7 +37,8 @@ _ORIGINS = {
 
 def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
     pair, draws = (edge["source"], edge["target"]), draws_of(result)
-    misfits = [node["id"] for node in result["nodes"] if node["id"] in pair and node["warnings"]]
+    titles = titles_of(result)
+    misfits = [titles[n["id"]] for n in result["nodes"] if n["id"] in pair and n["warnings"]]
     strength = look.number(edge["strength"])
     if edge.get("strength_low") is not None:
         low, high = look.number(edge["strength_low"], 2), look.number(edge["strength_high"], 2)
@@ -39,7 +49,7 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
         corrections[0] = "release"
     into_levels = curve.get("scale") == "probability"
     return [
-        title(look.arrow(*pair)),
+        title(titles.arrow(*pair)),
         html.P(curve["meaning"], className="small"),
         curve_plot(curve, look.COLOURS[edge["shape"]]),
         facts(
@@ -68,16 +78,16 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
     ]
 
 
-def absence_details(absence: Json) -> list[Any]:
+def absence_details(absence: Json, titles: look.Titles) -> list[Any]:
     pair = absence["source"], absence["target"]
-    return [title(f"No edge {look.arrow(*pair)}"), *absence_answer(absence)]
+    return [title(f"No edge {titles.arrow(*pair)}"), *absence_answer(absence, titles)]
 
 
-def absence_answer(absence: Json) -> list[Any]:
+def absence_answer(absence: Json, titles: look.Titles) -> list[Any]:
     source, target = absence["source"], absence["target"]
     answer = [notice(absence["message"])]
     if absence["reason"] == "reversed":
-        return [*answer, edge_link(target, source)]
+        return [*answer, edge_link(target, source, titles)]
     if absence["reason"] in ("categorical", "tiers"):
         return answer
     require = correction_button("require", source, target, "Require it and run again")

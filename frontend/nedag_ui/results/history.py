@@ -5,12 +5,20 @@ from typing import Any
 from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
-from nedag.look import counted
+from nedag.look import Titles, counted
 from nedag_ui import ids as page_ids
 from nedag_ui.client import Json, api
 from nedag_ui.components import action, attributes, icon_button, notice
 from nedag_ui.results import ids
-from nedag_ui.results.widgets import edge_link, hint, listing, method_name, small_button
+from nedag_ui.results.widgets import (
+    edge_link,
+    hint,
+    listing,
+    method_name,
+    result_of,
+    small_button,
+    titles_of,
+)
 
 _PANEL = "result-history"
 
@@ -38,10 +46,11 @@ def run_list(runs: list[Json], shown: Json) -> list[Any]:
     ]
 
 
-def comparison_details(comparison: Json) -> list[Any]:
+def comparison_details(comparison: Json, titles: Titles) -> list[Any]:
     def link(pair: list[str]) -> Component:
         undirected = pair in comparison.get("undirected", [])
-        return edge_link(pair[0], pair[1], " – ".join(pair) if undirected else None)
+        label = " – ".join(titles[name] for name in pair) if undirected else None
+        return edge_link(pair[0], pair[1], titles, label)
 
     stop = icon_button("x", "Stop comparing", **action("result-compare"))
     heading = html.H3(f"Against {comparison['reference']}", className="grow")
@@ -74,8 +83,8 @@ def register(app: Dash) -> None:
             return None
         if run is None:
             return hint("Every run of this project will be kept here.")
-        if comparison:
-            return comparison_details(comparison)
+        if comparison and (result := result_of(run)):
+            return comparison_details(comparison, titles_of(result))
         return run_list(api().get("/runs", params={"project_id": project_id}), run)
 
 

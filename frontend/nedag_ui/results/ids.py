@@ -11,5 +11,4 @@ FOCUS = "result-focus"  # the variable whose neighbourhood alone is drawn, or No
 SELECTION = "result-selection"  # {source, target}, {variable} or None
 COMPARISON = "result-comparison"  # the API's comparison, with `reference` naming the other graph
 SHEET = "result-sheet"  # {view, edges} for the table or matrix, with the pairs that pass the filter
-ANSWER = "result-answer"  # the API's answer to the question on show, or None
-STORES = (ANSWER, RUN, STABILITY, SCENE, FOCUS, SELECTION, COMPARISON, SHEET)
+STORES = (RUN, STABILITY, SCENE, FOCUS, SELECTION, COMPARISON, SHEET)

@@ -11,7 +11,7 @@ from dash.development.base_component import Component
 from nedag_ui import theme
 from nedag_ui.client import Json
 from nedag_ui.results import plots
-from nedag_ui.results.widgets import hint
+from nedag_ui.results.widgets import hint, titles_of
 
 MATRIX = "result-matrix"
 
@@ -39,6 +39,7 @@ def matrix_figure(result: Json, edges: list[Json]) -> Json:
     strengths = {(edge["source"], edge["target"]): edge["strength"] for edge in edges}
     cells = [[None if a == b else strengths.get((a, b), 0) for b in names] for a in names]
     labels = [plots.plain(name) for name in names]
+    titles = titles_of(result)
     gap = 2 if len(names) <= 40 else 0
     heat = {
         "type": "heatmap",
@@ -59,7 +60,7 @@ def matrix_figure(result: Json, edges: list[Json]) -> Json:
         heat |= {"text": text, "texttemplate": "%{text}", "textfont": {"size": 12}}
     axis = {
         "type": "category",
-        "labelalias": dict(zip(labels, _short_labels(names), strict=True)),
+        "labelalias": dict(zip(labels, _short_labels([titles[n] for n in names]), strict=True)),
         "automargin": True,
         "showgrid": False,
         "ticks": "",

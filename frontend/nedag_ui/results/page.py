@@ -14,21 +14,17 @@ from nedag_ui.results import (
     details,
     history,
     ids,
-    question,
     scene,
     toolbar,
     trust,
     views,
-    what_if,
 )
 from nedag_ui.results.style import STYLESHEET
 from nedag_ui.running import progress_card
 
 _TABS = {
     "details": ("Details", details),
-    "question": ("Ask", question),
     "trust": ("Trust", trust),
-    "what-if": ("What if", what_if),
     "history": ("History", history),
 }
 
@@ -70,7 +66,7 @@ def layout(project: Json) -> Component:
 
 
 def register(app: Dash) -> None:
-    for part in (scene, views, details, question, trust, what_if, history, corrections):
+    for part in (scene, views, details, trust, history, corrections):
         part.register(app)
 
 
@@ -78,9 +74,10 @@ def _setup(project: Json) -> Json:
     """What the script needs before any result exists."""
     dataset = project["dataset"]
     variables = api().get(f"/datasets/{dataset['id']}/variables") if dataset else []
+    titles = {variable["name"]: variable["label"] for variable in variables}
     return {
         "project": project["id"],
-        "variables": nodes_data([variable["name"] for variable in variables]),
+        "variables": nodes_data(list(titles), titles),
         "tiers": project["knowledge"]["tiers"],
         "view": project["view"],
     }

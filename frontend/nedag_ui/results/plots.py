@@ -7,13 +7,14 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from nedag.look import cut_to
+from nedag.look import cut_to, log_ticks
 from nedag.look.palette import series
 from nedag_ui import theme
 from nedag_ui.client import Json
 from nedag_ui.components import attributes
 
 CONFIG: Any = {"displayModeBar": False, "responsive": True}
+_ALONG, _UP = ("x", "points_x", "fitted"), ("low", "high", "points_y", "residuals")
 
 
 def plain(text: str, longest: int | None = None) -> str:
@@ -40,14 +41,14 @@ def curve_plot(curve: Json, colour: str) -> Component:
         for trace in figure["data"]
         if "name" in trace
     ]
-    return html.Div([_framed(figure, label), html.Div(keys, className="result-key small")])
+    return html.Div([framed(figure, label), html.Div(keys, className="result-key small")])
 
 
 def residual_plot(residuals: Json) -> Component:
     """The API's residuals, in the table's units."""
     shown = residuals.get("shown") or residuals
     figure = {"data": [_points(shown["fitted"], shown["residuals"])], "layout": _axes(shown)}
-    return _framed(figure, f"Residuals of {shown['variable']} against its predicted values")
+    return framed(figure, f"Residuals of {shown['variable']} against its predicted values")
 
 
 def curve_figure(curve: Json, colour: str) -> Json:
@@ -99,8 +100,12 @@ def _points(x: list[float], y: list[float]) -> Json:
 
 def _axes(plotted: Json) -> Json:
     """The layout for a curve or residuals, with a dashed line where no effect lies."""
-    xaxis = _axis(plotted["x_label"], plotted.get("x_log"), 48)
-    yaxis = _axis(plotted["y_label"], plotted.get("y_log"), 28)
+    xaxis, yaxis = axis(plotted["x_label"], 48), axis(plotted["y_label"], 28)
+    for own, name, keys in ((xaxis, "x", _ALONG), (yaxis, "y", _UP)):
+        values = [value for key in keys for value in plotted.get(key, []) if value > 0]
+        if plotted.get(f"{name}_log") and values:
+            ticks = log_ticks(min(values), max(values))
+            own |= {"type": "log", "tickvals": list(ticks), "ticktext": list(ticks.values())}
     if plotted.get("scale") == "probability":
         yaxis |= {"tickformat": "~%", "rangemode": "tozero"}
     line: Json = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
@@ -110,7 +115,8 @@ def _axes(plotted: Json) -> Json:
     return layout(xaxis=xaxis, yaxis=yaxis, shapes=shapes)
 
 
-def _axis(label: str, log: bool | None, longest: int) -> Json:
+def axis(label: str, longest: int) -> Json:
+    """An axis whose label is wrapped at `longest` letters."""
     lines = [plain(line) for line in textwrap.wrap(cut_to(label, 2 * longest - 6), longest)]
     return {
         "title": {"text": "<br>".join(lines), "standoff": 6, "font": {"size": 12}},
@@ -118,10 +124,9 @@ def _axis(label: str, log: bool | None, longest: int) -> Json:
         "zeroline": False,
         "gridcolor": "#edf1f4",
         "exponentformat": "power",
-        **({"type": "log", "minorloglabels": "complete", "nticks": 6} if log else {}),
     }
 
 
-def _framed(figure: Json, label: str) -> Component:
+def framed(figure: Json, label: str) -> Component:
     graph = dcc.Graph(figure=figure, config=CONFIG, style={"height": "100%"})
     return html.Div(graph, className="result-plot", role="img", **attributes(aria_label=label))

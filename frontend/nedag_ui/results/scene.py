@@ -7,12 +7,13 @@ from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from nedag import look
+from nedag.look.palette import HIDDEN
 from nedag_ui import ids as page_ids
 from nedag_ui.canvas import edge_id, node_id, nodes_data
 from nedag_ui.client import Json, api
 from nedag_ui.results import ids
 from nedag_ui.results.style import CHANGES, comparison_legend, result_legend
-from nedag_ui.results.widgets import draws_of, result_of
+from nedag_ui.results.widgets import draws_of, result_of, titles_of
 
 _LEGEND = "result-legend"
 
@@ -57,9 +58,11 @@ def _folded(scene: Json, result: Json) -> Json:
             data |= {"source": node_id(source["of"]), "mark": f"{data['mark']} t−{source['lag']}"}
             data["ends"] = [source["of"], data["pair"][1]]
     nodes = [node for node in scene["nodes"] if node["data"]["name"] not in earlier]
+    hidden = [edge for edge in scene["hidden"] if not earlier.keys() & edge["data"]["pair"]]
     tiers = [t | {"members": [n for n in t["members"] if n not in earlier]} for t in scene["tiers"]]
     return scene | {
         "nodes": nodes,
+        "hidden": hidden,
         "tiers": [t for t in tiers if t["members"]],
         "folded": bool(earlier),
     }
@@ -93,7 +96,7 @@ def register(app: Dash) -> None:
             key = comparison_legend(comparison["reference"])
         else:
             scene = result_scene(result)
-            classes = {name for node in scene["nodes"] for name in node["classes"]}
+            classes = {name for own in scene["nodes"] + scene["hidden"] for name in own["classes"]}
             key = result_legend(result["edges"], classes)
         own = api().get(f"/projects/{project_id}")["positions"]
         return scene | {"run": run["id"], "own": own}, key
@@ -117,18 +120,25 @@ def _scene(result: Json, edges: list[Json]) -> Json:
     tiered = {name for tier in tiers for name in tier["members"]}
     # A comparison can bring edges between variables that this run did not use.
     warnings = {node["id"]: node.get("warnings") for node in result["nodes"]}
-    titles = {node["id"]: node.get("label") for node in result["nodes"]}
+    titles = titles_of(result)
     ends = (name for edge in edges for name in edge["data"]["pair"])
     nodes = [
         {
-            "data": data,
+            "data": data | {"title": titles[data["name"]]},
             "classes": ["variable"]
             + ["doubtful"] * bool(warnings.get(data["name"]))
             + ["free"] * bool(tiers and data["name"] not in tiered),
         }
         for data in nodes_data(list(dict.fromkeys([*warnings, *ends])), titles)
     ]
-    return {"nodes": nodes, "edges": edges, "tiers": tiers}
+    hidden = [
+        _edge(a, b, 2, HIDDEN, "", ["hidden"])
+        for a, b in knowledge.get("hidden", [])
+        if a in warnings and b in warnings
+    ]
+    for data in (edge["data"] for edge in hidden):
+        data["id"] += "-hidden"
+    return {"nodes": nodes, "edges": edges, "hidden": hidden, "tiers": tiers}
 
 
 def _edge(

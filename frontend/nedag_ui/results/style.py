@@ -8,7 +8,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from nedag import look
-from nedag.look.palette import AMBER
+from nedag.look.palette import AMBER, HIDDEN
 from nedag_ui import theme
 from nedag_ui.canvas import BASE_STYLESHEET
 
@@ -68,19 +68,13 @@ _RULES: dict[str, dict[str, Any]] = {
         "source-arrow-fill": "hollow",
         "source-arrow-width": 1.8,
     },
+    "edge.hidden": {"line-style": "dotted", "source-arrow-shape": "triangle", "events": "no"},
     "node.chosen": {"border-color": theme.ACCENT, "border-width": 3},
     "edge.chosen": {
         "underlay-color": theme.ACCENT,
         "underlay-opacity": 0.22,
         "underlay-padding": 12,
     },
-    **{
-        f"edge.{role}": {"underlay-color": colour, "underlay-opacity": 0.4, "underlay-padding": 9}
-        for role, colour in (("causal", "#1d9a56"), ("backdoor", AMBER))
-    },
-    "node.end": {"border-color": theme.INK, "border-width": 3.5},
-    "node.adjusted": {"background-color": "#cfe3fa", "border-color": "#12508f"},
-    "node.avoid": {"background-color": "#fbd9d5", "border-color": theme.DANGER},
     ".faded": {"opacity": 0.2},
     "node.faded": {"opacity": 0.45},
     ".filtered": {"display": "none"},
@@ -96,7 +90,7 @@ _TAIL = (
 
 
 def result_legend(edges: list[dict[str, Any]], classes: set[str]) -> list[Component]:
-    """`classes` are those of the nodes; marks that are rare get an entry only when drawn."""
+    """`classes` are those of the nodes and hidden causes; a rare mark is listed only if drawn."""
     unused = {"categorical", "leaning"} - {
         value
         for edge in edges
@@ -114,6 +108,9 @@ def result_legend(edges: list[dict[str, Any]], classes: set[str]) -> list[Compon
     ]
     tails = {"required": theme.MUTED, "initial": theme.SURFACE}
     marks = [(look.ORIGINS[origin], _arrow(tail=fill)) for origin, fill in tails.items()]
+    if "hidden" in classes:
+        head = f'<path d="M9 2.5L1 7L9 11.5Z" fill="{HIDDEN}"/>'
+        marks.append(("Hidden common cause", _arrow(HIDDEN, dashes=(3, 3)) + head))
     cap = look.WidthScale(edge["strength"] for edge in edges).cap
     boxes = []
     if "doubtful" in classes:

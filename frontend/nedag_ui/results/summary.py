@@ -19,6 +19,7 @@ from nedag_ui.results.widgets import (
     listing,
     method_name,
     small_button,
+    titles_of,
     variable_link,
 )
 
@@ -54,7 +55,7 @@ def summary(result: Json, project_id: str, outdated: str | None, changes: Json |
         else None,
         hint("Click an edge or a variable to see what lies behind it.") if edges else None,
         _cautions(result) if edges else _why_empty(result, project_id),
-        _shifts(record["shifts"]) if record.get("shifts") else None,
+        _shifts(record["shifts"], titles_of(result)) if record.get("shifts") else None,
         _changes(changes) if changes else None,
         html.Div(guess) if edges else None,
         *notes[:_FIRST_NOTICES],
@@ -161,9 +162,9 @@ def _why_empty(result: Json, project_id: str) -> Component:
     )
 
 
-def _shifts(shifts: list[Json]) -> Component:
+def _shifts(shifts: list[Json], titles: look.Titles) -> Component:
     def row(shift: Json) -> list[Any]:
-        return [variable_link(shift["variable"]), html.P(shift["message"])]
+        return [variable_link(shift["variable"], titles), html.P(shift["message"])]
 
     return html.Div([html.H4("Shifts that the graph is adjusted for"), listing(shifts, row, 2)])
 

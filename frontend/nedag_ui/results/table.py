@@ -5,14 +5,14 @@ from typing import Any
 
 from dash.development.base_component import Component
 
-from nedag.look import DIRECTIONS, ORIGINS, SHAPES, number, standing
+from nedag.look import DIRECTIONS, ORIGINS, SHAPES, Titles, number, standing
 from nedag_ui.client import Json
 from nedag_ui.components import grid
 
 TABLE = "result-table"
 
 
-def edge_table(edges: list[Json], draws: int) -> Component:
+def edge_table(edges: list[Json], draws: int, titles: Titles) -> Component:
     columns = [
         _text("source", "Cause", 110, flex=2, wrapText=True, autoHeight=True),
         _text("target", "Effect", 110, flex=2, wrapText=True, autoHeight=True),
@@ -31,7 +31,7 @@ def edge_table(edges: list[Json], draws: int) -> Component:
     table = grid(
         TABLE,
         columns,
-        [_row(edge, draws) for edge in edges],
+        [_row(edge, draws, titles) for edge in edges],
         rowSelection={"mode": "singleRow", "checkboxes": False, "enableClickSelection": True},
         localeText={"noRowsToShow": "No edges to show"},
         tooltipShowDelay=400,
@@ -40,9 +40,11 @@ def edge_table(edges: list[Json], draws: int) -> Component:
     return table
 
 
-def _row(edge: Json, draws: int) -> Json:
-    row = {key: edge[key] for key in ("source", "target", "strength", "evidence")}
+def _row(edge: Json, draws: int, titles: Titles) -> Json:
+    row = {key: edge[key] for key in ("strength", "evidence")}
     row |= {
+        "source": titles[edge["source"]],
+        "target": titles[edge["target"]],
         "pair": json.dumps({"source": edge["source"], "target": edge["target"]}),
         "shape": SHAPES[edge["shape"]],
         "direction": DIRECTIONS[standing(edge["direction"], edge.get("leaning"))],

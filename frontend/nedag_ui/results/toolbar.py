@@ -1,33 +1,30 @@
 """The bar above the graph. assets/results/controls.mjs adds the filter and the arrangement."""
 
-from typing import Any
-
 from dash import html
 from dash.development.base_component import Component
 
 from nedag_ui.components import action, attributes, icon, menu, text_button
 
 _VIEWS = {"graph": "waypoints", "table": "table", "matrix": "grid-3x3"}
-_DOWNLOADS = {
-    "To read and publish": [
-        ("html", "Report", ".html"),
-        ("docx", "Edge table for Word", ".docx"),
-        ("table", "Edge table", ".csv"),
-        ("svg", "Vector figure", ".svg"),
-        ("png", "Picture", ".png"),
-        ("pdf", "Figure for one column", ".pdf"),
-        ("pdf", "Figure for two columns", ".pdf"),
-    ],
-    "For other programs": [
-        ("csv", "Edge list", ".csv"),
-        ("json", "Full result", ".json"),
-        ("graphml", "GraphML", ".graphml"),
-        ("cyjs", "Cytoscape", ".cyjs"),
-        ("dot", "Graphviz", ".dot"),
-        ("dagitty", "DAGitty", ""),
-    ],
-}
-_COLUMNS = {"Figure for one column": 1, "Figure for two columns": 2}
+# A format, what the menu calls it, and its extension.
+_USUAL = [
+    ("html", "Report", ".html"),
+    ("pdf", "Figure for a paper", ".pdf"),
+    ("png", "Picture", ".png"),
+    ("docx", "Edge table for Word", ".docx"),
+    ("csv", "Edge list", ".csv"),
+]
+_OTHER = [
+    ("pdf", "Figure for one column", ".pdf"),
+    ("svg", "Vector figure", ".svg"),
+    ("table", "Edge table", ".csv"),
+    ("json", "Full result", ".json"),
+    ("graphml", "GraphML", ".graphml"),
+    ("cyjs", "Cytoscape", ".cyjs"),
+    ("dot", "Graphviz", ".dot"),
+    ("dagitty", "DAGitty", ""),
+]
+_COLUMNS = {"Figure for one column": 1, "Figure for a paper": 2}
 
 
 def toolbar() -> Component:
@@ -49,15 +46,17 @@ def toolbar() -> Component:
 
 
 def _downloads() -> Component:
-    items: list[Any] = [html.Div(className="result-download-note small")]
-    for heading, formats in _DOWNLOADS.items():
-        items.append(html.P(heading, className="muted small"))
-        items += [
-            html.Button(
-                [html.Span(label, className="grow"), html.Span(extension, className="muted")],
-                className="text-button quiet",
-                **action("result-download", format=name, columns=_COLUMNS.get(label)),
-            )
-            for name, label, extension in formats
-        ]
-    return menu(html.Summary([icon("download"), "Download"], className="text-button"), *items)
+    def item(format: str, label: str, extension: str) -> Component:
+        return html.Button(
+            [html.Span(label, className="grow"), html.Span(extension, className="muted")],
+            className="text-button quiet",
+            **action("result-download", format=format, columns=_COLUMNS.get(label)),
+        )
+
+    others = [html.Summary("Other formats"), *(item(*own) for own in _OTHER)]
+    return menu(
+        html.Summary([icon("download"), "Download"], className="text-button"),
+        html.Div(className="result-download-note small"),
+        *(item(*own) for own in _USUAL),
+        html.Details(others, className="advanced result-formats"),
+    )

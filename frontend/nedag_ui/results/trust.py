@@ -11,12 +11,11 @@ from nedag import look
 from nedag.look.edges import STABLE
 from nedag.look.words import DATA_MARK
 from nedag_ui.client import Json, api
-from nedag_ui.components import attributes, icon, notice
+from nedag_ui.components import attributes, chooser, icon, notice
 from nedag_ui.results import ids
 from nedag_ui.results.corrections import correction_button
 from nedag_ui.results.edge import absence_answer
 from nedag_ui.results.widgets import (
-    chooser,
     draws_of,
     edge_link,
     facts,
@@ -26,6 +25,7 @@ from nedag_ui.results.widgets import (
     small_button,
     spread,
     stability_of,
+    titles_of,
     variable_link,
 )
 
@@ -54,14 +54,18 @@ def settle(result: Json) -> list[Any]:
         a, b = item["source"], item["target"]
         fewest, most = sorted([item["orients_if_kept"], item["orients_if_reversed"]])
         gain = f"Settles {most} more" if fewest == most else f"Settles up to {most} more"
-        answers = [correction_button("require", *p, look.arrow(*p)) for p in [(a, b), (b, a)]]
+        answers = [correction_button("require", *p, titles.arrow(*p)) for p in [(a, b), (b, a)]]
         return html.Div(
             [
-                spread(edge_link(a, b, f"{a} and {b}"), gain if most else "Settles only itself"),
+                spread(
+                    edge_link(a, b, titles, f"{titles[a]} and {titles[b]}"),
+                    gain if most else "Settles only itself",
+                ),
                 html.Div(answers, className="result-answers"),
             ]
         )
 
+    titles = titles_of(result)
     fixed = Counter(look.standing(e["direction"], e.get("leaning")) for e in result["edges"])
     counts = facts(
         (word, look.counted(fixed[key], "edge")) for key, word in look.DIRECTIONS.items()
@@ -94,11 +98,11 @@ def stability(result: Json, job: Json | None) -> list[Any]:
 def disagreements(result: Json) -> list[Any]:
     def row(item: Json) -> list[Any]:
         return [
-            spread(edge_link(item["source"], item["target"]), look.nats(item["evidence"])),
+            spread(edge_link(item["source"], item["target"], titles), look.nats(item["evidence"])),
             html.P([html.Strong(f"{_DISAGREEMENTS[item['kind']]}. "), item["message"]]),
         ]
 
-    record = result["graph"]
+    record, titles = result["graph"], titles_of(result)
     if record["disagreements"]:
         return [listing(record["disagreements"], row)]
     if any(record["knowledge"][kind] for kind in ("required", "forbidden", "initial", "tiers")):
@@ -107,7 +111,7 @@ def disagreements(result: Json) -> list[Any]:
 
 
 def absent(result: Json) -> list[Any]:
-    names = [node["id"] for node in result["nodes"]]
+    names = {node["id"]: node.get("label") or node["id"] for node in result["nodes"]}
     ends = [
         chooser(f"result-absent-{end.lower()}", end, names, size="xs") for end in ("From", "To")
     ]
@@ -121,12 +125,17 @@ def checks(result: Json) -> list[Any]:
     def misfit(item: Json) -> list[Any]:
         grade = html.Strong(item["grade"].capitalize(), className=f"grade-{item['grade']}")
         remedy = html.P([html.Strong("What to do. "), item["remedy"]]) if item["remedy"] else None
-        return [spread(variable_link(item["variable"]), grade), html.P(item["message"]), remedy]
+        return [
+            spread(variable_link(item["variable"], titles), grade),
+            html.P(item["message"]),
+            remedy,
+        ]
 
     def explained(node: Json) -> Component:
         share = look.percent(node["r2_held_out"]) if node["id"] in caused else "No causes"
-        return spread(variable_link(node["id"]), share)
+        return spread(variable_link(node["id"], titles), share)
 
+    titles = titles_of(result)
     caused = {edge["target"] for edge in result["edges"]}
     nodes = sorted(result["nodes"], key=lambda node: -node["r2_held_out"])
     # The first release stored warnings, and no grades.
@@ -181,9 +190,13 @@ def register(app: Dash) -> None:
         if source == target:
             return hint("Choose two different variables.")
         if any((edge["source"], edge["target"]) == (source, target) for edge in result["edges"]):
-            return notice(["The graph has this edge: ", edge_link(source, target)])
+            return notice(
+                ["The graph has this edge: ", edge_link(source, target, titles_of(result))]
+            )
         pair = {"source": source, "target": target}
-        return absence_answer(api().get(f"/runs/{run['id']}/why-absent", params=pair))
+        return absence_answer(
+            api().get(f"/runs/{run['id']}/why-absent", params=pair), titles_of(result)
+        )
 
 
 def _topic(topic: str, title: str) -> Component:
@@ -197,9 +210,10 @@ def _topic(topic: str, title: str) -> Component:
 def _stability_findings(result: Json, draws: int) -> list[Any]:
     def row(edge: Json) -> list[Any]:
         bar = html.Progress(value=str(edge["stability"]), max="1", **attributes(aria_hidden="true"))
-        link = edge_link(edge["source"], edge["target"])
+        link = edge_link(edge["source"], edge["target"], titles)
         return [spread(link, bar), hint(stability_of(edge, draws))]
 
+    titles = titles_of(result)
     edges = sorted(result["edges"], key=lambda edge: edge["stability"])
     steady = sum(edge["stability"] >= STABLE for edge in edges)
     misses = result["graph"]["stability"]["near_misses"]

@@ -9,7 +9,7 @@ from nedag_ui.client import Json
 from nedag_ui.results import ids
 from nedag_ui.results.matrix import MATRIX, clicked_pair, edge_matrix
 from nedag_ui.results.table import TABLE, edge_table
-from nedag_ui.results.widgets import draws_of, result_of
+from nedag_ui.results.widgets import draws_of, result_of, titles_of
 
 _PLACE = "result-sheet-place"
 _CELL = "result-cell"
@@ -33,7 +33,7 @@ def register(app: Dash) -> None:
         shown = {tuple(pair) for pair in wanted["edges"]}
         edges = [edge for edge in result["edges"] if (edge["source"], edge["target"]) in shown]
         if wanted["view"] == "table":
-            return edge_table(edges, draws_of(result))
+            return edge_table(edges, draws_of(result), titles_of(result))
         return edge_matrix(result, edges)
 
     @app.callback(Input(MATRIX, "clickData"), prevent_initial_call=True)

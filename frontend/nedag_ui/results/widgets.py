@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from nedag.look import arrow, counted, found_in
+from nedag.look import Titles, counted, found_in
 from nedag.look.words import DETAILS
 from nedag_ui.client import Json, api
 from nedag_ui.components import action, icon_button, text_button
@@ -21,6 +20,10 @@ def result_of(run: Json | None) -> Json | None:
         return None
     result: Json = api().get(f"/runs/{run['id']}/result")
     return result
+
+
+def titles_of(result: Json) -> Titles:
+    return Titles({node["id"]: node["label"] for node in result["nodes"] if node.get("label")})
 
 
 def draws_of(result: Json) -> int:
@@ -68,12 +71,12 @@ def small_button(label: str, name: str, icon_name: str | None = None, **data: An
     return text_button(label, icon_name, **action(name, **data))
 
 
-def edge_link(source: str, target: str, label: str | None = None) -> Component:
-    return _link(label or arrow(source, target), source=source, target=target)
+def edge_link(source: str, target: str, titles: Titles, label: str | None = None) -> Component:
+    return _link(label or titles.arrow(source, target), source=source, target=target)
 
 
-def variable_link(name: str) -> Component:
-    return _link(name, variable=name)
+def variable_link(name: str, titles: Titles) -> Component:
+    return _link(titles[name], variable=name)
 
 
 def listing(items: list[Any], show: Callable[[Any], Any], first: int = _FIRST_ITEMS) -> Component:
@@ -91,22 +94,6 @@ def listing(items: list[Any], show: Callable[[Any], Any], first: int = _FIRST_IT
 
 def spread(left: Any, right: Any) -> Component:
     return html.Div([left, html.Span(right, className="muted")], className="result-spread")
-
-
-def chooser(
-    id: str, label: str, options: list[str], value: str | None = None, **props: Any
-) -> Component:
-    """A searchable choice among the user's own names."""
-    return dmc.Select(
-        id=id,
-        label=label,
-        data=options,
-        value=value,
-        searchable=True,
-        allowDeselect=False,
-        nothingFoundMessage="No such name",
-        **props,
-    )
 
 
 def _link(label: str, **selection: str) -> Component:

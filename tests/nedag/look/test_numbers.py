@@ -29,3 +29,11 @@ def test_an_interval_has_three_digits_or_as_many_as_part_its_ends(numbers, text)
 )
 def test_two_values_look_different_and_a_zero_is_a_zero(values, texts):
     assert look.apart(*values) == texts
+
+
+@pytest.mark.parametrize("ends", [(0.93, 1.08), (0.4, 1.9), (1.1, 5.6), (3, 400), (2e-7, 5e12)])
+def test_a_log_axis_has_a_few_round_labels(ends):
+    ticks = look.log_ticks(*ends)
+    assert 2 <= len(ticks) <= 6
+    assert all(ends[0] <= tick <= ends[1] for tick in ticks)
+    assert [look.read_number(text) for text in ticks.values()] == pytest.approx(list(ticks))

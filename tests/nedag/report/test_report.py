@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from nedag.formats import export_result
+from nedag.formats import export_result, filter_result
 from nedag.knowledge import Knowledge
 from nedag.notices import Notice
 from nedag.report.prose import caveats, methods
@@ -90,6 +90,14 @@ def test_the_methods_follow_the_run(result):
     other = methods(made_up_result(["a", "b"], [], settings=settings))
     assert all(fact in other for fact in ("4 edges", "exact", "No prior knowledge"))
     assert not any(fact in other for fact in ("subsample", "causal orders", "transformed"))
+
+
+def test_the_methods_say_each_thing_once_whatever_the_filter(result):
+    result.nodes[1].kind = "binary"
+    result.graph.design = dict.fromkeys(["batch", "time"], "Gels were adjusted for.")
+    text = methods(result)
+    assert text.count("Gels were adjusted for.") == text.count("logit link") == 1
+    assert methods(filter_result(result, top=0)) == text
 
 
 def test_the_caveats_follow_the_run(result):

@@ -83,7 +83,9 @@ export class Controls {
   /** Suit the controls to a scene. `arrangements` are those that have positions. */
   offer(scene, arrangements, chosen) {
     if (!scene.comparing) this.slider.max = String(Math.ceil(100 * scene.strongest) / 100);
-    this.names.replaceChildren(...scene.nodes.map(({ data }) => h("option", { value: data.name })));
+    this.names.replaceChildren(
+      ...scene.nodes.map(({ data }) => h("option", { value: data.title })),
+    );
     for (const option of this.arrangement.options)
       option.disabled = !arrangements.includes(option.value);
     this.arrangement.value = chosen;

@@ -31,6 +31,11 @@ export class Graph {
     return this.cy.nodes(".variable");
   }
 
+  /** The graph's own, without the lines of hidden causes. */
+  get edges() {
+    return this.cy.edges().not(".hidden");
+  }
+
   /** The width and height that a fitted graph can take. */
   get room() {
     const { cy } = this;
@@ -44,7 +49,7 @@ export class Graph {
   }
 
   /** Nodes that stay keep their place until the next `arrange`. */
-  draw({ nodes, edges }) {
+  draw({ nodes, edges, hidden = [] }) {
     const { cy } = this;
     const before = new Map(this.variables.map((node) => [node.id(), { ...node.position() }]));
     cy.batch(() => {
@@ -53,6 +58,7 @@ export class Graph {
         structuredClone([
           ...nodes.map((node) => ({ ...node, position: before.get(node.data.id) })),
           ...edges,
+          ...hidden,
         ]),
       );
     });
@@ -82,7 +88,7 @@ export class Graph {
   /** Show only the edges whose ids are in the set. */
   filter(ids) {
     this.cy.batch(() =>
-      this.cy.edges().forEach((edge) => void edge.toggleClass("filtered", !ids.has(edge.id()))),
+      this.edges.forEach((edge) => void edge.toggleClass("filtered", !ids.has(edge.id()))),
     );
   }
 
@@ -93,42 +99,17 @@ export class Graph {
     const nodes = this.variables.filter((node) =>
       [variable, source, target].includes(node.data("name")),
     );
-    const edge = cy
-      .edges()
-      .filter((each) => each.data("pair")[0] === source && each.data("pair")[1] === target);
+    const edge = this.edges.filter(
+      (each) => each.data("pair")[0] === source && each.data("pair")[1] === target,
+    );
     const near = variable === undefined ? nodes.union(edge) : nodes.closedNeighborhood();
     cy.batch(() => {
       cy.elements().removeClass("faded chosen");
       (edge.nonempty() ? edge : nodes).addClass("chosen");
       // Among few edges its halo is enough to find one.
-      const crowded = edge.empty() || cy.edges().length > MOST_EDGES_WITHOUT_FADING;
+      const crowded = edge.empty() || this.edges.length > MOST_EDGES_WITHOUT_FADING;
       if (near.nonempty() && crowded) cy.elements().not(".tier").difference(near).addClass("faded");
     });
-  }
-
-  /** Mark the paths and variables that the answer to a question rests on, or none for null. */
-  explain(answer) {
-    const { cy } = this;
-    const named = (names) => this.variables.filter((node) => names.includes(node.data("name")));
-    const among = (pairs) =>
-      cy
-        .edges()
-        .filter((edge) =>
-          pairs.some((pair) => pair.every((end, at) => end === edge.data("pair")[at])),
-        );
-    cy.elements().removeClass("causal backdoor end adjusted avoid");
-    if (!answer) return;
-    const { diagram } = answer;
-    const roles = {
-      causal: among(diagram.causal_edges),
-      backdoor: among(diagram.backdoor_edges),
-      end: named([answer.exposure, answer.outcome]),
-      adjusted: named(answer.adjusted_for),
-      avoid: named([...diagram.mediators, ...diagram.colliders]),
-    };
-    cy.elements().not(".tier").addClass("faded");
-    for (const [role, elements] of Object.entries(roles))
-      elements.addClass(role).removeClass("faded");
   }
 
   /** Bring a variable into view, large enough to read, with its neighbours if they fit. */

@@ -53,10 +53,12 @@ function ring(nodes, room) {
 export function around(scene, name) {
   const pairs = scene.edges.map(endsOf);
   const near = new Set([name, ...pairs.filter((pair) => pair.includes(name)).flat()]);
+  const inside = (edge) => endsOf(edge).every((end) => near.has(end));
   return {
     ...scene,
     nodes: scene.nodes.filter(({ data }) => near.has(data.name)),
-    edges: scene.edges.filter((edge) => endsOf(edge).every((end) => near.has(end))),
+    edges: scene.edges.filter(inside),
+    hidden: scene.hidden.filter(inside),
   };
 }
 

@@ -13,7 +13,6 @@ import { Workbench } from "./workbench.mjs";
 let bench = null;
 
 export const show = () => bench?.show().catch(tell);
-export const explain = () => bench?.explain();
 export const select = (selection) => bench?.select(selection);
 
 /** Go to a run that has just been started. */
@@ -59,16 +58,6 @@ onAction("result-correct", (correction, button) => {
   // A double click must not start two runs.
   button.disabled = true;
   setTimeout(() => (button.disabled = false), 1500);
-});
-
-onAction("result-answer", async ({ id }) => {
-  const answers = await request("GET", `/runs/${state.run.id}/effects`);
-  state.answer = answers.find((answer) => answer.id === id) ?? null;
-});
-
-onAction("result-forget", async ({ id }) => {
-  await request("DELETE", `/runs/${state.run.id}/effects/${id}`);
-  state.answer = state.answer?.id === id || !state.answer ? null : { ...state.answer };
 });
 
 onAction("result-trust", ({ topic }) => {

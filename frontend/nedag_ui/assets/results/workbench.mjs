@@ -76,18 +76,12 @@ export class Workbench {
     const moved = JSON.stringify(positions) !== JSON.stringify(this.#layered);
     this.#layered = positions;
     this.root.dataset.phase = scene.comparing ? "comparing" : "ready";
-    this.controls.reportFocus(focus, part.nodes.length, scene.nodes.length);
+    const title = scene.nodes.find(({ data }) => data.name === focus)?.data.title ?? focus;
+    this.controls.reportFocus(title, part.nodes.length, scene.nodes.length);
     this.graph.draw(part);
     this.#arrange({ fit: moved });
     this.#filter();
-    this.explain();
-  }
-
-  /** Mark the selection, or under Ask what the answer rests on. */
-  explain() {
-    const asking = dash_component_api.getLayout("result-tabs")?.props.value === "question";
     this.graph.highlight(state.selection);
-    this.graph.explain(asking ? state.answer : null);
   }
 
   /** Draw only this variable and its neighbours, or everything for null. */
@@ -133,7 +127,6 @@ export class Workbench {
   #clear() {
     this.forming =
       this.#layered =
-      state.answer =
       state.focus =
       state.scene =
       state.selection =
@@ -206,13 +199,14 @@ export class Workbench {
   }
 
   #find(text) {
-    const names = (this.scene?.nodes ?? []).map(({ data }) => data.name);
+    const nodes = (this.scene?.nodes ?? []).map(({ data }) => data);
+    const named = (matches) => nodes.find(({ title, name }) => [title, name].some(matches))?.name;
     const variable =
-      names.find((name) => name === text) ??
-      names.find((name) => name.toLowerCase().includes(text.toLowerCase()));
+      named((name) => name === text) ??
+      named((name) => name.toLowerCase().includes(text.toLowerCase()));
     if (variable === undefined) return toast(`No variable has “${text}” in its name.`, "info");
     this.select({ variable });
-    if (names.length > MOST_NODES_TO_READ || state.focus !== null) this.focus(variable);
+    if (nodes.length > MOST_NODES_TO_READ || state.focus !== null) this.focus(variable);
     else this.graph.reveal(variable);
   }
 

@@ -6,6 +6,7 @@ const openMenus = () =>
   [...document.querySelectorAll("details")].filter((each) => each.matches(".menu[open]"));
 
 document.addEventListener("click", (event) => {
+  if (/** @type {Element} */ (event.target).closest?.(".menu-list summary")) return;
   for (const menu of openMenus()) {
     if (!event.composedPath().includes(menu.firstElementChild)) menu.open = false;
   }
