@@ -270,7 +270,7 @@ def test_short_row_is_kept_and_named():
         (LABELLED.replace("S2", '"S2').encode(), "unclosed_quote", "Row 3"),
         (b"%PDF-1.7 ...", "not_a_table", "PDF"),
         (b'{"required": []}', "not_a_table", "JSON"),
-        (bytes(range(256)) * 9, "not_a_table", "binary"),
+        (bytes(range(256)) * 9, "unreadable_file", "binary"),
         (b"\x1f\x8b\x08broken", "unreadable_file", "damaged"),
     ],
 )
