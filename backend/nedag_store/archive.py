@@ -19,6 +19,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from nedag import __version__
+from nedag.effect_answer import EffectAnswer
 from nedag.errors import NedagError, invalid
 from nedag.fitted import FittedModel
 from nedag.knowledge import Knowledge
@@ -73,6 +74,7 @@ class _Manifest(_Entry):
     knowledge: Knowledge
     positions: dict[str, projects.Point]
     view: dict[str, Any]
+    answers: list[EffectAnswer] = []
     datasets: list[_DatasetEntry] = []
     current_dataset: Count | None = None
 
@@ -209,7 +211,8 @@ def _check_result(result: Result, number: int) -> None:
 def _store(
     archive: ZipFile, manifest: _Manifest, session: Session, owner_id: str | None
 ) -> Project:
-    kept = manifest.model_dump(mode="json", include={"name", "knowledge", "positions", "view"})
+    own = {"name", "knowledge", "positions", "view", "answers"}
+    kept = manifest.model_dump(mode="json", include=own)
     numbers = [run.number for entry in manifest.datasets for run in entry.runs]
     project = Project(owner_id=owner_id, last_run=max(numbers, default=0), **kept)
     session.add(project)

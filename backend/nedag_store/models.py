@@ -80,6 +80,7 @@ class Project(Base):
     knowledge: Mapped[dict[str, Any]] = mapped_column(default=dict)
     positions: Mapped[dict[str, Any]] = mapped_column(default=dict)
     view: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    answers: Mapped[list[Any]] = mapped_column(JSON, server_default="[]", deferred=True)
     last_run: Mapped[int | None]
     tier_ranks: Mapped[dict[str, Any] | None]
 

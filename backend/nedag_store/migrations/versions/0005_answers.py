@@ -1,0 +1,11 @@
+"""The answers that a project keeps, since a question needs no run."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    op.add_column("projects", sa.Column("answers", sa.JSON, nullable=False, server_default="[]"))
