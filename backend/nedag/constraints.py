@@ -44,6 +44,7 @@ class Constraints:
         sources = data.usable & ~data.context
         possible = np.outer(sources, data.can_have_parents) & ~np.eye(len(index), dtype=bool)
         possible &= data.steady[:, None] | ~data.steady
+        possible[[bool(variable.event) for variable in data.variables]] = False
         required = matrix(knowledge.required) & np.outer(sources, data.varies_freely)
         forbidden, earlier_tier = matrix(knowledge.forbidden), tier[:, None] < tier
         computed = matrix((k, v.name) for v in data.variables for k in v.inputs) & possible

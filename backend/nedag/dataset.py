@@ -14,6 +14,17 @@ ContextRole = Literal["subject", "batch", "condition", "time"]
 
 # How a row's follow-up ended.
 CENSORED, EVENT, COMPETING = 0, 1, 2
+# For each role that a column can have in the design.
+WHY_NO_VARIABLE = {
+    "subject": "It names each row's subject.",
+    "condition": "It names each row's condition.",
+    "time": "It gives each row's time.",
+    "batch": "Every variable is adjusted for it.",
+    "event": "It says how each follow-up ended.",
+    "weights": "It holds the survey's weights.",
+    "strata": "It names the survey's strata.",
+    "clusters": "It names the survey's clusters.",
+}
 _BY_ROW = (
     *("values", "row_numbers", "subjects", "intervened", "acted_on", "wild"),
     *("status", "weights", "strata", "clusters"),
@@ -81,6 +92,7 @@ class Dataset:
     clusters     (n,)    its clusters, numbered from 0 across the strata
     limits       (n,)    by name: the limit, after any transform, of a cell such as "<1.7", or NaN.
                          `values` has a stand-in there, on the right side of the limit
+    left_out             why each column that is not a variable is not
     shares       (n,)    by name: the table's own numbers, for each part of a whole
     design               a sentence for each key of the reading that describes the study
     hidden_factors       how many are still to be estimated
@@ -108,6 +120,7 @@ class Dataset:
     clusters: NDArray[np.int64] | None = None
     limits: dict[str, NDArray[np.float64]] = field(default_factory=dict)
     shares: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    left_out: dict[str, str] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:

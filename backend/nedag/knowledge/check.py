@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 import networkx as nx
 from pydantic import BaseModel
 
-from nedag.dataset import Variable
+from nedag.dataset import WHY_NO_VARIABLE, Variable
 from nedag.errors import NedagError
 from nedag.knowledge.model import Knowledge, Pair
 from nedag.knowledge.names import did_you_mean, suggest
@@ -39,6 +40,7 @@ def check_knowledge(
     left_out: Mapping[str, str] | None = None,
 ) -> KnowledgeCheck:
     """`left_out` maps the table's unused columns to the reason, which may be empty."""
+    knowledge = _of_variables(knowledge, variables, left_out or {})
     conflicts = [
         *_missing_names(knowledge, [variable.name for variable in variables], left_out or {}),
         *_bad_tiers(knowledge),
@@ -60,16 +62,47 @@ def ensure_consistent(
     knowledge: Knowledge,
     variables: Sequence[Variable],
     left_out: Mapping[str, str] | None = None,
-) -> None:
-    """Raise a `NedagError` that lists any conflicts."""
+) -> Knowledge:
+    """What it says of the variables. Raises a `NedagError` that lists any conflicts."""
     conflicts = check_knowledge(knowledge, variables, left_out).conflicts
     if not conflicts:
-        return
+        return _of_variables(knowledge, variables, left_out or {})
     sentences = [conflict.message for conflict in conflicts[:_MOST_IN_A_MESSAGE]]
     if len(conflicts) > len(sentences):
         sentences.append(f"There are {len(conflicts) - len(sentences)} more conflicts.")
     details = {"conflicts": [conflict.model_dump(mode="json") for conflict in conflicts]}
     raise NedagError("knowledge_conflict", " ".join(sentences), details)
+
+
+def _of_variables(
+    knowledge: Knowledge, variables: Sequence[Variable], left_out: Mapping[str, str]
+) -> Knowledge:
+    """Without the columns that the design allows for. A status stands for its follow-up time.
+
+    A column that is given a cause is meant as a variable, so it stays, and is a conflict.
+    """
+    times = {variable.event: variable.name for variable in variables if variable.event}
+    caused = {target for _, target in (*knowledge.required, *knowledge.initial)} - set(times)
+    design = {name for name, why in left_out.items() if why in WHY_NO_VARIABLE.values()} - caused
+    if not design.intersection(knowledge.names()):
+        return knowledge
+
+    def names(group: list[str]) -> list[str]:
+        return list(dict.fromkeys(times.get(n, n) for n in group if n in times or n not in design))
+
+    update: dict[str, Any] = {}
+    for key in ("required", "forbidden", "initial", "undirected", "hidden", "confidence", "signs"):
+        # More deaths mean shorter times, so a sign does not carry over.
+        edges = [e for e in getattr(knowledge, key) if key != "signs" or e[1] not in times]
+        renamed = [(*ends, *e[2:]) for e in edges if len(ends := names(list(e[:2]))) == 2]
+        update[key] = list({edge[:2]: edge for edge in renamed}.values())
+    placed = {event for event, time in times.items() if time in knowledge.tier_of()}
+    update["tiers"] = [names([n for n in tier if n not in placed]) for tier in knowledge.tiers]
+    update["selected"] = [
+        each.model_copy(update={"causes": names(each.causes), "hidden": names(each.hidden)})
+        for each in knowledge.selected
+    ]
+    return knowledge.model_copy(update=update)
 
 
 def _along(code: str, path: Sequence[str], message: str) -> Conflict:
@@ -129,8 +162,15 @@ def _self_loops(knowledge: Knowledge) -> Iterator[Conflict]:
 
 def _into_the_past(knowledge: Knowledge, variables: Sequence[Variable]) -> Iterator[Conflict]:
     lagged = {variable.name for variable in variables if variable.lag}
+    last = {variable.name for variable in variables if variable.event}
     for source, target in knowledge.required:
-        if target in lagged:
+        if source in last:
+            message = (
+                f"The required edge {source} → {target} starts at a follow-up time, which has "
+                "causes and no effects. Remove it."
+            )
+            yield _along("into_the_past", (source, target), message)
+        elif target in lagged:
             message = (
                 f"The required edge {source} → {target} points at an earlier value. Remove it."
             )

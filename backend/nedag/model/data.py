@@ -8,7 +8,7 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 
 from nedag.arrays import Bools, Floats, Ints
-from nedag.dataset import Dataset, Variable, varies
+from nedag.dataset import EVENT, Dataset, Variable, varies
 from nedag.model.basis import Basis
 from nedag.model.joint import coordinates
 
@@ -154,6 +154,18 @@ def _normal_scores(x: Floats) -> Floats:
     return (scores - scores.mean()) / (scores.std() or 1.0)
 
 
+def log_rank_scores(times: Floats, event: Bools) -> Floats:
+    """Expected less observed events, so that a high score is a long time without the event.
+
+    Their mean is 0 in any group with the common hazard, however long it was followed.
+    """
+    seen, scores = ~np.isnan(times), np.full(len(times), np.nan)
+    _, rank, leaving = np.unique(times[seen], return_inverse=True, return_counts=True)
+    hazard = np.bincount(rank, event[seen]) / np.cumsum(leaving[::-1])[::-1]
+    scores[seen] = np.cumsum(hazard)[rank] - event[seen]
+    return scores
+
+
 def prepare(dataset: Dataset, seed: int) -> Data:
     rows = np.random.default_rng(seed).permutation(len(dataset.values))
     values = np.empty(dataset.values.shape, order="F")
@@ -161,6 +173,9 @@ def prepare(dataset: Dataset, seed: int) -> Data:
     variables = []
     for j, variable in enumerate(dataset.variables):
         x = dataset.values[rows, j]
+        if variable.event and dataset.status is not None:
+            x = log_rank_scores(x, dataset.status[rows] == EVENT)
+            variable = replace(variable, unit="log-rank score")
         if dataset.wild is not None and (wild := dataset.wild[rows, j]).any():
             x = np.clip(x, np.nanmin(x[~wild]), np.nanmax(x[~wild]))
         if variable.kind == "categorical":

@@ -47,8 +47,7 @@ def plan_run(
     """Read and check everything, or raise a `NedagError`. A `Dataset` is taken as it is."""
     known = parse_knowledge(knowledge)
     if not isinstance(data, Dataset):
-        table = table_for(data, settings, reading, name)
-        data = table.dataset()
-        ensure_consistent(known, table.variables(), table.left_out())
+        data = table_for(data, settings, reading, name).dataset()
+    known = ensure_consistent(known, data.drawn, data.left_out)
     ensure_learnable(data, known, settings)
     return Plan(data, known, settings)

@@ -26,6 +26,7 @@ def shifts_of(state: State, families: dict[int, Family]) -> list[Shift]:
         for j, family in families.items()
         for k, nats in zip(family.parents, family.evidence, strict=True)
         if state.columns[k].variable.context and nats > _LEAST_EVIDENCE
+        if state.columns[k].variable.role not in ("subject", "time")
         for shift in _shifts(state, k, j)
     ]
     return [shift for _, shift in sorted(found, key=lambda pair: -pair[0])]

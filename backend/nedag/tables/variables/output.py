@@ -43,6 +43,7 @@ def to_dataset(study: Study) -> Dataset:
         },
         shares={f.name: f.values for f in study.used if f.name in study.reading.composition},
         rows_in_table=len(study.source.row_numbers),
+        left_out={field.name: field.reason for field in study.fields if field.reason},
         design=study.design,
         hidden_factors=study.reading.hidden_factors,
         absorbed=study.absorbed,

@@ -7,22 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from nedag.arrays import Floats
+from nedag.dataset import WHY_NO_VARIABLE
 from nedag.notices import Notice, listed
 from nedag.tables import limits
 from nedag.tables.reading import Reading
 from nedag.tables.remarks import info, refusal, warning
 from nedag.tables.variables.study import Study
-
-_WHY_NO_VARIABLE = {
-    "subject": "It names each row's subject.",
-    "condition": "It names each row's condition.",
-    "time": "It gives each row's time.",
-    "batch": "Every variable is adjusted for it.",
-    "event": "It says how each follow-up ended.",
-    "weights": "It holds the survey's weights.",
-    "strata": "It names the survey's strata.",
-    "clusters": "It names the survey's clusters.",
-}
 
 
 def settle_names(
@@ -76,7 +66,7 @@ def choose_columns(study: Study) -> Study:
     roles = dict(sorted(reading.roles(), key=lambda pair: pair[1] not in ("strata", "clusters")))
     for field in study.fields:
         if role := roles.get(field.name):
-            field = replace(field, role=role, reason=_WHY_NO_VARIABLE[role])
+            field = replace(field, role=role, reason=WHY_NO_VARIABLE[role])
         elif field.name in level_of:
             field = replace(field, reason=f"It is a level of {level_of[field.name]}.")
         elif field.used and not reading.use.get(field.name, picked is None or field.name in picked):
