@@ -24,6 +24,7 @@ class DatasetBrief(BaseModel):
     id: str
     name: str
     size: int
+    created_at: datetime
 
 
 class ProjectBrief(BaseModel):

@@ -177,7 +177,7 @@ def test_a_wide_table_is_cut_down_before_knowledge_is_drawn(page, server):
 
 
 def test_an_unreadable_file_is_replaced_by_a_workbook_whose_sheet_is_chosen(
-    page, server, accessible
+    page, server, accessible, watch
 ):
     page.goto(f"/projects/{server.call('POST', '/projects', json={})['id']}/data")
     choose_file(page, "Choose a file", "scan.pdf", b"%PDF-1.7\n\x00\x01\x02" * 50)
@@ -198,8 +198,14 @@ def test_an_unreadable_file_is_replaced_by_a_workbook_whose_sheet_is_chosen(
     pick(page, "Sheet", "Genes")
     page.get_by_label("Variables are in rows").check()
     accessible(page)
+    watch.allow("ERR_FAILED")
+    page.route(re.compile("_dash-update-component"), lambda route: route.abort(), times=1)
+    with page.expect_event("requestfailed"):
+        page.get_by_role("button", name="Apply").click()
     apply(page)
     expect(page.get_by_text("12 rows · 3 variables")).to_be_visible()
+    earlier = page.get_by_role("listitem").filter(has_text="scan.pdf")
+    expect(earlier).to_contain_text(re.compile(r"\d:\d\d"))
 
 
 def test_a_table_that_someone_else_replaced_takes_over_the_page(page, server):

@@ -5,10 +5,14 @@ import math
 import numpy as np
 
 from nedag.arrays import Floats
+from nedag.tables.cells import Columns
 from nedag.tables.cells.column import Column
 from nedag.tables.limits import MAX_LEVELS
+from nedag.tables.reading import Reading
 from nedag.tables.summary import ColumnSummary, Histogram, Level, Preview
 from nedag.tables.variables import Study
+from nedag.tables.variables.cleaning import cleaned
+from nedag.tables.variables.encode import encode
 from nedag.tables.variables.field import USABLE, Field
 from nedag.tables.variables.selection import variance
 from nedag.tables.variables.transforms import remedy_for_skew
@@ -29,6 +33,11 @@ def describe_columns(study: Study) -> list[ColumnSummary]:
         if study.reading.filters and whole.distinct_numbers + len(whole.text_counts) <= MAX_LEVELS:
             summary.filterable = [whole.label(row) or "" for row in whole.levels()[1].tolist()]
     return summaries
+
+
+def describe_long(source: Columns) -> list[ColumnSummary]:
+    """The columns of a long table, with all their rows."""
+    return [_described(encode(c, Reading())) for c in cleaned(source, Reading()).columns]
 
 
 def _described(field: Field) -> ColumnSummary:

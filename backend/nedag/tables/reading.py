@@ -37,12 +37,13 @@ _LAYOUT = {
     "last_row",
     "transpose",
     "skip_hidden_rows",
-    "pivot",
 }
 BY_COLUMN = (
     *("missing_in", "replace", "kinds", "levels", "use", "filters", "transforms"),
     *("keep_wild", "labels", "units", "computed"),
 )
+# On a column of a long table, these apply before its pivot.
+BEFORE_PIVOT = ("replace", "missing_in", "filters")
 LISTS_OF_COLUMNS = ("columns", "composition", "batch")
 # A key that names one column, and the keys that mean nothing without it.
 ROLES = {

@@ -75,6 +75,7 @@ class TableSummary(BaseModel):
 
     rows: int = Field(description="After filters and averaging.")
     columns: list[ColumnSummary]
+    long_columns: list[ColumnSummary] = Field([], description="Those before a pivot, to filter by.")
     notices: list[Notice]
     rows_read: int
     complete_rows: int = Field(description="Rows with a value in every column that is used.")

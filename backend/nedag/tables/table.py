@@ -15,12 +15,12 @@ from nedag.notices import Notice
 from nedag.tables.cells import Columns, frame_columns, read_columns
 from nedag.tables.cells.frame import checksum
 from nedag.tables.checks import check
-from nedag.tables.describe import describe_columns, preview
+from nedag.tables.describe import describe_columns, describe_long, preview
 from nedag.tables.files import load, read_grid
-from nedag.tables.reading import Reading
+from nedag.tables.reading import BEFORE_PIVOT, Reading
 from nedag.tables.summary import TableSummary
 from nedag.tables.variables import prepare, to_dataset
-from nedag.tables.variables.pivot import pivoted
+from nedag.tables.variables.pivot import pivoted, split_reading
 from nedag.tables.variables.selection import settle_names
 
 GivenReading = Reading | Mapping[str, Any] | None
@@ -47,12 +47,16 @@ class Table:
     ) -> None:
         self._origin, self._source = origin, source
         self.name, self.checksum = origin.name, origin.checksum
-        self.sheet = source.guesses.sheet
+        self.sheet, self.last_row = source.guesses.sheet, source.guesses.last_row
+        early, late = split_reading(source, reading)
+        source = pivoted(source, early)
         self.column_names = names = [column.name for column in source.columns]
-        self.reading, forgotten = settle_names(reading, names, forget_unknown)
+        late, forgotten = settle_names(late, names, forget_unknown)
+        both = {key: getattr(early, key) | getattr(late, key) for key in BEFORE_PIVOT}
+        self.reading = late.model_copy(update=both)
         source = replace(source, notices=[*forgotten, *source.notices])
         with np.errstate(all="ignore"):  # Values near 1e308 overflow, and give no figure.
-            self._study = prepare(source, self.reading)
+            self._study = prepare(source, late)
 
     def reread(self, reading: GivenReading, forget_unknown: bool = False) -> "Table":
         """The same data under another reading. The file is parsed again only if it must be."""
@@ -91,11 +95,13 @@ class Table:
         study, source = self._study, self._source
         with np.errstate(all="ignore"):
             columns = describe_columns(study)
+            long = describe_long(self._source) if self.reading.pivot else []
         return TableSummary(
             rows=len(study.row_numbers),
             columns=columns,
+            long_columns=long,
             notices=self.notices,
-            rows_read=len(source.row_numbers),
+            rows_read=len(study.source.row_numbers),
             complete_rows=int(study.complete_rows().sum()),
             variables=len(study.used),
             file_name=self.name,
@@ -115,16 +121,17 @@ class Table:
     def dataset(self, checks: bool = True) -> Dataset:
         """What the learner takes. Without `checks`, its notices say only what was done."""
         self.ensure_usable()
-        dataset = replace(to_dataset(self._study), checksum=self.checksum, file_name=self.name)
+        dataset = replace(
+            to_dataset(self._study),
+            checksum=self.checksum,
+            file_name=self.name,
+            reading=self.reading.to_dict(),
+        )
         return replace(dataset, notices=tuple(self.notices)) if checks else dataset
 
 
 def _file_columns(content: bytes, reading: Reading) -> Columns:
-    return pivoted(read_columns(read_grid(content, reading), reading), reading.pivot)
-
-
-def _frame_columns(frame: Any, reading: Reading) -> Columns:
-    return pivoted(frame_columns(frame, reading), reading.pivot)
+    return read_columns(read_grid(content, reading), reading)
 
 
 def read_table(
@@ -148,6 +155,6 @@ def read_table(
 def table_from_frame(frame: Any, reading: GivenReading = None) -> Table:
     """Check a DataFrame or a 2-D array as a file is checked. An array's columns are x0, x1..."""
     reading = Reading.parse(reading)
-    cut = partial(_frame_columns, frame)
+    cut = partial(frame_columns, frame)
     source = cut(reading)
     return Table(_Origin(cut, "", checksum(source.columns)), source, reading)

@@ -6,10 +6,12 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel, Field
+from sqlalchemy.orm import Session
 
 from nedag.dataset import Variable
 from nedag.errors import NedagError
 from nedag.tables import Reading, TableSummary
+from nedag.tables.choices import all_aside
 from nedag.tables.targets import read_experiments
 from nedag_api.downloads import A_FILE, download_headers
 from nedag_api.errors import Problem
@@ -70,13 +72,14 @@ def upload_dataset(
     if project_id is not None:
         with services.database.read() as session:
             old_id = access.project(session, caller, project_id).dataset_id
-            old = session.get(Upload, old_id) if old_id and keep_reading else None
+            old = _last_read(session, old_id) if old_id and keep_reading else None
     if (file.size or 0) > services.config.max_upload_mb * MB:
         raise too_large("file", services.config.max_upload_mb)
     overrides = Reading.parse(None if reading is None else parse_json(reading))
     name, content = file_label(file.filename), file.file.read()
     source = Source.of(name, content)
     if old is not None and reading is None:
+        overrides = _waiting(old)
         with suppress(NedagError):
             overrides = services.tables.carried_over(old, source, Reading.parse(old.reading))
     outcome = _attempt(lambda: services.tables.outline(source, overrides))
@@ -181,6 +184,20 @@ def import_targets(_upload: VisibleDataset, file: UploadFile) -> Targets:
     return Targets(**read_experiments(file.file.read()))
 
 
+def _waiting(upload: Upload) -> Reading:
+    """What a file that cannot be read keeps of the choices of the one that it replaces."""
+    return Reading(set_aside=all_aside(Reading.parse(upload.reading)))
+
+
+def _last_read(session: Session, dataset_id: str) -> Upload:
+    """The project's file, or the one whose choices it only keeps waiting."""
+    upload = session.get_one(Upload, dataset_id)
+    reading = Reading.parse(upload.reading)
+    others = (session.get_one(Upload, o.id) for o in projects.other_datasets(session, upload))
+    same = (o for o in others if o.reading != upload.reading and _waiting(o) == reading)
+    return next(same, upload) if reading.set_aside else upload
+
+
 def _change_reading(
     services: Services,
     caller: str | None,
@@ -209,8 +226,9 @@ def _try_reading(
     old = Reading.parse(upload.reading)
     new, source = change(old), services.tables.source(upload)
     # Another sheet has other columns, and the overrides of the old ones must not block it.
-    if new.layout() != old.layout():
+    if (new.layout(), new.pivot) != (old.layout(), old.pivot):
         fixed = given if new.sheet != old.sheet else new.layout()
+        fixed = [*fixed, "pivot"] if new.pivot != old.pivot else fixed
         with suppress(NedagError):
             new = services.tables.carried_over(upload, source, new, fixed)
     outcome = _attempt(lambda: services.tables.outline(source, new))

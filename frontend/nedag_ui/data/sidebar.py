@@ -11,6 +11,7 @@ from nedag_ui.components import action, icon_button, notice, section, text_butto
 from nedag_ui.data.overrides import overrides
 
 _MOST_SHOWN = 60
+_LATEST_FILES = 3
 
 
 def sidebar(dataset: dict[str, Any]) -> list[Component]:
@@ -60,11 +61,34 @@ def _changes(reading: dict[str, Any]) -> list[Component]:
 
 
 def _other_files(dataset_id: str) -> list[Component]:
-    buttons = [
-        text_button(
-            f"Go back to {other['name']}", "undo-2", **action("restore-table", table=other["id"])
+    items = [
+        html.Li(
+            [
+                html.Span(
+                    [
+                        other["name"],
+                        html.Br(),
+                        html.Time(
+                            dateTime=other["created_at"],
+                            className="muted",
+                            id=f"added-{other['id']}",
+                        ),
+                    ],
+                    className="grow small",
+                ),
+                icon_button(
+                    "undo-2",
+                    f"Go back to {other['name']}",
+                    title="Go back to this file",
+                    **action("restore-table", table=other["id"]),
+                ),
+            ]
         )
-        for other in api().get(f"/datasets/{dataset_id}/others")[:3]
+        for other in api().get(f"/datasets/{dataset_id}/others")
     ]
+    lists: list[Component] = [html.Ul(items[:_LATEST_FILES], className="plain-list")]
+    if earlier := items[_LATEST_FILES:]:
+        summary = html.Summary(f"{len(earlier)} more", className="small")
+        lists.append(html.Details([summary, html.Ul(earlier, className="plain-list")]))
     note = html.P("Each keeps the reading choices that it had.", className="muted small")
-    return [section("Other files", html.Div(buttons, className="row wrap"), note)] * bool(buttons)
+    return [section("Other files", *lists, note)] * bool(items)

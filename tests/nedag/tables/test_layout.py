@@ -102,6 +102,10 @@ TWINS = {
     "numbered with a hash": text([["#", *NAMES], *NUMBERED]),
     "labels with a hash": text([["mouse", *NAMES], *([f"#{r[0]}", *r[1:]] for r in NUMBERED)]),
     "markdown": text([["", *row, ""] for row in [NAMES, ["---"] * 3, *ROWS]], " | "),
+    "Olink": "Project,NPX Signature\nPanel,Target,Target,Target\n" + text([["Assay", *NAMES]])
+    + "Uniprot ID,P1,P2,P3\nOlinkID,OID1,OID2,OID3\n,,,\n" + text(SAMPLES)
+    + ",,,\nPlate LOD,1,2,3\nPlate LOD,2,3,1\nMissing Data freq.,0,0.1,0\nBatch factor,1,1,1\n",
+    "limits under the samples": LABELLED + "LOD,0.1,9,-7\nNormalization,IPC,IPC,IPC\n",
     "code fence": f"```csv\n{CLEAN}```\n",
 }  # fmt: skip
 

@@ -38,6 +38,59 @@ def test_sheet_with_a_title_dates_errors_and_totals():
     np.testing.assert_allclose(dataset.values[:, 1:], expected, rtol=1e-15)
 
 
+def test_merged_cells_fill_their_rows_and_durations_are_numbers():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    rows = [[f"m{n}", datetime.timedelta(hours=10 * n), *row] for n, row in enumerate(VALUES)]
+    for row in [["Study 1"], ["mouse", "wait", *"abc"], *rows]:
+        book.active.append(row)
+    for cells in ("A1:E1", "A3:A4", "A5:A6"):
+        book.active.merge_cells(cells)
+    book.save(content)
+    dataset = read_table(content.getvalue()).dataset()
+    assert dataset.variables[0].levels == ("m0", "m2")
+    assert dataset.values[:, :2].tolist() == [[0, 0], [0, 36_000], [1, 72_000], [1, 108_000]]
+
+
+def test_merged_cells_in_open_document():
+    def cell(value, span=""):
+        return f'<table:table-cell office:value-type="float" office:value="{value}" {span}/>'
+
+    firsts = [
+        cell(7, 'table:number-rows-spanned="3"'),
+        *["<table:covered-table-cell/>"] * 2,
+        cell(9),
+    ]
+    rows = "".join(
+        f"<table:table-row>{cell(a)}{first}{cell(b)}</table:table-row>"
+        for first, (a, b, _) in zip(firsts, VALUES, strict=True)
+    )
+    urn = "urn:oasis:names:tc:opendocument:xmlns"
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:spreadsheet xmlns:office="{urn}:office:1.0" xmlns:table="{urn}:table:1.0">'
+            f'<table:table table:name="A">{rows}</table:table></office:spreadsheet>',
+        )
+    assert read_table(content.getvalue()).dataset().values[:, 1].tolist() == [7, 7, 7, 9]
+
+
+def test_a_workbook_with_a_password_is_called_that():
+    open_document = io.BytesIO()
+    with zipfile.ZipFile(open_document, "w") as archive:
+        archive.writestr("META-INF/manifest.xml", "<manifest:encryption-data/>")
+    container = b"\xd0\xcf\x11\xe0" + bytes(999)
+    for content in (
+        container + "EncryptedPackage".encode("utf-16-le"),
+        container + bytes.fromhex("0908100000060500" + "00" * 12 + "2f00"),
+        open_document.getvalue(),
+    ):
+        with pytest.raises(NedagError, match="has a password"):
+            read_table(content)
+
+
 def test_choice_of_sheet():
     content = workbook(
         Notes=[["Read me first"]], First=[list("abc"), *VALUES], Second=[list("xyz"), *VALUES]

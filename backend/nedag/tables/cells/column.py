@@ -21,7 +21,8 @@ class Column:
 
     A number keeps its word only where the spelling may matter, as in "007". `unit` was dropped
     from the cells, while the file gives `title`, `stated_unit` and the `order` of levels apart.
-    Where `limits` is not NaN, the number stands in for a cell such as "<1.7".
+    Where `limits` is not NaN, the number stands in for a cell such as "<1.7". The `order` of a
+    `nominal` column only lists its levels. `file_rows` is set where a pivot gathered the cells.
     """
 
     name: str
@@ -36,6 +37,8 @@ class Column:
     stated_unit: str = ""
     order: tuple[str, ...] = ()
     limits: Floats | None = None
+    nominal: bool = False
+    file_rows: Ints | None = None
 
     @cached_property
     def is_number(self) -> Bools:
@@ -97,7 +100,14 @@ class Column:
         """Some of its rows."""
         codes = None if self.codes is None else self.codes[rows]
         limits = None if self.limits is None else self.limits[rows]
-        return replace(self, numbers=self.numbers[rows], codes=codes, limits=limits)
+        found = None if self.file_rows is None else self.file_rows[rows]
+        return replace(
+            self, numbers=self.numbers[rows], codes=codes, limits=limits, file_rows=found
+        )
+
+    def rows_in_file(self, row_numbers: Ints) -> Ints:
+        """Where the user finds each of its cells, given the numbers of the table's rows."""
+        return row_numbers if self.file_rows is None else self.file_rows
 
     def with_cell(self, rows: Bools, cell: str | None) -> "Column":
         """A copy in which these rows hold `cell`; None makes them missing."""

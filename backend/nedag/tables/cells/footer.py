@@ -19,6 +19,11 @@ _MAYBE_SUMMARY = re.compile(
     r"(?i)(?:n|count|min(?:imum)?|max(?:imum)?|s\.?d|std|s\.?e\.?m?|%? ?cv ?%?|var(?:iance)?"
     r"|range|\d\d%)[ .:]*"
 )
+# What an assay's software adds under the samples, perhaps once for each plate.
+_ABOUT_ASSAYS = re.compile(
+    r"(?i)(?:(?:max|plate) ?)?[lu]?lo[dq]\b.*|limit of .*|missing ?(?:data)? ?freq.*"
+    r"|normali[sz]ation|assay warning|lowest quantifiable level"
+)
 
 
 def footer_length(tail: list[Record], layout: Layout) -> int:
@@ -36,6 +41,12 @@ def footer_length(tail: list[Record], layout: Layout) -> int:
             start = place
     if start < len(rows) and all(_summary_label(row) for row in rows[doubtful:start]):
         start = doubtful
+    # Under a gap and a sure summary, rows of unknown meaning are no samples either.
+    for place in reversed(range(start)):
+        if _ABOUT_ASSAYS.fullmatch(rows[place].words[0]):
+            start = place if rows[place].after_gap else start
+        elif layout.starts_as_data(rows[place]) or not layout.labels:
+            break
     return len(rows) - start
 
 
@@ -50,6 +61,8 @@ def _summary_label(row: Row) -> tuple[int, str] | None:
 
 def _is_footer(row: Row, before: list[Record], layout: Layout) -> bool | None:
     """True if it surely is, False if it may be, and None if it is data."""
+    if _ABOUT_ASSAYS.fullmatch(row.words[0]) and not _ABOUT_ASSAYS.fullmatch(before[0][1][0]):
+        return True
     if layout.starts_as_data(row):
         return None
     if label := _summary_label(row):

@@ -13,6 +13,7 @@ from nedag.tables.cells.header import distinct_names, is_unnamed
 from nedag.tables.cells.typed import typed_columns
 from nedag.tables.files import Grid
 from nedag.tables.reading import Reading
+from nedag.tables.remarks import info, refusal
 from nedag.tables.shapes import clean
 from nedag.tables.summary import Guesses
 
@@ -20,7 +21,20 @@ from nedag.tables.summary import Guesses
 def frame_columns(data: Any, reading: Reading) -> Columns:
     """Rows are numbered from 1, by position."""
     frame = _as_frame(data)
+    first = reading.first_row or 1
+    if first > min(max(len(frame), 1), reading.last_row or first):
+        message = f"There is no row from the first to the last that you set, of {len(frame):,}."
+        raise refusal("no_rows", message, {"Use all rows": {"first_row": None, "last_row": None}})
+    frame = frame.iloc[first - 1 : reading.last_row]
+    last = first + len(frame) - 1
     if reading.transpose:
+        # A file has no index, so its first column names the variables.
+        if (
+            frame.shape[1] > 1
+            and frame.index.dtype.kind == "i"
+            and frame.dtypes.iloc[0].kind == "O"
+        ):
+            frame = frame.iloc[:, 1:].set_axis(frame.iloc[:, 0].tolist())
         frame = frame.T.infer_objects()
     rows, width = frame.shape
     if rows > limits.MAX_ROWS:
@@ -38,15 +52,25 @@ def frame_columns(data: Any, reading: Reading) -> Columns:
     found = {column.name: _with_levels(column, series[column.name].dtype) for column in parsed}
     columns = [found.get(name) or _numeric(name, series[name]) for name in names]
     columns[0] = replace(columns[0], row_names=is_unnamed(given[0]))
-    guesses = Guesses(format="frame", last_row=rows, transpose=reading.transpose)
-    return Columns(columns, np.arange(1, rows + 1), guesses, notices + doubts)
+    if reading.header_row is not None:
+        message = "This table names its own columns, so the header row that you set is not used."
+        undo = {"Take it back": {"header_row": None}}
+        notices.append(info("header_row_unused", message, fixes=undo, public=True))
+    guesses = Guesses(format="frame", first_row=first, last_row=last, transpose=reading.transpose)
+    numbers = np.arange(rows) + (1 if reading.transpose else first)
+    return Columns(columns, numbers, guesses, notices + doubts)
 
 
 def frame_file_columns(grid: Grid, reading: Reading) -> Columns:
     """The columns of a file that was read as a frame."""
     found = frame_columns(grid.frame, reading)
     return Columns(
-        [replace(c, title=clean(grid.labels.get(c.name, ""))[:200]) for c in found.columns],
+        [
+            replace(
+                c, title=clean(grid.labels.get(c.name, ""))[:200], nominal=c.name in grid.nominal
+            )
+            for c in found.columns
+        ],
         found.row_numbers,
         found.guesses.model_copy(update={"program": grid.guesses.program}),
         [*grid.notices, *found.notices],
@@ -107,7 +131,5 @@ def _cells(name: str, series: Any) -> list[Any]:
         raise NedagError(
             "not_a_table", f"{name} holds complex numbers. Give its real part or its modulus."
         )
-    if series.dtype.kind == "m":
-        series = series.dt.total_seconds().map("{!r} s".format, na_action="ignore")
     cells = zip(series.tolist(), series.isna().tolist(), strict=True)
     return ["" if gap else cell for cell, gap in cells]

@@ -16,6 +16,8 @@ _TITLE = re.compile(
     r"(?i)(?:the|my|our|results|exported|generated|created|printed|source:)(?: |$)"
     r"|(?:experiment|study|table|run|plate|assay|report|dataset) (?:\S*\d|of |from |results)"
 )
+# Olink stacks these rows round that of the names.
+_ABOUT_COLUMNS = re.compile(r"(?i)panel|uniprot(?: ?id)?|olink ?id|unit")
 _UNNAMED = re.compile(r"|Unnamed: ?0(?:\.\d+)?|\.\.\.1")
 
 
@@ -35,6 +37,7 @@ def choose_header(above: list[Row], shapes: list[Shape], length: int, typical: i
         named = min(row.filled + lacks_corner, length) - fits / 4 - (row.extent > length)
         named -= row.shapes.count(Shape.MARK) / 4
         named -= 0.1 * lacks_corner + 0.2 * marked + 0.15 * _reads_as_a_title(row)
+        named -= 0.5 * bool(_ABOUT_COLUMNS.fullmatch(row.words[0]))
         score = named / 2 if row.is_units and best else named
         just_above = row.number == above[-1].number and misfits and row.filled > 1
         rank = (score, len(set(row.words)), row.number if marked else block)

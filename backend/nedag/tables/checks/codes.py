@@ -40,7 +40,11 @@ def missing_codes(study: Study) -> Iterator[Notice]:
             holders[tuple(codes)].append(field)
     for found, group in sorted(holders.items()):
         names, one = [field.name for field in group], len(found) == 1
-        rows = study.row_numbers[np.any([field.column.equals(found) for field in group], axis=0)]
+        rows = np.unique(
+            np.concatenate(
+                [f.column.rows_in_file(study.row_numbers)[f.column.equals(found)] for f in group]
+            )
+        )
         patch = {name: [*reading.missing_in.get(name, []), *found] for name in names}
         kept = [*reading.not_missing, *found]
         fixes: Fixes = {

@@ -20,7 +20,7 @@ def stray_text(study: Study) -> Iterator[Notice]:
     for field in study.used:
         if field.ordered and (lost := field.column.present & ~field.present).any():
             words = dict.fromkeys(f'"{field.column.label(r)}"' for r in np.flatnonzero(lost)[:1000])
-            rows = study.row_numbers[lost].tolist()
+            rows = field.column.rows_in_file(study.row_numbers)[lost].tolist()
             message = (
                 f"The ordered levels of {field.name} lack {listed(list(words))} "
                 f"({rows_text(rows)}). Those cells count as missing."
@@ -28,7 +28,7 @@ def stray_text(study: Study) -> Iterator[Notice]:
             yield warning("unlisted_levels", message, [field.name], rows=rows)
     mixed = [field for field in study.used if field.measured and field.column.text_counts]
     for field in mixed[:_MOST_NOTICES]:
-        yield from _text_notices(field, study.row_numbers)
+        yield from _text_notices(field, field.column.rows_in_file(study.row_numbers))
     if others := [field.name for field in mixed[_MOST_NOTICES:]]:
         message = f"Text among the numbers of {listed(others)} was read as missing too."
         yield warning("stray_text", message, others)

@@ -21,6 +21,7 @@ class Grid:
     hidden   the numbers of the rows that the sheet hides
     frame    in place of records, the DataFrame of a file that names and types its own columns
     labels   what such a file calls them
+    nominal  those of them whose levels it declares to have no order
     """
 
     records: Iterator[Record]
@@ -31,5 +32,6 @@ class Grid:
     hidden: list[int] = field(default_factory=list)
     frame: Any = None
     labels: dict[str, str] = field(default_factory=dict)
+    nominal: set[str] = field(default_factory=set)
     sheets: list[str] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)

@@ -1,11 +1,16 @@
-"""The rows that a sheet hides, by hand or through a filter. The workbook parser does not say."""
+"""What the workbook parser does not say: hidden rows, and OpenDocument's merged cells."""
 
 import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
+from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import ParseError, fromstring, iterparse
+
+# The first and the last cell of a range, each as a row and a column counted from 0.
+Merge = tuple[tuple[int, int], tuple[int, int]]
 
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -38,14 +43,40 @@ def _in_excel(archive: zipfile.ZipFile, sheet: str) -> Iterator[tuple[int, int]]
 
 
 def _in_open_document(archive: zipfile.ZipFile, sheet: str) -> Iterator[tuple[int, int]]:
+    for number, count, row in _open_document_rows(archive, sheet):
+        if row.get(f"{_TABLE}visibility", "visible") != "visible":
+            yield number, count
+
+
+def open_document_merges(content: bytes, sheet: str) -> list[Merge]:
+    """Empty for another kind of workbook."""
+    merges = []
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as archive,
+        suppress(KeyError, ValueError, ParseError),
+    ):
+        for number, _, row in _open_document_rows(archive, sheet):
+            place = 0
+            for cell in row:
+                down, across = (_count(cell, f"{way}-spanned") - 1 for way in ("rows", "columns"))
+                if down or across:
+                    merges.append(((number - 1, place), (number - 1 + down, place + across)))
+                place += _count(cell, "columns-repeated")
+    return merges
+
+
+def _open_document_rows(archive: zipfile.ZipFile, sheet: str) -> Iterator[tuple[int, int, Element]]:
+    """Each row's number, how often it is repeated, and its element."""
     name, number = None, 1
     for event, element in iterparse(archive.open("content.xml"), ("start", "end")):
-        if event == "end":
-            element.clear()
-        elif element.tag == f"{_TABLE}table":
+        if element.tag == f"{_TABLE}table":
             name = element.get(f"{_TABLE}name")
-        elif element.tag == f"{_TABLE}table-row" and name == sheet:
-            count = max(1, int(element.get(f"{_TABLE}number-rows-repeated", 1)))
-            if element.get(f"{_TABLE}visibility", "visible") != "visible":
-                yield number, count
-            number += count
+        elif element.tag == f"{_TABLE}table-row" and event == "end":
+            if name == sheet:
+                yield number, _count(element, "rows-repeated"), element
+                number += _count(element, "rows-repeated")
+            element.clear()
+
+
+def _count(element: Element, what: str) -> int:
+    return max(1, int(element.get(f"{_TABLE}number-{what}", 1)))

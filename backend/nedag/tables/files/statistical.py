@@ -11,12 +11,13 @@ from nedag.tables.files.grid import Grid
 from nedag.tables.files.isolated import parse_isolated
 from nedag.tables.numbers import number_text
 from nedag.tables.reading import Reading
-from nedag.tables.remarks import info
+from nedag.tables.remarks import info, warning
 from nedag.tables.summary import Guesses
 
 # How a file starts: the program that wrote it, and pyreadstat's reader.
 _FORMATS = {
     rb"\$FL[23]@": ("SPSS", "read_sav"),
+    rb"(?s).{0,200}SPSS PORT FILE|.{456,470}SPSSPORT": ("SPSS", "read_por"),
     rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": ("Stata", "read_dta"),
     rb"HEADER RECORD\*{7}LIB": ("SAS", "read_xport"),
     rb"\x00{12}\xc2\xea\x81\x60": ("SAS", "read_sas7bdat"),
@@ -29,22 +30,25 @@ def statistical_grid(content: bytes, reading: Reading) -> Grid | None:
     if not (found := [kind for start, kind in _FORMATS.items() if re.match(start, content)]):
         return None
     program, reader = found[0]
-    arguments = (content, limits.MAX_CELLS)
-    call = ("read_statistical", *arguments, reader, reading.encoding)
+    call = ("read_statistical", content, reader, reading.encoding)
     message = (
         f"This {program} file cannot be read: it is damaged, or its text is in another encoding. "
         "Save it again, set the encoding, or export the data as CSV."
     )
     frame = parse_isolated(
-        call if reader else ("read_parquet", *arguments),
+        call if reader else ("read_parquet", content),
         NedagError("unreadable_file", message),
-        limits.too_large(f"Unpacked, the {program} file is"),
+        limits.too_large(f"The {program} file has over {limits.MAX_ROWS:,} rows, or unpacked is"),
     )
-    about, frame.attrs = frame.attrs if reader else {}, {}
+    about, frame.attrs = frame.attrs, {}
     notices = [*_declared_missing(about.get("missing", {})), *_name_levels(frame, about)]
+    if nested := about.get("nested"):
+        message = f"Left out, as each of their cells holds a list or a record: {listed(nested)}."
+        notices.append(warning("nested_columns", message, nested, public=True))
     guesses = Guesses(format="frame", program=program)
     labels = {name: label for name, label in about.get("labels", {}).items() if label}
-    return Grid(iter(()), guesses, frame=frame, labels=labels, notices=notices)
+    nominal = {name for name, measure in about.get("measures", {}).items() if measure == "nominal"}
+    return Grid(iter(()), guesses, frame=frame, labels=labels, nominal=nominal, notices=notices)
 
 
 def _declared_missing(missing: dict[str, list[dict[str, Any]]]) -> Iterator[Notice]:
@@ -78,7 +82,7 @@ def _name_levels(frame: Any, about: dict[str, Any]) -> Iterator[Notice]:
             kept[name] = f"{name} ({listed(pairs, 5)})"
     if named:
         message = f"The file's value labels name the levels of {listed(named)}."
-        yield info("value_labels", message, named)
+        yield info("value_labels", message, named, public=True)
     if kept:
         message = f"Labelled values count as their numbers in {listed(list(kept.values()), 4)}."
         yield info("labelled_numbers", f"{message} Mark any that mean missing.", kept)

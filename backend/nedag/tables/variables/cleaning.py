@@ -24,7 +24,7 @@ def cleaned(source: Columns, reading: Reading) -> Columns:
     coded: Counter[str] = Counter()
     marked, limited = [], {}
     for column in source.columns:
-        column = _replaced(column, reading.replace.get(column.name, {}), notices)
+        column = replaced(column, reading.replace.get(column.name, {}), notices)
         if codes := [*reading.missing, *reading.missing_in.get(column.name, [])]:
             rows = column.equals(codes)
             coded[column.name] = int(rows.sum())
@@ -104,13 +104,13 @@ def _marks(column: Column, not_missing: list[str]) -> list[str]:
     if not words:
         return []
     among_numbers = 2 * column.is_number.sum() > len(column.numbers) - words.get("", 0)
-    levels = set(not_missing) - {""}
+    levels = {*not_missing, *column.order} - {""}
     if "+" in words or "++" in words:
         levels |= {"-", "--", "–", "—"}
     return [word for word in words if is_missing(word, among_numbers) and word not in levels]
 
 
-def _replaced(column: Column, changes: dict[str, str], notices: list[Notice]) -> Column:
+def replaced(column: Column, changes: dict[str, str], notices: list[Notice]) -> Column:
     """All cells are matched first, so that two levels can swap names."""
     matches = [(column.equals([old]), old, new) for old, new in changes.items()]
     for rows, _, new in matches:

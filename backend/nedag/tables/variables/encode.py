@@ -77,7 +77,7 @@ def _declared_numeric(column: Column) -> Field:
 
 
 def _categorical(column: Column) -> Field:
-    """Levels are numbered as they first appear, so that their names do not matter."""
+    """Levels are numbered as their file lists them, or else as they first appear."""
     keys, first_rows = column.levels()
     if len(first_rows) > limits.MAX_LEVELS:
         raise _refusal(
@@ -86,6 +86,9 @@ def _categorical(column: Column) -> Field:
             f"{limits.MAX_LEVELS}. Leave it out, merge its levels, or mark it as the subject.",
         )
     levels = tuple(column.label(row) or "" for row in first_rows.tolist())
+    if column.order and set(levels) <= set(column.order):
+        order = tuple(level for level in dict.fromkeys(column.order) if level in levels)
+        keys, levels = np.array([*map(order.index, levels), -1])[keys], order
     return Field(column, "categorical", np.where(keys < 0, np.nan, keys), levels)
 
 
@@ -96,19 +99,15 @@ def _binary(column: Column) -> Field:
     if (count := distinct + len(column.text_counts)) != 2:
         raise _refusal(column, f"has {count:,} different values, so it cannot be binary.")
     field = replace(_categorical(column), kind="binary")
-    if len(field.levels) == 2 and _is_reversed(column, *field.levels):
+    if len(field.levels) == 2 and is_reversed_pair(*field.levels):
         return replace(field, values=1 - field.values, levels=field.levels[::-1])
     return field
 
 
-def _is_reversed(column: Column, first: str, second: str) -> bool:
-    """A natural zero comes first. Failing that, the file's own order decides."""
-    stated = [level for level in column.order if level in (first, second)] == [second, first]
-    return is_reversed_pair(first, second) or (stated and not is_reversed_pair(second, first))
-
-
 def level_order(field: Field) -> list[str] | None:
     """The order of a category's levels that their names give, or else their file."""
+    if field.column.nominal:
+        return None
     stated = [level for level in field.column.order if level in field.levels]
     return natural_order(field.levels) or (stated if len(stated) == len(field.levels) else None)
 

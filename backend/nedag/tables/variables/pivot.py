@@ -10,9 +10,11 @@ from nedag.notices import listed
 from nedag.tables import limits
 from nedag.tables.cells import Column, Columns
 from nedag.tables.cells.header import distinct_names
-from nedag.tables.reading import Pivot
+from nedag.tables.reading import BEFORE_PIVOT, Pivot, Reading
 from nedag.tables.remarks import info, refusal
 from nedag.tables.shapes import is_missing
+from nedag.tables.variables.cleaning import replaced
+from nedag.tables.variables.filters import filter_rows
 from nedag.tables.variables.subjects import split
 
 _UNDO = {"Read it as it stands": {"pivot": None}}
@@ -42,10 +44,47 @@ def sample_keys(names: Column, others: list[Column]) -> tuple[list[Column], floa
     return keys, best
 
 
-def pivoted(source: Columns, pivot: Pivot | None) -> Columns:
-    """A row for each sample and a column for each name. No value is changed or merged."""
-    if pivot is None:
+def split_reading(source: Columns, reading: Reading) -> tuple[Reading, Reading]:
+    """The choices that apply before a pivot, and the rest."""
+    long = {column.name for column in source.columns} if reading.pivot else set()
+    early, late = {}, {}
+    for key in BEFORE_PIVOT:
+        choices = getattr(reading, key)
+        early[key] = {name: choice for name, choice in choices.items() if name in long}
+        late[key] = {name: choice for name, choice in choices.items() if name not in long}
+    return reading.model_copy(update=early), reading.model_copy(update=late)
+
+
+def _mended(source: Columns, reading: Reading) -> Columns:
+    """The long table after its replacements, missing codes and filters."""
+    columns, notices = [], list(source.notices)
+    for column in source.columns:
+        column = replaced(column, reading.replace.get(column.name, {}), notices)
+        if codes := reading.missing_in.get(column.name):
+            rows = column.equals(codes)
+            message = f"Your missing codes mark {rows.sum():,} cells of {column.name}."
+            notices.append(info("missing_codes", message, [column.name], public=True))
+            column = column.with_cell(rows, None)
+        if column.name in reading.filters:
+            marks = [
+                w for w in column.text_counts if is_missing(w) and w not in reading.not_missing
+            ]
+            column = column.with_cell(column.has_word(marks) | column.equals(reading.missing), None)
+        columns.append(column)
+    rows, said = filter_rows(columns, reading)
+    return replace(
+        source,
+        columns=columns if rows.all() else [column.take(rows) for column in columns],
+        row_numbers=source.row_numbers[rows],
+        notices=notices + said,
+    )
+
+
+def pivoted(source: Columns, reading: Reading) -> Columns:
+    """A row for each sample and a column for each name. No value is merged."""
+    if (pivot := reading.pivot) is None:
         return source
+    source = _mended(source, reading)
     named = _checked(source, pivot)
     rows = ~named[pivot.names].has_word([""]) & named[pivot.names].present
     columns = {name: column.take(rows) for name, column in named.items()}
@@ -67,12 +106,13 @@ def pivoted(source: Columns, pivot: Pivot | None) -> Columns:
 
     kept = [c for c in columns.values() if split(samples, c).max() == samples.max()]
     units = [c for c in columns.values() if re.fullmatch(r"(?i)(?:.*[ _])?units?", c.name)]
-    wide = [column.take(first_rows) for column in kept]
+    wide, numbers = [column.take(first_rows) for column in kept], source.row_numbers[rows]
     for place, first in enumerate(first_of_name.tolist()):
         own, cells = places == place, np.full(len(first_rows), -1)
         cells[samples[own]] = np.flatnonzero(own)
         column = values.take(cells).with_cell(cells < 0, None)
         unit = _unit(units[0].take(own), names.label(first)) if units else ""
+        column = replace(column, file_rows=numbers[np.where(cells < 0, first_rows, cells)])
         wide.append(replace(column, name=names.label(first) or "", stated_unit=unit, title=""))
     titles, renamed = distinct_names([column.name for column in wide], list(range(len(wide))))
 
@@ -89,11 +129,11 @@ def pivoted(source: Columns, pivot: Pivot | None) -> Columns:
             f" {repeats:,} values repeat a {names.name} of their sample. They start further rows, "
             "paired in the file's order; check that this is right."
         )
-    notice = info("pivoted", message, fixes=_UNDO, warns=bool(repeats or unnamed))
+    notice = info("pivoted", message, fixes=_UNDO, warns=bool(repeats or unnamed), public=True)
     return replace(
         source,
         columns=[replace(c, name=title) for c, title in zip(wide, titles, strict=True)],
-        row_numbers=source.row_numbers[rows][first_rows],
+        row_numbers=numbers[first_rows],
         notices=[*source.notices, notice, *renamed],
     )
 

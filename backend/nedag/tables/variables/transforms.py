@@ -74,8 +74,8 @@ def _with_transform(field: Field, reading: Reading, row_numbers: Ints) -> Field:
         raise refusal(
             "invalid_transform",
             f"Cannot take {wanted} of {field.name}: it is {field.values[bad][0]:g} in "
-            f"row {row_numbers[bad][0]}, and {bad.sum():,} of its values are "
-            f"{0 if wanted == 'log' else -1} or less. "
+            f"row {field.column.rows_in_file(row_numbers)[bad][0]}, and {bad.sum():,} of its "
+            f"values are {0 if wanted == 'log' else -1} or less. "
             + ("Use log1p, which allows zeros." if counts else "Leave it as it is.")
             + " If such a value means missing, add it as a missing code.",
             {**log1p, **undo} if counts else undo,

@@ -50,7 +50,7 @@ def _wild(x: Floats) -> Bools:
 
 
 def _notice(field: Field, row_numbers: Ints) -> Notice:
-    values, rows = field.values[field.wild], row_numbers[field.wild]
+    values, rows = field.values[field.wild], field.column.rows_in_file(row_numbers)[field.wild]
     cells = [f"{value:.6g} in row {row}" for value, row in zip(values, rows, strict=True)]
     one = len(cells) == 1
     hint = "" if field.transform else " If such values are real, a logarithm may bring them in."

@@ -33,15 +33,6 @@ onReady("result-canvas", (cy, signal) => {
   bench.open(new URLSearchParams(location.search).get("run")).catch(tell);
 });
 
-onMount(".result-runs time", (time) => {
-  time.textContent = new Date(time.dateTime).toLocaleString([], {
-    day: "numeric",
-    month: "short",
-    hour: "2-digit",
-    minute: "2-digit",
-  });
-});
-
 // Dash cannot set the name that makes a group open one at a time.
 onMount(".result-topic", (topic) => {
   topic.setAttribute("name", "result-topic");

@@ -2,6 +2,7 @@
 
 import { send } from "./api.mjs";
 import { h } from "./dom.mjs";
+import { onMount } from "./events.mjs";
 
 /** @param {number} number @param {string} noun */
 export const counted = (number, noun) =>
@@ -58,3 +59,15 @@ export async function download(path, body, dropped = /$/) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
   return JSON.parse(decodeURIComponent(response.headers.get("Nedag-Notices") ?? "[]"));
 }
+
+// The server does not know the user's time zone.
+onMount("time[datetime]", (time) => {
+  const moment = new Date(time.dateTime);
+  time.textContent = moment.toLocaleString([], {
+    day: "numeric",
+    month: "short",
+    year: moment.getFullYear() === new Date().getFullYear() ? undefined : "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+});

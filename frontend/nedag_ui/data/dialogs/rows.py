@@ -7,7 +7,11 @@ from nedag_ui.data.dialogs.fields import Dataset, Patch, Unusable, Values, given
 
 
 def filter_form(dataset: Dataset, values: Values) -> list[Any]:
-    reading = dataset["reading"]
+    # A filter on a column of a long table applies before its pivot.
+    every = {
+        column["name"]: column for column in (*dataset["columns"], *dataset.get("long_columns", []))
+    }
+    reading, dataset = dataset["reading"], dataset | {"columns": list(every.values())}
     filters = reading.get("filters", {})
     name = values.get("by", next(iter(filters), None))
     column = fields.column_of(dataset, name)
