@@ -26,25 +26,16 @@ class Cache:
             computing = key not in self._coming
             future = self._coming.setdefault(key, Future())
         if not computing:
-            return future.result()
+            # The other thread's failure may be its own: its user may have left.
+            return self.get(key, compute) if future.exception() else future.result()
         try:
             value, size = compute()
         except BaseException as error:
-            future.set_exception(error)
+            with self._lock:
+                self._coming.pop(key).set_exception(error)
             raise
-        else:
-            future.set_result(value)
-            with self._lock:
-                if size <= self._kept.maxsize:
-                    self._kept[key] = (value, size)
-            return value
-        finally:
-            with self._lock:
-                del self._coming[key]
-
-    def resize(self, key: Hashable, size: int) -> None:
-        """Count a kept value at the size to which it has grown."""
         with self._lock:
-            kept = self._kept.pop(key, None)
-            if kept is not None and size <= self._kept.maxsize:
-                self._kept[key] = (kept[0], size)
+            if size <= self._kept.maxsize:
+                self._kept[key] = (value, size)
+            self._coming.pop(key).set_result(value)
+        return value

@@ -3,7 +3,6 @@
 import errno
 import logging
 import sqlite3
-import traceback
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
@@ -16,12 +15,14 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nedag.errors import NedagError
+from nedag_api.work.pool import Unfinished
+from nedag_store.child import place_of
 
 log = logging.getLogger(__name__)
 
 # Any other code is bad input: 422.
 _STATUS = {
-    400: ("foreign_host", "bad_request", "upload_interrupted"),
+    400: ("foreign_host", "bad_request", "upload_interrupted", "abandoned"),
     401: ("login_required", "wrong_login"),
     403: ("cross_site", "owner_only", "no_accounts", "wrong_password"),
     404: ("not_found",),
@@ -29,9 +30,9 @@ _STATUS = {
     409: ("stale_revision", "run_not_finished", "stability_in_progress", "changed_meanwhile"),
     413: ("too_large",),
     424: ("download_failed",),
-    429: ("too_many_runs", "too_many_logins", "too_many_tokens"),
+    429: ("too_many_runs", "too_many_logins", "too_many_tokens", "too_many_requests"),
     500: ("internal_error",),
-    503: ("database_unavailable", "broker_unavailable", "out_of_memory"),
+    503: ("database_unavailable", "broker_unavailable", "out_of_memory", "interrupted"),
     507: ("disk_full",),
 }
 STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}
@@ -89,6 +90,8 @@ def _restate(error: BaseException) -> NedagError:
     match error:
         case NedagError():
             return error
+        case Unfinished():
+            return error.error
         case RequestValidationError():
             return _invalid_request(error)
         case HTTPException():
@@ -114,9 +117,7 @@ def _restate(error: BaseException) -> NedagError:
         case MemoryError():
             log.error("The web process ran out of memory")
             return NedagError("out_of_memory", "The server ran out of memory. Try a smaller file.")
-    # An exception's text may quote users' data, so only its type and place are logged.
-    places = "".join(traceback.format_tb(error.__traceback__))
-    log.error("Unexpected %s at\n%s", type(error).__name__, places)
+    log.error("Unexpected error at\n%s", place_of(error))
     return NedagError(
         "internal_error", "NEDAG met a fault of its own. The server's log says where."
     )

@@ -1,9 +1,5 @@
-"""The graph that a table suggests, computed in the web process so that it waits behind no run."""
+"""The graph that a table suggests, computed in the pool so that it waits behind no run."""
 
-import asyncio
-import os
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -14,9 +10,11 @@ from nedag.run.feasible import ensure_learnable
 from nedag.settings import Settings
 from nedag.tables import Reading
 from nedag_api.cache import Cache
-from nedag_api.tables import Tables
+from nedag_api.tables import File, Tables
+from nedag_api.work import inside
 from nedag_store.models import Upload
 
+_COMPILING_SECONDS = 1800
 MOST_VARIABLES = 150
 MOST_CELLS = 2_000_000
 
@@ -30,22 +28,19 @@ class SuggestedEdge(BaseModel):
 class Preview(BaseModel):
     edges: list[SuggestedEdge]
     off: str | None = Field(None, description="Why this table has no preview, if it has none.")
+    compiling: bool = Field(False, description="It was not asked to wait for the compiler.")
 
 
 class Previews:
-    def __init__(self, tables: Tables, cache: Cache) -> None:
+    def __init__(self, tables: Tables, cache: Cache, most_seconds: float) -> None:
+        self._seconds, self._compiled = most_seconds, False
         self._tables = tables
         self._cache = cache
-        # A preview that waits its turn holds none of the threads that answer other requests.
-        self._threads = ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2), "preview")
 
-    async def of(self, upload: Upload, knowledge: Knowledge) -> Preview:
+    def of(self, upload: Upload, knowledge: Knowledge, wait: bool = True) -> Preview:
         """Raises a `NedagError` where the knowledge conflicts with itself or with the table."""
-        return await asyncio.wrap_future(self._threads.submit(self._compute, upload, knowledge))
-
-    def _compute(self, upload: Upload, knowledge: Knowledge) -> Preview:
         outline = self._tables.saved(upload)
-        ensure_consistent(knowledge, outline.variables, outline.left_out)
+        knowledge = ensure_consistent(knowledge, outline.variables, outline.left_out)
         rows, variables = outline.summary.rows, len(outline.variables)
         if variables > MOST_VARIABLES or rows * variables > MOST_CELLS:
             why = (
@@ -55,22 +50,43 @@ class Previews:
             )
             return Preview(edges=[], off=why)
 
-        key = ("preview", upload.id, outline.reading.model_dump_json())
-        try:
-            previewer, turn = self._cache.get(key, lambda: self._start(upload, outline.reading))
-        except NedagError as error:
-            return Preview(edges=[], off=f"The preview is off. {error.message}")
-        with turn:
-            found = previewer.edges(knowledge)
-            self._cache.resize(key, previewer.nbytes)
-        return Preview(edges=[SuggestedEdge(source=k, target=j, evidence=e) for k, j, e in found])
+        source, reading = self._tables.source(upload), outline.reading
+        if not self._compiled:
+            if not self._tables.on_file(source, _compile, wait, seconds=_COMPILING_SECONDS):
+                why = "Compiling the learner, this once. That takes a minute or two."
+                return Preview(edges=[], off=why, compiling=True)
+            self._compiled = True
 
-    def _start(self, upload: Upload, reading: Reading) -> tuple[tuple[Any, threading.Lock], int]:
-        from nedag.run.warm import ensure_compiled
-        from nedag.search.preview import Previewer  # Numba is slow to import.
+        def suggest(known: Knowledge | None) -> Preview:
+            try:
+                return self._tables.on_file(source, _suggest, reading, known, seconds=self._seconds)
+            except NedagError as error:
+                return Preview(edges=[], off=f"The preview is off. {error.message}")
 
-        dataset = self._tables.table(self._tables.source(upload), reading).dataset(checks=False)
-        ensure_learnable(dataset, Knowledge(), Settings())
+        # A table that is too much for the preview is tried once, and not again at each edit.
+        key = ("preview", upload.id, reading.model_dump_json())
+        start = self._cache.get(key, lambda: (suggest(None), 1000))
+        return start if start.off else suggest(knowledge)
+
+
+def _compile(_file: File, wait: bool) -> bool:
+    from nedag.run.warm import ensure_compiled, is_compiled  # The web process never loads Numba.
+
+    if wait:
         ensure_compiled()
-        previewer = Previewer(dataset)
-        return (previewer, threading.Lock()), previewer.nbytes
+    return wait or is_compiled()
+
+
+def _suggest(file: File, reading: Reading, knowledge: Knowledge | None) -> Preview:
+    """With no knowledge, it only prepares."""
+
+    def start() -> Any:
+        from nedag.search.preview import Previewer
+
+        dataset = file.table(reading).dataset(checks=False)
+        ensure_learnable(dataset, Knowledge(), Settings())
+        return Previewer(dataset)
+
+    previewer = inside.kept("preview", file.checksum, reading.model_dump_json(), start)
+    found = [] if knowledge is None else previewer.edges(knowledge)
+    return Preview(edges=[SuggestedEdge(source=k, target=j, evidence=e) for k, j, e in found])

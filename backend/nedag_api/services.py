@@ -1,5 +1,6 @@
 """What a route is given: the installation's services, the caller, and what the caller may see."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -10,6 +11,7 @@ from nedag_api.cache import Cache
 from nedag_api.guard.login import USER_KEY, login_required
 from nedag_api.previews import Previews
 from nedag_api.tables import Tables
+from nedag_api.work.pool import ASKER, Asker, Pool
 from nedag_store import access
 from nedag_store.config import MB, Config
 from nedag_store.database import Database
@@ -25,8 +27,9 @@ class Services:
         self.queue = queue
         self.accounts = Accounts(database)
         self.cache = Cache(config.cache_mb * MB)
-        self.tables = Tables(database, self.cache)
-        self.previews = Previews(self.tables, self.cache)
+        self.pool = Pool(config)
+        self.tables = Tables(database, self.cache, self.pool)
+        self.previews = Previews(self.tables, self.cache, config.max_work_seconds / 4)
 
 
 class Body(BaseModel):
@@ -36,6 +39,12 @@ class Body(BaseModel):
 
 
 async def _services(request: Request) -> Services:
+    user, loop = request.scope.get(USER_KEY), asyncio.get_running_loop()
+
+    def has_left() -> bool:
+        return asyncio.run_coroutine_threadsafe(request.is_disconnected(), loop).result(5)
+
+    ASKER.set(Asker(user and user.id, has_left))
     return request.app.state.services
 
 

@@ -1,28 +1,28 @@
-"""Read uploads as tables, and remember what was read."""
+"""Uploads as tables. Their cells stay in the pool's processes; only outlines come back."""
 
 import hashlib
-import threading
 from collections.abc import Callable, Collection
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from nedag.dataset import Variable
 from nedag.errors import NedagError
 from nedag.tables import Reading, Table, TableSummary, read_table
 from nedag.tables.choices import carried_over
 from nedag_api.cache import Cache
+from nedag_api.work import inside
+from nedag_api.work.pool import Pool
 from nedag_store import datasets
-from nedag_store.config import MB
 from nedag_store.database import Database
 from nedag_store.models import Upload
 
-_LARGE = 5 * MB
-_PACKED = (b"\x1f\x8b", b"PK", b"PAR1", b"$FL3")  # gzip, workbooks, Parquet and SPSS
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Outline:
-    """What the page needs of a table. It is small, so it is kept longer than the cells."""
+    """What the page needs of a table. It is small, so the web process keeps it."""
 
     reading: Reading
     summary: TableSummary
@@ -31,73 +31,123 @@ class Outline:
 
 
 @dataclass(frozen=True)
-class Source:
-    """A file, which is fetched only if its cells are not in memory."""
+class File:
+    """A file as a process of the pool knows it. It fetches the bytes only if it lacks the cells."""
 
     name: str
     checksum: str
-    size: int
+
+    def table(self, reading: Reading) -> Table:
+        cut = Reading.parse(reading.layout())
+        plain = inside.kept(
+            "table",
+            self.checksum,
+            (self.name, cut.model_dump_json()),
+            lambda: read_table(inside.fetch(self.checksum), cut, self.name),
+        )
+        return plain if reading == cut else plain.reread(reading)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file as the web process knows it."""
+
+    file: File
     fetch: Callable[[], bytes]
+    is_deleted: Callable[[], bool] = lambda: False
 
     @classmethod
     def of(cls, name: str, content: bytes) -> "Source":
-        return cls(name, hashlib.sha256(content).hexdigest(), len(content), lambda: content)
+        return cls(File(name, hashlib.sha256(content).hexdigest()), lambda: content)
 
 
 class Tables:
-    def __init__(self, database: Database, cache: Cache) -> None:
+    def __init__(self, database: Database, cache: Cache, pool: Pool) -> None:
         self._database = database
         self._cache = cache
-        # Reading takes several times a file's size in memory, so large files take turns.
-        self._turns = threading.BoundedSemaphore(2)
+        self._pool = pool
 
     def source(self, upload: Upload) -> Source:
         def fetch() -> bytes:
             with self._database.read() as session:
                 return datasets.content(session, upload.id)
 
-        return Source(upload.name, upload.checksum, upload.size, fetch)
+        def is_deleted() -> bool:
+            with self._database.single_query() as session:
+                return session.get(Upload, upload.id) is None
+
+        return Source(File(upload.name, upload.checksum), fetch, is_deleted)
 
     def saved(self, upload: Upload) -> Outline:
         return self.outline(self.source(upload), Reading.parse(upload.reading))
 
     def outline(self, source: Source, reading: Reading) -> Outline:
         def compute() -> tuple[Outline, int]:
-            table = self.table(source, reading)
-            outline = Outline(table.reading, table.summary(), table.variables(), table.left_out())
+            outline = self.on_file(source, _outline, reading)
             # As objects, a summary takes about eight times its size as text.
             return outline, 8 * len(outline.summary.model_dump_json())
 
-        key = ("outline", source.checksum, source.name, reading.model_dump_json())
-        return self._cache.get(key, compute)
+        return self._cache.get(("outline", source.file, reading.model_dump_json()), compute)
 
     def carried_over(
         self, old: Upload, source: Source, reading: Reading, fixed: Collection[str] = ()
     ) -> Reading:
         """What applies to `source` of a reading that was made for `old`. The rest is set aside."""
-        before = None
-        with suppress(NedagError):
-            before = self.table(
-                self.source(old), Reading.parse(Reading.parse(old.reading).layout())
-            )
-        return carried_over(reading, lambda tried: self.table(source, tried), before, fixed)
+        before, cut = self.source(old), Reading.parse(Reading.parse(old.reading).layout())
+        arguments = reading, list(fixed), before.file, cut
+        return self.on_file(source, _carried_over, *arguments, besides=before)
 
-    def table(self, source: Source, reading: Reading) -> Table:
-        """The cells are kept for each way of cutting the file; other overrides are quick."""
-        cut = Reading.parse(reading.layout())
+    def on_table(
+        self, upload: Upload, reading: Reading, function: Callable[..., T], *arguments: Any
+    ) -> T:
+        """`function(table, *arguments)`, in the pool."""
+        order = reading, function, arguments
+        return self.on_file(self.source(upload), _on_table, *order, task=function.__name__)
 
-        def compute() -> tuple[Table, int]:
-            large = source.size > _LARGE
-            with self._turns if large else nullcontext():
-                content = source.fetch()
-                # A packed file may be small until it is read.
-                with self._turns if content.startswith(_PACKED) and not large else nullcontext():
-                    table = read_table(content, cut, source.name)
-            return table, table.nbytes
+    def on_dataset(
+        self, upload: Upload, reading: Reading, function: Callable[..., T], *arguments: Any
+    ) -> T:
+        """`function(table.dataset(checks=False), *arguments)`, in the pool."""
+        order = reading, function, arguments
+        return self.on_file(self.source(upload), _on_dataset, *order, task=function.__name__)
 
-        key = ("table", source.checksum, source.name, cut.model_dump_json())
-        plain = self._cache.get(key, compute)
-        if reading == cut:
-            return plain
-        with self._turns if plain.nbytes > 4 * _LARGE else nullcontext():
-            return plain.reread(reading)
+    def on_file(
+        self,
+        source: Source,
+        function: Callable[..., T],
+        *arguments: Any,
+        besides: Source | None = None,
+        **options: Any,
+    ) -> T:
+        """`function(source.file, *arguments)`, in the pool. It may read the file `besides` too."""
+        return self._pool.run(
+            function,
+            source.file,
+            *arguments,
+            subject=source.file.checksum,
+            files={each.file.checksum: each.fetch for each in (besides, source) if each},
+            is_deleted=source.is_deleted,
+            **options,
+        )
+
+
+def _outline(file: File, reading: Reading) -> Outline:
+    table = file.table(reading)
+    return Outline(table.reading, table.summary(), table.variables(), table.left_out())
+
+
+def _carried_over(
+    file: File, reading: Reading, fixed: Collection[str], old: File, old_cut: Reading
+) -> Reading:
+    before = None
+    with suppress(NedagError):
+        before = old.table(old_cut)
+    return carried_over(reading, file.table, before, fixed)
+
+
+def _on_table(file: File, reading: Reading, function: Callable[..., T], arguments: Any) -> T:
+    return function(file.table(reading), *arguments)
+
+
+def _on_dataset(file: File, reading: Reading, function: Callable[..., T], arguments: Any) -> T:
+    return function(file.table(reading).dataset(checks=False), *arguments)

@@ -45,8 +45,7 @@ class EmbeddedWorker:
 
     def _start(self) -> None:
         self._name = new_worker_name()
-        # -P keeps files in the current folder from standing in for modules.
-        command = [sys.executable, "-P", "-m", "nedag_cli", "worker", "--embedded", self._name]
+        command = [sys.executable, "-m", "nedag_cli", "worker", "--embedded", self._name]
         self._process = subprocess.Popen(
             [*command, "--data-dir", str(self._queue.config.data_dir)],
             stdin=subprocess.PIPE,

@@ -177,7 +177,8 @@ def _learn(plan: "Plan") -> "Outcome":
         from nedag.run.perform import perform
 
         def show(progress: Progress) -> None:
-            bar.set_description_str(progress.stage, refresh=False)
+            # The compiler gives no news for a minute, so its stage must show at once.
+            bar.set_description_str(progress.stage, refresh=progress.fraction == 0)
             bar.update(max(0, int(1000 * progress.fraction) - bar.n))
 
         outcome = perform(plan, show, _cores())

@@ -36,9 +36,11 @@ def run(args: argparse.Namespace) -> int:
         stopping = service.stop_signal()
 
         from nedag_cli.embedded import EmbeddedWorker
+        from nedag_store.child import preloading
         from nedag_store.sweeper import sweep_until
 
-        # The worker loads the learner while this process loads the page.
+        # The pool's libraries and the worker's learner load while this process loads the page.
+        cleanup.enter_context(preloading("nedag_api.work.preload"))
         worker = None
         if not args.no_worker:
             worker = cleanup.enter_context(closing(EmbeddedWorker(queue, stopping)))

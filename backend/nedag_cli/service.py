@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 import signal
 import socket
 import threading
@@ -30,6 +31,8 @@ def add_data_dir(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def open_queue(config: Config) -> Iterator["RunQueue"]:
     """Raises a one-line `NedagError` if the folder, the database or the broker is unusable."""
+    # Keeps files in the current folder from standing in for modules, in processes that we start.
+    os.environ["PYTHONSAFEPATH"] = "1"
     from nedag_store.database import open_database
     from nedag_store.queue import RunQueue
 

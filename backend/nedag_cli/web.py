@@ -27,9 +27,10 @@ _PAGE_THREADS = 20
 
 class WebServer(uvicorn.Server):
     def __init__(self, queue: RunQueue, stopping: threading.Event, open_browser: bool) -> None:
+        self._api = nedag_api.create_app(queue.config, queue.database, queue)
         super().__init__(
             uvicorn.Config(
-                _application(queue),
+                _application(queue, self._api),
                 lifespan="off",
                 log_config=None,
                 access_log=False,
@@ -57,6 +58,10 @@ class WebServer(uvicorn.Server):
         if self._open_browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._api.state.services.pool.close()
+        await super().shutdown(sockets)
+
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         self._stopping.set()
         super().handle_exit(sig, frame)
@@ -66,11 +71,11 @@ class WebServer(uvicorn.Server):
             return session.scalar(select(User.id).limit(1)) is not None
 
 
-def _application(queue: RunQueue) -> Any:
+def _application(queue: RunQueue, api: Starlette) -> Any:
     config, database = queue.config, queue.database
     page: Any = nedag_ui.create_app(_own_address(config) + _API_PATH).server
     page = WSGIMiddleware(page, workers=_PAGE_THREADS)
-    routes = [Mount(_API_PATH, nedag_api.create_app(config, database, queue)), Mount("/", page)]
+    routes = [Mount(_API_PATH, api), Mount("/", page)]
     return nedag_api.guard(Starlette(routes=routes), config, database)
 
 

@@ -43,9 +43,13 @@ def run(args: argparse.Namespace) -> int:
         threading.Thread(target=_follow_server, args=[pipe, stopping], daemon=True).start()
     service.start_logging()
     with service.open_queue(config) as queue:
+        from nedag_store.child import preloading
         from nedag_worker.app import work_until
+        from nedag_worker.child import MODULES
 
-        return 0 if work_until(stopping, queue, args.embedded or service.new_worker_name()) else 1
+        with preloading(*MODULES):
+            asked_to_stop = work_until(stopping, queue, args.embedded or service.new_worker_name())
+    return 0 if asked_to_stop else 1
 
 
 def _follow_server(pipe: int, stopping: threading.Event) -> None:

@@ -31,10 +31,14 @@ class Config(BaseModel):
     max_archive_mb: float = Field(1000, gt=0)
     max_json_mb: float = Field(4, gt=0)
     max_queued_runs: int = Field(20, ge=1, description="Unfinished runs of one user.")
-    cache_mb: float = Field(512, ge=0, description="Parsed tables and models kept in memory.")
+    cache_mb: float = Field(512, ge=0, description="Kept by the server, and again by its pool.")
+
+    work_processes: int = Field(4, ge=2, description="For files, previews, effects and figures.")
+    max_work_seconds: float = Field(240, gt=0, description="For one of those.")
+    max_work_memory_mb: float | None = Field(None, gt=0, description="For all of those together.")
 
     worker_cores: int | None = Field(None, ge=1, description="Default: all that it may use.")
-    max_run_seconds: float = Field(7200, gt=0, description="For a run, and for each draw.")
+    max_run_seconds: float = Field(7200, gt=0, description="For a run with all its draws.")
     max_run_memory_mb: float | None = Field(None, gt=0, description="Default: 3/4 of all.")
     lease_seconds: float = Field(30, ge=1, description="Silence after which a run starts again.")
 

@@ -59,6 +59,15 @@ class Leases:
         with self._database.read() as session:
             return session.scalar(select(func.count()).where(Job.status == "queued")) or 0
 
+    def seconds_spent(self, run_id: str) -> float:
+        """On the run's graph and its finished draws, which share one time limit."""
+        draws = (
+            select(Job.progress).where(jobs.IS_DRAW).filter_by(run_id=run_id, status="succeeded")
+        )
+        with self._database.read() as session:
+            graph = session.scalar(select(Run.seconds).filter_by(id=run_id)) or 0.0
+            return graph + sum(each["seconds"] for each in session.scalars(draws) if each)
+
     def renew(self, claim: Claim, progress: Progress | None = None) -> None:
         values: dict[str, Any] = {"lease_until": self._clock() + self._seconds}
         if progress is not None:
@@ -86,9 +95,10 @@ class Leases:
         if draws:
             self._queue.broker.wake(claim.run_id, draws)
 
-    def finish_draw(self, claim: Claim, output: dict[str, Any]) -> None:
+    def finish_draw(self, claim: Claim, output: dict[str, Any], seconds: float = 0.0) -> None:
         with self._held(claim) as (session, run, job):
             job.status, job.token, job.output = "succeeded", None, output
+            job.progress = {"seconds": seconds}
             jobs.gather_draws(session, run, self._clock())
         log.info("%s: finished", claim)
 

@@ -1,5 +1,8 @@
 """The time cap, a full disk and a backup, on one person's installation."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from nedag_store.sweeper import sweep
@@ -34,6 +37,16 @@ def test_a_run_past_its_time_fails_alone(site):
     assert (run["status"], run["error"]["code"], run["attempts"]) == ("failed", "time_limit", 1)
     assert f"{MOST_SECONDS} seconds" in run["error"]["message"]
     assert not is_running(child)
+
+
+def test_draws_have_only_the_time_that_their_run_has_left(site):
+    run_id = site.server.submit(site.small)
+    site.server.wait(run_id)
+    with closing(sqlite3.connect(site.server.data_dir / "nedag.sqlite")) as database, database:
+        database.execute("UPDATE runs SET seconds = ? WHERE id = ?", (MOST_SECONDS - 1e-6, run_id))
+    site.server.call("POST", f"/runs/{run_id}/stability", json={"draws": 4})
+    run = site.server.wait(run_id, lambda run: run["stability"]["status"] != "running")
+    assert (run["status"], run["stability"]["error"]["code"]) == ("succeeded", "time_limit")
 
 
 def test_a_full_disk_refuses_new_work_clearly_and_loses_none(site):

@@ -29,14 +29,3 @@ def test_a_failure_is_not_kept():
     with pytest.raises(ZeroDivisionError):
         cache.get("key", lambda: (1 / 0, 1))
     assert cache.get("key", lambda: ("fine", 1)) == "fine"
-
-
-def test_a_value_that_grows_pushes_out_others_and_then_itself():
-    cache = Cache(10)
-    for key in "ab":
-        cache.get(key, lambda: ("old", 4))
-    cache.resize("b", 8)
-    assert cache.get("b", lambda: ("new", 4)) == "old"
-    assert cache.get("a", lambda: ("new", 1)) == "new"
-    cache.resize("b", 11)
-    assert cache.get("b", lambda: ("new", 4)) == "new"

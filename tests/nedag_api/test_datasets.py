@@ -1,7 +1,4 @@
-import gzip
 import json
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
@@ -9,9 +6,8 @@ import openpyxl
 import pytest
 
 from nedag.tables import read_table
-from nedag_api import tables
 from nedag_store import datasets
-from tests.support.site import Site, chain_csv, refusal
+from tests.support.site import chain_csv, refusal
 
 
 def patch(api, dataset, change):
@@ -130,23 +126,6 @@ def test_targets_are_read_from_a_file(api):
     file = ("targets.json", b'{"drug": ["level"]}')
     answer = api.call("POST", f"/datasets/{api.upload()['id']}/targets", files={"file": file})
     assert answer == {"targets": {"drug": ["level"]}}
-
-
-def test_small_packed_files_take_turns_at_being_read(tmp_path, monkeypatch):
-    reading, counts, read_table = set(), [], tables.read_table
-
-    def slowly(*arguments):
-        reading.add(threading.get_ident())
-        time.sleep(0.2)
-        counts.append(len(reading))
-        reading.remove(threading.get_ident())
-        return read_table(*arguments)
-
-    monkeypatch.setattr(tables, "read_table", slowly)
-    with Site(tmp_path) as site, ThreadPoolExecutor(6) as pool:
-        list(pool.map(site.client().upload, [gzip.compress(chain_csv(seed=n)) for n in range(6)]))
-    assert len(counts) >= 6
-    assert max(counts) <= 2
 
 
 def test_a_replaced_file_keeps_the_choices_that_apply_and_can_be_brought_back(api):

@@ -6,9 +6,9 @@ import pytest
 from benchmarks.simulate import simulate
 from nedag.knowledge import Knowledge
 from nedag.settings import Settings
+from nedag_store.machine import usable_cores, usable_megabytes
 from nedag_worker.child import ChildLauncher
 from nedag_worker.computation import _answer
-from nedag_worker.machine import usable_cores, usable_megabytes
 from nedag_worker.messages import Drawn, Envelope, JobInputs, Read
 
 

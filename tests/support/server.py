@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -87,8 +88,11 @@ class Server(Process):
 
     def worker_pid(self):
         """The embedded worker's, or None while it is being restarted."""
-        running = filter(is_running, psutil.Process(self.pid).children())
-        return next((child.pid for child in running), None)
+        for child in psutil.Process(self.pid).children():
+            with suppress(psutil.Error):
+                if "--embedded" in child.cmdline():
+                    return child.pid
+        return None
 
     def add_user(self, name, password):
         done = nedag("user", "add", name, stdin=f"{password}\n", **self.settings)

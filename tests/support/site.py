@@ -4,6 +4,7 @@ import itertools
 import warnings
 from contextlib import ExitStack
 from functools import cache
+from multiprocessing import forkserver
 
 import numpy as np
 from argon2 import PasswordHasher
@@ -14,6 +15,7 @@ from starlette.routing import Mount
 
 import nedag_api
 from nedag.tables import Reading, read_table
+from nedag_api.work import pool
 from nedag_store import credentials, datasets
 from nedag_store.broker import QUEUE
 from nedag_store.config import Config
@@ -98,7 +100,10 @@ class Site(ExitStack):
         self.callback(self.database.close)
         self.queue = RunQueue(self.config, self.database)
         self.callback(self.queue.close)
+        forkserver.set_forkserver_preload(list(pool.MODULES))
         self.api = nedag_api.create_app(self.config, self.database, self.queue)
+        self.pool = self.api.state.services.pool
+        self.callback(self.pool.close)
         routes = [Mount("/api/v1", self.api), Mount("/", _page)]
         self.app = nedag_api.guard(Starlette(routes=routes), self.config, self.database)
         self._numbers = itertools.count(1)

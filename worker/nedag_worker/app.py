@@ -9,9 +9,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from nedag.errors import NedagError
 from nedag_store.broker import TASK
+from nedag_store.machine import usable_cores
 from nedag_store.queue import RunQueue
 from nedag_store.sweeper import resend
-from nedag_worker.machine import usable_cores
 from nedag_worker.supervisor import JobSupervisor
 
 _SECONDS_TO_HAND_BACK = 5

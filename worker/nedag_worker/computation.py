@@ -1,11 +1,8 @@
 """The child process: it reads the table, learns, and reports. It never sees the database."""
 
-import multiprocessing
 import os
 import pickle
-import signal
 import threading
-import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
@@ -14,6 +11,7 @@ from nedag.progress import Progress
 from nedag.run.conduct import learn, learn_draw
 from nedag.run.plan import plan_run
 from nedag.tables import Reading
+from nedag_store.child import place_of
 from nedag_worker.messages import (
     Crashed,
     Drawn,
@@ -31,14 +29,11 @@ _NICENESS = 5
 
 
 def main(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(AttributeError, OSError):
         os.nice(_NICENESS)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
-        while True:
-            order = JobInputs.model_validate_json(pipe.recv_bytes())
-            _answer(pipe, order, pipe.recv_bytes())
+    while True:
+        order = JobInputs.model_validate_json(pipe.recv_bytes())
+        _answer(pipe, order, pipe.recv_bytes())
 
 
 def _answer(pipe: Connection, order: JobInputs, content: bytes) -> None:
@@ -72,12 +67,4 @@ def _answer(pipe: Connection, order: JobInputs, content: bytes) -> None:
         if isinstance(error, MemoryError) or "allocate memory" in str(error):
             report(Failed.of(out_of_memory()))
         else:
-            # The error's own text may quote the user's data, so only its place is told.
-            frames = "".join(traceback.format_tb(error.__traceback__))
-            report(Crashed(trace=frames + type(error).__name__))
-
-
-def _exit_with_parent() -> None:
-    if (parent := multiprocessing.parent_process()) is not None:
-        parent.join()
-        os._exit(1)
+            report(Crashed(trace=place_of(error)))

@@ -72,8 +72,9 @@ def out_of_memory(megabytes: float | None = None) -> NedagError:
 def out_of_time(seconds: float) -> NedagError:
     return NedagError(
         "time_limit",
-        f"The run took longer than the limit of {seconds:,g} seconds. Use fewer variables and the "
-        "fast likelihood, or ask whoever runs this server to raise NEDAG_MAX_RUN_SECONDS.",
+        f"The run, with any stability draws, took longer than the limit of {seconds:,g} seconds. "
+        "Use fewer variables or draws and the fast likelihood, or ask whoever runs this server to "
+        "raise NEDAG_MAX_RUN_SECONDS.",
     )
 
 

@@ -12,11 +12,12 @@ from sqlalchemy.exc import SQLAlchemyError
 from nedag.errors import NedagError
 from nedag.progress import Progress
 from nedag_store import datasets
+from nedag_store.child import ChildDied
 from nedag_store.leases import Claim, LeaseLost, Leases
+from nedag_store.machine import usable_megabytes
 from nedag_store.models import Upload
 from nedag_store.queue import RunQueue
-from nedag_worker.child import Child, ChildDied, ChildLauncher
-from nedag_worker.machine import usable_megabytes
+from nedag_worker.child import ChildLauncher, Computation
 from nedag_worker.messages import (
     Crashed,
     Drawn,
@@ -116,7 +117,11 @@ class JobSupervisor:
         log.info("%s: computing on %d of %d cores", claim, order.threads, self._cores)
         return order, content
 
-    def _watch(self, claim: Claim, child: Child, give_way_to: Callable[[Claim], None]) -> Ending:
+    def _watch(
+        self, claim: Claim, child: Computation, give_way_to: Callable[[Claim], None]
+    ) -> Ending:
+        spent = self.leases.seconds_spent(claim.run_id)
+        self._enforce_caps(child, spent)
         beat, seconds = time.monotonic(), 0.0
         progress: Progress | None = None
         while not self._stopping.is_set():
@@ -130,7 +135,8 @@ class JobSupervisor:
                 case Learned():
                     return partial(self.leases.finish_run, claim, message.result, child.attachment)
                 case Drawn():
-                    return partial(self.leases.finish_draw, claim, message.draw)
+                    seconds += min(time.monotonic() - beat, _LONGEST_BEAT)
+                    return partial(self.leases.finish_draw, claim, message.draw, seconds)
                 case Failed():
                     raise NedagError(message.code, message.message, message.details)
                 case Crashed():
@@ -139,14 +145,14 @@ class JobSupervisor:
 
             if time.monotonic() - beat >= _HEARTBEAT_SECONDS:
                 seconds += min(time.monotonic() - beat, _LONGEST_BEAT)
-                self._enforce_caps(child, seconds)
+                self._enforce_caps(child, spent + seconds)
                 if urgent := self._beat(claim, progress):
                     give_way_to(urgent)
                     break
                 beat = time.monotonic()
         return partial(self.leases.hand_back, claim)
 
-    def _enforce_caps(self, child: Child, seconds: float) -> None:
+    def _enforce_caps(self, child: Computation, seconds: float) -> None:
         if seconds > self._most_seconds:
             raise out_of_time(self._most_seconds)
         if child.megabytes() > self._most_megabytes:

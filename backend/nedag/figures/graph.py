@@ -10,7 +10,6 @@ from nedag.figures.layout import SCREEN, Positions, placed
 from nedag.figures.legend import free_nodes, legend
 from nedag.figures.routing import route
 from nedag.figures.scene import Element, Line, Points, Scene, Text, rounded_box
-from nedag.figures.yielding import giving_way
 from nedag.look import palette
 from nedag.result import Edge, Node, Result
 
@@ -88,7 +87,7 @@ def _edges(result: Result, edges: list[Edge], paths: list[Points]) -> list[Eleme
     lines: list[Element] = []
     heads: list[Element] = []
     notes: list[Element] = []
-    for at, (edge, path) in enumerate(giving_way(zip(edges, paths, strict=True))):
+    for at, (edge, path) in enumerate(zip(edges, paths, strict=True)):
         colour, standing = look.COLOURS[edge.shape], look.standing(edge.direction, edge.leaning)
         title = (
             f"{look.arrow(edge.source, edge.target)}: strength {look.number(edge.strength)}, "

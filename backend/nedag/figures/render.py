@@ -20,7 +20,6 @@ from matplotlib.transforms import Affine2D
 
 from nedag.errors import NedagError
 from nedag.figures.scene import Dots, Line, Scene, Text
-from nedag.figures.yielding import giving_way
 from nedag.notices import Notice, listed
 
 _PIXELS_PER_INCH = 96
@@ -96,7 +95,7 @@ class _SceneArtist(Artist):
     def draw(self, renderer: RendererBase) -> None:
         scene, unit = self._scene, self.figure.dpi / 72 * self._points
         frame = Affine2D().translate(-scene.left, -scene.top - scene.height).scale(unit, -unit)
-        for at, element in enumerate(giving_way(scene.elements)):
+        for at, element in enumerate(scene.elements):
             if isinstance(element, Text):
                 text = mpl_text.Text(element.x, element.y, _printable(element.text))
                 text.set(figure=self.figure, transform=frame, parse_math=False, ha=element.anchor)

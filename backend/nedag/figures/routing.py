@@ -8,7 +8,6 @@ from scipy.optimize import isotonic_regression
 from nedag.figures.arrow import distances
 from nedag.figures.graphviz import graphviz
 from nedag.figures.scene import CORNERS, Points
-from nedag.figures.yielding import giving_way
 
 # Graphviz takes about 0.4 µs × nodes² × edges round fixed nodes: minutes at 500 and 1,000.
 _MOST_FOR_GRAPHVIZ = 1e6
@@ -25,7 +24,7 @@ def route(centres: Points, halves: Points, edges: Sequence[tuple[int, int]]) -> 
     found = _splines(centres, halves, edges) if small else {}
     return [
         found[edge] if edge in found else _by_corners(centres, halves, *edge, 1.0 + 3 * (at % 4))
-        for at, edge in enumerate(giving_way(edges))
+        for at, edge in enumerate(edges)
     ]
 
 

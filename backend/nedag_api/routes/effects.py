@@ -20,8 +20,7 @@ def ask_about_effect(
         upload = access.dataset_of_run(session, caller, run_id)
     result, inputs = services.queue.result(run_id), services.queue.inputs(run_id)
     reading = Reading.parse(inputs.reading).with_log(inputs.settings.log)
-    dataset = services.tables.table(services.tables.source(upload), reading).dataset(checks=False)
-    answer = estimate_effect(dataset, result, question)
+    answer = services.tables.on_dataset(upload, reading, estimate_effect, result, question)
     services.queue.change_result(run_id, lambda latest: latest.with_effect(answer))
     return answer
 

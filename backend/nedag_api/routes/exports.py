@@ -1,5 +1,6 @@
 """A result as a file: other tools' formats, figures and the report."""
 
+from functools import partial
 from pathlib import PurePath
 from typing import Annotated, Literal
 
@@ -59,9 +60,8 @@ def _export(
 ) -> Response:
     result = filter_result(services.queue.result(run_id), wanted.min_strength, wanted.top)
     model = fitted_model(run_id, services) if wanted.format in NEEDING_MODEL else None
-    download = export_result(
-        result, wanted.format, model=model, positions=positions or None, columns=wanted.columns
-    )
+    write = partial(export_result, model=model, positions=positions or None, columns=wanted.columns)
+    download = services.pool.run(write, result, wanted.format, task="export")
     stem = PurePath(result.graph.data_file).stem or "graph"
     filtered = "-filtered" if result.graph.filter else ""
     return send(download, f"{stem}-run-{services.queue.get(run_id).number}{filtered}")

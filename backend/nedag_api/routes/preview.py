@@ -15,6 +15,7 @@ router = APIRouter(tags=["knowledge"])
 
 class PreviewWanted(Body):
     knowledge: Knowledge | None = Field(None, description="Default: the project's, or none.")
+    wait: bool = Field(True, description="For the learner to be compiled, if it is not yet.")
 
 
 def _knowledge(
@@ -27,10 +28,11 @@ def _knowledge(
 
 
 @router.post("/datasets/{dataset_id}/preview")
-async def preview_graph(
+def preview_graph(
     upload: VisibleDataset,
     knowledge: Annotated[Knowledge, Depends(_knowledge)],
+    wanted: PreviewWanted,
     services: AppServices,
 ) -> Preview:
     """The graph that a quick search suggests under this knowledge. Nothing is saved."""
-    return await services.previews.of(upload, knowledge)
+    return services.previews.of(upload, knowledge, wanted.wait)

@@ -8,7 +8,7 @@ from pydantic import Field
 from nedag.knowledge import Knowledge, parse_knowledge
 from nedag.run.plan import plan_run
 from nedag.settings import Settings
-from nedag.tables import Reading
+from nedag.tables import Reading, Table
 from nedag_api.services import AppServices, Body, Caller, Services, VisibleRun
 from nedag_store import access
 from nedag_store.models import Upload
@@ -83,5 +83,8 @@ def measure_stability(run_id: str, wanted: Draws, services: AppServices, caller:
 def _ensure_runnable(
     services: Services, upload: Upload, reading: Reading, knowledge: Knowledge, settings: Settings
 ) -> None:
-    table = services.tables.table(services.tables.source(upload), reading.with_log(settings.log))
+    services.tables.on_table(upload, reading.with_log(settings.log), _check, knowledge, settings)
+
+
+def _check(table: Table, knowledge: Knowledge, settings: Settings) -> None:
     plan_run(table, knowledge, settings)

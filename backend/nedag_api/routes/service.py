@@ -55,7 +55,7 @@ def examples(_caller: Caller) -> list[Example]:
 
 
 @router.post("/layout")
-def layout(graph: Graph, _caller: Caller) -> Layout:
+def layout(graph: Graph, services: AppServices, _caller: Caller) -> Layout:
     """Layered positions, in pixels, that respect the tiers."""
-    found = layered_positions(graph.names, graph.edges, graph.tiers, graph.room, graph.labels)
-    return Layout(positions=found)
+    given = graph.names, graph.edges, graph.tiers, graph.room, graph.labels
+    return Layout(positions=services.pool.run(layered_positions, *given))

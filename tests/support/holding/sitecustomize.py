@@ -1,29 +1,28 @@
 """On a worker's PYTHONPATH, this lets a test catch a computation however short it is.
 
-A forked child starts a thread once it has its inputs. If it can then take a file from the folder
-HOLD_TICKETS, it suspends itself.
+Once a forked child has its inputs, it tries to take a file from the folder HOLD_TICKETS. If it gets
+one, it suspends itself.
 """
 
 import os
 import signal
-import threading
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 
 def _watch():
-    start = threading.Thread.start
+    if computation := sys.modules.get("nedag_worker.computation"):
+        answer = computation._answer
+        computation._answer = lambda *job: _hold() or answer(*job)
 
-    def start_and_hold(thread):
-        threading.Thread.start = start
-        start(thread)
-        for ticket in Path(os.environ["HOLD_TICKETS"]).iterdir():
-            with suppress(FileNotFoundError):
-                ticket.unlink()
-                return os.kill(os.getpid(), signal.SIGSTOP)
-        return None
 
-    threading.Thread.start = start_and_hold
+def _hold():
+    for ticket in Path(os.environ["HOLD_TICKETS"]).iterdir():
+        with suppress(FileNotFoundError):
+            ticket.unlink()
+            return os.kill(os.getpid(), signal.SIGSTOP)
+    return None
 
 
 os.register_at_fork(after_in_child=_watch)

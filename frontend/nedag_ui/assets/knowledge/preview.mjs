@@ -43,12 +43,16 @@ export function setUpPreview(editor) {
     root.dataset.previewing = "waiting";
     status.textContent = "working…";
     const path = `/datasets/${root.dataset.dataset}/preview`;
-    const answer = await request("POST", path, { knowledge: JSON.parse(question) }).catch(
-      (error) => ({
+    const ask = (wait) =>
+      request("POST", path, { knowledge: JSON.parse(question), wait }, signal).catch((error) => ({
         edges: [],
         off: error.status === 422 ? "waits for the conflicts" : error.message,
-      }),
-    );
+      }));
+    let answer = await ask(false);
+    if (answer.compiling) {
+      status.textContent = answer.off;
+      answer = await ask(true);
+    }
     asking = false;
     answered = question === wanted() ? question : undefined;
     if (signal.aborted) return;

@@ -23,11 +23,12 @@ export function failure(status, text) {
   return Object.assign(new Error(message), { status, code, details });
 }
 
-/** Give back the API's Response. @param {string} method @param {string} path @param {object} [body] JSON or FormData. */
-export async function send(method, path, body) {
+/** Give back the API's Response. @param {string} method @param {string} path @param {object} [body] JSON or FormData. @param {AbortSignal} [signal] */
+export async function send(method, path, body, signal) {
   const json = body !== undefined && !(body instanceof FormData);
   const response = await fetch(API + path, {
     method,
+    signal,
     headers: json ? { "Content-Type": "application/json" } : {},
     body: json ? JSON.stringify(body) : /** @type {FormData} */ (body),
   }).catch(() => Promise.reject(failure(0, "")));
@@ -35,9 +36,9 @@ export async function send(method, path, body) {
   return response;
 }
 
-/** Give back the API's JSON. @param {string} method @param {string} path @param {object} [body] */
-export async function request(method, path, body) {
-  const text = await (await send(method, path, body)).text();
+/** Give back the API's JSON. @param {string} method @param {string} path @param {object} [body] @param {AbortSignal} [signal] Withdraws it, which stops the server's work. */
+export async function request(method, path, body, signal) {
+  const text = await (await send(method, path, body, signal)).text();
   return text ? JSON.parse(text) : null;
 }
 
