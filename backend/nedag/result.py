@@ -21,11 +21,14 @@ class Edge(BaseModel):
     source: str
     target: str
     strength: float = Field(
-        description="σ/ℓ on standardised data; drawn as thickness. Into a variable with levels, "
-        "the root-mean-square slope of their probabilities, standardised."
+        description="σ/ℓ on standardised data, with any joint strength; drawn as thickness. Into "
+        "a variable with levels, the root-mean-square slope of their probabilities, standardised."
     )
-    amplitude: float | None = Field(None, description="σ; absent at a categorical end.")
-    lengthscale: float | None = Field(None, description="ℓ; absent at a categorical end.")
+    amplitude: float | None = Field(None, description="σ; only for a curve between two numbers.")
+    lengthscale: float | None = Field(None, description="ℓ; only for a curve between two numbers.")
+    joint_strength: float | None = Field(
+        None, description="σ/ℓ of the kernel that it shares with other causes. The squares add up."
+    )
     strength_raw: float = Field(description="σ/ℓ in target units per source unit.")
     slope_rms: float = Field(description="Posterior RMS slope over the rows, in the same units.")
     shape: Shape

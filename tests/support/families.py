@@ -5,7 +5,7 @@ from nedag.model.family import fit_family
 from nedag.tables import Reading, table_from_frame
 
 
-def family(frame, target, parents, interact=False, **reading):
+def family(frame, target, parents, joint=True, **reading):
     data = prepare(table_from_frame(frame, Reading(**reading)).dataset(), 0)
     places = tuple(map(data.names.index, parents))
-    return fit_family(data, data.names.index(target), places, interact)
+    return fit_family(data, data.names.index(target), places, joint)

@@ -10,8 +10,7 @@ from nedag.fitted.column import Column
 from nedag.fitted.shape import profile, turns, usual_values
 from nedag.fitted.state import State
 from nedag.look import apart, fold, number, percents
-from nedag.model.equation import Equation, Logit
-from nedag.model.logit import sensitivity
+from nedag.model.equation import Equation, Logit, sensitivity
 
 _ROWS = 400
 

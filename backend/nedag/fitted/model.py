@@ -1,4 +1,4 @@
-"""A learned model that answers questions with NumPy alone."""
+"""A learned model that answers questions from its stored arrays."""
 
 from nedag.errors import NedagError
 from nedag.fitted.absence import why_absent

@@ -13,8 +13,7 @@ from nedag.arrays import Floats, Ints
 from nedag.errors import NedagError
 from nedag.fitted.column import Column
 from nedag.knowledge.names import did_you_mean, suggest
-from nedag.model.equation import Design, Equation, Logit, Term
-from nedag.model.grid import Grid
+from nedag.model.equation import Design, Equation, Grid, Logit, Term
 from nedag.model.joint import Joint
 
 # Stored by position, so only ever append.
@@ -38,7 +37,8 @@ class State:
 
     sample     (rows, d)  some standardised rows
     residuals  (rows, d)  theirs, or a categorical variable's level; NaN where a row was not fitted
-    evidence   the nats that each absent edge would gain, and `reasons` why it is absent
+    evidence   the nats that the search would give each absent edge, and `reasons` why it is absent
+    rows       those of the whole table; None in a model of release 0.2.0 or before
     """
 
     columns: list[Column]
@@ -49,6 +49,7 @@ class State:
     evidence: Floats
     thresholds: Floats
     reasons: Ints
+    rows: int | None
 
     @property
     def names(self) -> list[str]:
@@ -69,17 +70,19 @@ class State:
 class _EquationHeader(BaseModel):
     intercept: float
     terms: list[tuple[int, Grid | None, int]]
-    joint_lengthscale: float | None
+    joint_lengthscale: float | None = None  # one for all parents, up to version 2
+    joint_relevances: list[float] | None = None
     codes: list[float] | None = None  # only a `Logit` has them
 
 
 class _Header(BaseModel):
     """Version 1 has no `Logit` and no context: its yes/no variables have an `Equation`."""
 
-    format_version: Literal[1, 2] = 2
+    format_version: Literal[1, 2, 3] = 3
     columns: list[Column]
     equations: dict[int, _EquationHeader]
     undetermined: list[tuple[int, int]]
+    rows: int | None = None
 
 
 _MATRICES = ("sample", "residuals", "evidence", "thresholds", "reasons")
@@ -100,9 +103,11 @@ def pack(state: State) -> bytes:
             intercept=0.0 if isinstance(equation, Logit) else equation.intercept,
             codes=equation.codes.tolist() if isinstance(equation, Logit) else None,
             terms=[(term.source, term.grid, term.levels) for term in design.terms],
-            joint_lengthscale=None if design.joint is None else design.joint.lengthscale,
+            joint_relevances=None if design.joint is None else design.joint.relevances.tolist(),
         )
-    header = _Header(columns=state.columns, equations=headers, undetermined=state.undetermined)
+    header = _Header(
+        columns=state.columns, equations=headers, undetermined=state.undetermined, rows=state.rows
+    )
     arrays["header"] = np.frombuffer(header.model_dump_json().encode(), dtype=np.uint8)
     buffer = io.BytesIO()
     np.savez_compressed(buffer, allow_pickle=False, **arrays)
@@ -117,21 +122,23 @@ def unpack(content: bytes) -> State:
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             header = _Header.model_validate_json(arrays["header"].tobytes())
             equations = {j: _equation(j, own, arrays) for j, own in header.equations.items()}
-            matrices = [arrays[name] for name in _MATRICES]
+            matrices = {name: arrays[name] for name in _MATRICES}
     except (ValueError, KeyError, OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise NedagError(
             "unreadable_model",
             "The fitted model is damaged or comes from a newer NEDAG. Upgrade NEDAG, or run the "
             "analysis again.",
         ) from error
-    return State(header.columns, equations, header.undetermined, *matrices)
+    return State(header.columns, equations, header.undetermined, rows=header.rows, **matrices)
 
 
 def _equation(j: int, header: _EquationHeader, arrays: Any) -> Equation | Logit:
     terms = tuple(Term(k, arrays[f"{j}.table.{k}"], grid, n) for k, grid, n in header.terms)
     design = Design(terms)
-    if header.joint_lengthscale is not None:
-        joint = Joint(arrays[f"{j}.centres"], header.joint_lengthscale)
+    if f"{j}.centres" in arrays:
+        centres = arrays[f"{j}.centres"]
+        alike = np.full(centres.shape[1], 1 / (header.joint_lengthscale or 1))
+        joint = Joint(centres, np.array(header.joint_relevances or alike))
         design = Design(terms, joint, arrays[f"{j}.joint_root"])
     posterior = arrays[f"{j}.weights"], arrays[f"{j}.root"]
     if header.codes is not None:

@@ -1,4 +1,8 @@
-"""One variable's posterior, on standardised values: z = intercept + features(parents)·weights."""
+"""A family's posterior, on standardised values. It is what a fitted model stores.
+
+Each parent has a few features, and parents that act together share some more. The features' weights
+have a unit prior and a normal posterior. Their sum is the target's mean, or its log odds.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -6,11 +10,40 @@ import numpy as np
 from scipy.special import expit, logit
 
 from nedag.arrays import Floats, Ints
-from nedag.model.grid import Grid, one_hot
 from nedag.model.joint import Joint, coordinates
-from nedag.model.logit import log_chances, sensitivity
 
+SAMPLE_ROWS = 2000  # whose residuals are kept
+_SPACING = 0.07
 _LEAST = 1e-9
+
+
+@dataclass(frozen=True)
+class Grid:
+    start: float
+    step: float
+    size: int
+
+    @classmethod
+    def over(cls, x: Floats) -> "Grid":
+        """Cover x, with two spare points at each end for the cubic weights."""
+        low, high = float(np.nanmin(x)), float(np.nanmax(x))
+        size = int(np.clip((high - low) / _SPACING, 48, 256))
+        step = max(high - low, 1e-6) / (size - 5)
+        return cls(low - 2 * step, step, size)
+
+    @property
+    def points(self) -> Floats:
+        return self.start + self.step * np.arange(self.size, dtype=float)
+
+    def interpolate(self, table: Floats, x: Floats) -> Floats:
+        """Cubic, between the rows of `table`. A missing value gives 0, and the ends are held."""
+        seen = ~np.isnan(x)
+        place = np.clip((np.where(seen, x, 0.0) - self.start) / self.step, 1, self.size - 2.001)
+        left = place.astype(np.int64)
+        t = place - left
+        outer, inner = t * (t - 1) * seen / 6, (t + 1) * (t - 2) * seen / 2
+        weights = np.stack([outer * (2 - t), inner * (t - 1), -inner * t, outer * (t + 1)])
+        return np.einsum("an,anm->nm", weights, table.take(left + np.arange(-1, 3)[:, None], 0))
 
 
 @dataclass(frozen=True)
@@ -27,10 +60,10 @@ class Term:
 
     def features(self, x: Floats) -> Floats:
         if self.levels:
-            return one_hot(x, self.levels) @ self.table
+            return self.table[np.nan_to_num(x).astype(np.int64)] * ~np.isnan(x)[:, None]
         if self.grid is None:
             return np.nan_to_num(x)[:, None] * self.table
-        return self.grid.weights(x) @ self.table
+        return self.grid.interpolate(self.table, x)
 
 
 @dataclass(frozen=True)
@@ -52,10 +85,14 @@ class Design:
     def features(self, parents: Floats) -> Floats:
         """`parents` is (rows, parents), in the order of `terms`."""
         blocks = [term.features(x) for term, x in zip(self.terms, parents.T, strict=True)]
-        if self.joint is not None and self.joint_root is not None:
-            points = coordinates(parents, [term.levels for term in self.terms])
-            blocks.append(self.joint.features(points) @ self.joint_root)
-        return np.hstack(blocks)
+        return np.hstack([*blocks, self.shared(parents)])
+
+    def shared(self, parents: Floats) -> Floats:
+        """The joint kernel's features alone."""
+        if self.joint is None or self.joint_root is None:
+            return parents[:, :0]
+        points = coordinates(parents, [term.levels for term in self.terms])
+        return self.joint.features(points) @ self.joint_root
 
     def contrasted(
         self, parents: Floats, place: int, x: Floats, about: Floats
@@ -156,6 +193,39 @@ class Logit:
         """(rows, levels), from the rows' features."""
         theta = self.weights if weights is None else weights
         return np.exp(log_chances(features, self.contrasts, theta))
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """An equation, and how well it fits. `rows` are the first fitted rows, and `residuals` theirs.
+
+    A categorical variable has no residual, so its level stands there. `noise` is the variance left,
+    and `r2_held_out` judges each row by a fit that leaves it out.
+    """
+
+    equation: Equation | Logit
+    rows: Ints
+    residuals: Floats
+    noise: float
+    r2: float
+    r2_held_out: float
+
+
+def log_chances(features: Floats, contrasts: Floats, theta: Floats) -> Floats:
+    """(n, c), in column order, which makes sums over the levels quick."""
+    levels, count = contrasts.shape
+    logits = contrasts @ theta[levels:].reshape(-1, count).T @ features.T + theta[:levels, None]
+    logits -= logits.max(axis=0)
+    return (logits - np.log(np.exp(logits).sum(axis=0))).T
+
+
+def sensitivity(features: Floats, contrasts: Floats, chances: Floats, sizes: Floats) -> Floats:
+    """(c, len θ): how the expected count of each level moves with θ, where rows have `sizes`."""
+    expected = chances * sizes[:, None]
+    own = (expected.T @ features)[:, :, None] * contrasts[:, None, :]
+    shared = [(expected.T * mean) @ features for mean in (chances @ contrasts).T]
+    on_weights = (own - np.stack(shared, axis=2)).reshape(len(contrasts), -1)
+    return np.hstack([np.diag(expected.sum(axis=0)) - expected.T @ chances, on_weights])
 
 
 def _less_mean(rows: Floats, count: int) -> Floats:

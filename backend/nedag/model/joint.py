@@ -1,4 +1,4 @@
-"""One more block for parents that act together: an RBF GP on all of them at once."""
+"""The joint kernel, for parents that act together: an RBF kernel with a length scale for each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,10 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nedag.arrays import Bools, Floats
-from nedag.model.roots import inverse_root, thin_root
-
-JOINT_PRICE = 3.0  # nats
-LEAST_NOISE = 1e-7
+from nedag.model.linalg import inverse_root, thin_root
 
 
 def coordinates(parents: Floats, levels: Sequence[int]) -> Floats:
@@ -22,43 +19,47 @@ def coordinates(parents: Floats, levels: Sequence[int]) -> Floats:
     ).astype(float)
 
 
-def rbf(left: Floats, right: Floats, lengthscale: float) -> Floats:
-    """The kernel between two sets of points, each (points, dimensions)."""
-    left, right = left / lengthscale, right / lengthscale
-    exponent = left @ right.T
-    exponent -= 0.5 * np.einsum("ij,ij->i", left, left)[:, None]
-    exponent -= 0.5 * np.einsum("ij,ij->i", right, right)
-    return np.exp(exponent, out=exponent)
-
-
 @dataclass(frozen=True)
 class Joint:
-    """A Nyström approximation on `centres`, with its amplitude in noise deviations."""
+    """A Nyström approximation on `centres`, with its amplitude σ in noise deviations.
+
+    `relevances` are 1/ℓ for each coordinate, and 0 for one that takes no part.
+    """
 
     centres: Floats
-    lengthscale: float
+    relevances: Floats
     amplitude: float = 1.0
 
     @classmethod
-    def among(cls, points: Floats, lengthscale: float, most: int) -> "Joint":
-        """Centres on the first `most` distinct points, less those that the others make needless."""
-        some = points[: 10 * most]
-        first = np.sort(np.unique(some @ np.cos(np.arange(some.shape[1])), return_index=True)[1])
-        centres = some[first[:most]]
-        return cls(centres[thin_root(rbf(centres, centres, lengthscale), 1e-5)[1]], lengthscale)
+    def among(cls, points: Floats, relevances: Floats, most: int, amplitude: float = 1) -> "Joint":
+        """At most `most` of the first points as centres, each the least like those before it."""
+        some = cls(points[: 2 * most], relevances, amplitude)
+        chosen = thin_root(some.features(some.centres), 1e-4)[1][:most]
+        return replace(some, centres=some.centres[chosen])
+
+    @property
+    def lengthscale(self) -> float:
+        """The one ℓ for which σ/ℓ is the root-mean-square length of the gradient."""
+        return float(1 / np.linalg.norm(self.relevances))
 
     def features(self, points: Floats) -> Floats:
-        return rbf(points, self.centres, self.lengthscale)
+        """The kernel between the points and the centres."""
+        left, right = points * self.relevances, self.centres * self.relevances
+        exponent = left @ right.T
+        exponent -= 0.5 * np.einsum("ij,ij->i", left, left)[:, None]
+        exponent -= 0.5 * np.einsum("ij,ij->i", right, right)
+        return np.exp(exponent, out=exponent)
 
-    def on(self, dimensions: Bools) -> "Joint":
-        """The kernel is a product over dimensions; this is the factor for some of them."""
-        return replace(self, centres=self.centres[:, dimensions])
+    def gradient(self, points: Floats, weights: Floats) -> Floats:
+        """(points, coordinates): that of features·weights."""
+        parts = self.features(points) * weights
+        return (parts @ self.centres - parts.sum(axis=1)[:, None] * points) * self.relevances**2
+
+    def on(self, coordinates: Bools) -> "Joint":
+        """The kernel is a product over the coordinates; this is the factor for some of them."""
+        return Joint(self.centres[:, coordinates], self.relevances[coordinates], self.amplitude)
 
     def root(self) -> Floats:
         """The matrix that turns the features into ones with a unit prior."""
-        return inverse_root(self.precision())
-
-    def precision(self) -> Floats:
-        """The prior precision of the features' weights."""
         inner = self.features(self.centres) + 1e-6 * np.eye(len(self.centres))
-        return inner / self.amplitude**2
+        return self.amplitude * inverse_root(inner)

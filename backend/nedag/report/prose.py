@@ -31,8 +31,9 @@ def methods(result: Result) -> str:
         "parents, with radial basis function kernels, plus noise.",
         *_search(result),
         _knowledge(record.knowledge),
-        "An edge's strength is its kernel's amplitude divided by its length scale (σ/ℓ), and its "
-        "evidence is the log marginal likelihood lost without it.",
+        "An edge's strength is its kernel's amplitude divided by its length scale (σ/ℓ), at "
+        "their posterior mode, with any kernel that it shares with other causes added in squares. "
+        "Its evidence is the log marginal likelihood lost without it, less what the priors charge.",
         "A direction counts as fixed by the data only where the reverse fits clearly worse and "
         "evidence of a second kind agrees.",
         *_afterwards(record),

@@ -19,6 +19,7 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
     if gaps.any():
         yield Notice(
             code="missing_cells_used",
+            public=True,
             message=f"{gaps.sum():,} cells are missing, in {gaps.any(axis=1).sum():,} of "
             f"{len(gaps):,} rows. To compare graphs on the same rows, the search drew a value for "
             "each from the rest of its row. Curves, strengths and evidence come only from rows "
@@ -33,6 +34,7 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
         pairs = [f"{data.names[k]} with {data.names[j]}" for k, j in apart]
         yield Notice(
             code="rarely_together",
+            public=True,
             level="warning",
             message=f"Fewer than {FEWEST_SHARED_ROWS} rows have {listed(pairs, 5)}. The lack of an "
             "edge between them says nothing.",
@@ -46,6 +48,7 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
     if filled:
         yield Notice(
             code="few_complete_rows",
+            public=True,
             level="warning",
             message=f"Too few rows have all the causes of {listed(filled)}, so a missing cause "
             "counted as having its average effect. Those edges are less sure.",
@@ -55,6 +58,7 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
     if fixed:
         yield Notice(
             code="too_few_values",
+            public=True,
             level="warning",
             message=f"No cause could be learned for {listed(fixed)}: outside missing cells and "
             "experiments, too few different values remain.",
@@ -63,6 +67,7 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
     if wide := [v.name for v in data.variables if v.level_count > MOST_LEVELS and not v.context]:
         yield Notice(
             code="many_levels",
+            public=True,
             message=f"No causes were sought for {listed(wide)}: a category with more than "
             f"{MOST_LEVELS} levels can only be a cause. Merge levels if it may be an effect.",
             columns=wide,
@@ -70,6 +75,7 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
     if unfinished := [data.names[j] for j, f in graph.families.items() if f.fitted.stopped_early]:
         yield Notice(
             code="stopped_early",
+            public=True,
             level="warning",
             message=f"Fitting stopped early for {listed(unfinished)}, so the strengths of the "
             "edges that point there are approximate.",
@@ -78,6 +84,7 @@ def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Not
     if crowded := [data.names[j] for j in graph.families if len(graph.parents[j]) >= MOST_PARENTS]:
         yield Notice(
             code="many_parents",
+            public=True,
             level="warning",
             message=f"The search stops at {MOST_PARENTS} causes a variable, which "
             f"{listed(crowded)} reached. Weaker causes may be missing.",
@@ -92,6 +99,7 @@ def about_graph(nodes: list[Node], edges: list[Edge], knowledge: Knowledge) -> I
     if not edges:
         yield Notice(
             code="empty_graph",
+            public=True,
             message="No edge has enough evidence. The variables may be unrelated, their links may "
             "be too weak to see in this many rows"
             + (", or the knowledge may rule them out." if knowledge != Knowledge() else "."),
@@ -99,8 +107,9 @@ def about_graph(nodes: list[Node], edges: list[Edge], knowledge: Knowledge) -> I
     if together := [node.id for node in nodes if node.parents_interact]:
         yield Notice(
             code="interactions",
-            message=f"The causes of {listed(together)} act together. Strengths show each cause's "
-            "own average effect; curves and predictions include the joint effect.",
+            public=True,
+            message=f"The causes of {listed(together)} act together. Strengths and predictions "
+            "include the joint effect, and a curve shows one cause's average effect.",
             columns=together,
         )
     if apart := [
@@ -110,6 +119,7 @@ def about_graph(nodes: list[Node], edges: list[Edge], knowledge: Knowledge) -> I
     ]:
         yield Notice(
             code="strength_and_slope_differ",
+            public=True,
             message=f"For {named(apart)}, the strength and the fitted curve's average slope differ "
             "more than twofold. Quote the slope as the size of the effect.",
         )
@@ -121,6 +131,7 @@ def about_graph(nodes: list[Node], edges: list[Edge], knowledge: Knowledge) -> I
     if against:
         yield Notice(
             code="direction_doubted",
+            public=True,
             level="warning",
             message=f"The data alone would rather reverse {named(against)}.",
         )

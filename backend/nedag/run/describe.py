@@ -7,7 +7,7 @@ from nedag.fitted.column import Column
 from nedag.fitted.shape import shape_of
 from nedag.fitted.state import State
 from nedag.model.data import Data
-from nedag.model.posterior import SAMPLE_ROWS
+from nedag.model.equation import SAMPLE_ROWS
 from nedag.result import Edge, Node, Origin
 from nedag.search.equivalence import Arrow
 from nedag.search.graph import Graph
@@ -28,15 +28,16 @@ def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, DirectionMark]) 
                 continue
             kind, units = data.variables[k].kind, _unit(data, j) / data.scales[k]
             strength, lengthscale = family.strengths[place], family.fitted.lengthscales[place]
-            levels, mark = "categorical" in (kind, data.variables[j].kind), marks[k, j]
+            curved, mark = kind == "numeric" and np.isfinite(lengthscale), marks[k, j]
             origin: Origin = "initial" if constraints.initial[k, j] else "learned"
             edges.append(
                 Edge(
                     source=data.names[k],
                     target=data.names[j],
                     strength=strength,
-                    amplitude=None if levels else strength * lengthscale,
-                    lengthscale=None if levels else lengthscale,
+                    amplitude=family.fitted.strengths[place] * lengthscale if curved else None,
+                    lengthscale=lengthscale if curved else None,
+                    joint_strength=family.joint_strengths[place] or None,
                     strength_raw=strength * units,
                     slope_rms=family.slopes[place] * units,
                     shape=shape_of(equation, sample, k, kind),
@@ -95,4 +96,6 @@ def state_of(problem: Problem, graph: Graph, evidence: Floats, reasons: Ints) ->
         columns.append(Column(variable=variable, centre=centre, scale=scale, low=low, high=high))
     equations = {j: posterior.equation for j, posterior in posteriors.items()}
     needed = graph.known.search.prices
-    return State(columns, equations, [], sample, residuals, evidence, needed, reasons)
+    return State(
+        columns, equations, [], sample, residuals, evidence, needed, reasons, len(data.values)
+    )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nedag.arrays import Ints
-from nedag.paper.start import optimised_order
+from nedag.paper.optimiser import optimised_order
 from nedag.search.crowding import crowded, misfit_of
 from nedag.search.directions import Directions
 from nedag.search.iterated import Start, improve, polish

@@ -8,7 +8,7 @@ import numpy as np
 from nedag.arrays import Bools
 from nedag.constraints import Parents, parents_in
 from nedag.model.family import Family, fit_family
-from nedag.paper.likelihoods import refit_exactly
+from nedag.paper.optimiser import refit_exactly
 from nedag.search.auto import search_freely, search_informed
 from nedag.search.between import judged_on_subjects, with_steady_causes
 from nedag.search.confirm import confirmed
@@ -46,7 +46,7 @@ def learn_graph(problem: Problem, judge: bool = True) -> Graph:
     edges = with_steady_causes(problem, confirmed(problem, known)) if optimum is None else found
     problem.constraints.verify(edges)
     problem.report("Fitting edges and checking directions", 0.55, lambda: edges)
-    context, joint = np.flatnonzero(data.context & data.usable), known.search.partners is not None
+    context = np.flatnonzero(data.context & data.usable)
     adjusted = data.varies_freely & ~data.steady & [not v.lag for v in data.variables]
 
     def fit(j: int) -> Family | None:
@@ -56,10 +56,9 @@ def learn_graph(problem: Problem, judge: bool = True) -> Graph:
         if optimum is not None and own:
             return fit_family(data, j, own, False, from_optimum(optimum, j, own))
         parents = (*own, *context.tolist()) if adjusted[j] else own
-        interact = joint and problem.scores.interact(j, own)
         if not parents:
             return None
-        family = fit_family(data, j, parents, interact)
+        family = fit_family(data, j, parents, problem.stages.interactions)
         if problem.settings.likelihood == "exact":
             family = refit_exactly(data, j, family)
         return judged_on_subjects(problem, j, family)

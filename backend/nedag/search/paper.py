@@ -8,8 +8,8 @@ from nedag.arrays import Bools
 from nedag.constraints import parents_in
 from nedag.model.family import Hyperparameters
 from nedag.notices import Notice
-from nedag.paper.lagrangian import Optimum, Schedule, optimise, strongest
-from nedag.paper.likelihoods import Moments, whole_exact_likelihood
+from nedag.paper.likelihood import Moments, whole_exact_likelihood
+from nedag.paper.optimiser import LONGEST, Optimum, Schedule, optimise, strongest
 from nedag.search.problem import Problem
 from nedag.search.screen import screen
 
@@ -26,7 +26,7 @@ def search_paper(problem: Problem, edges: int) -> tuple[Bools, Optimum]:
             f"With this many variables the optimiser saw only each variable's {_MOST_CANDIDATES} "
             "most promising parents. The paper's method sees them all."
         )
-        problem.notices.append(Notice(code="screened", message=message))
+        problem.notices.append(Notice(code="screened", message=message, public=True))
 
     def kept(state: Optimum) -> Bools:
         return strongest(state.strength, constraints, edges)
@@ -53,7 +53,9 @@ def search_paper(problem: Problem, edges: int) -> tuple[Bools, Optimum]:
 def from_optimum(optimum: Optimum, target: int, parents: tuple[int, ...]) -> Hyperparameters:
     """The optimiser's own σ, ℓ and noise, which the paper's method reports."""
     edges, noise = (list(parents), target), float(np.exp(optimum.log_noise[target]))
-    return Hyperparameters(optimum.strength[edges], optimum.lengthscale[edges], noise)
+    curved = optimum.lengthscale[edges] < LONGEST / 3
+    lengthscales = np.where(curved, optimum.lengthscale[edges], np.inf)
+    return Hyperparameters(optimum.strength[edges], lengthscales, noise)
 
 
 def _notices(optimum: Optimum, chosen: Bools, wanted: int, problem: Problem) -> list[Notice]:
@@ -68,23 +70,25 @@ def _notices(optimum: Optimum, chosen: Bools, wanted: int, problem: Problem) -> 
             f"The optimiser stopped early: it {cause}. The graph has no cycle and obeys the "
             "knowledge, but it may not be the best one. Compare it with the recommended method."
         )
-        notices.append(Notice(code="stopped_early", level="warning", message=message))
+        notices.append(Notice(code="stopped_early", level="warning", message=message, public=True))
     if empty := int((optimum.strength[chosen] == 0).sum()):
         message = (
             f"The optimiser gave {empty} of these edges a strength of 0. They are in the graph "
             f"only to make up the {wanted} asked for: ask for fewer, or use the recommended method."
         )
-        notices.append(Notice(code="edges_without_strength", level="warning", message=message))
+        notices.append(
+            Notice(code="edges_without_strength", level="warning", message=message, public=True)
+        )
     if (found := int(chosen.sum())) < wanted:
         message = (
             f"The graph has {found} edges, not the {wanted} asked for: every other edge "
             "closes a cycle or is ruled out by the knowledge."
         )
-        notices.append(Notice(code="fewer_edges", level="warning", message=message))
+        notices.append(Notice(code="fewer_edges", level="warning", message=message, public=True))
     if np.isclose(optimum.strength[problem.constraints.required], 1).any():
         message = (
             "The paper's method holds required edges at a strength of at least 1, so some look "
             "stronger than the data say. The recommended method reports their fitted strength."
         )
-        notices.append(Notice(code="strength_bound", level="warning", message=message))
+        notices.append(Notice(code="strength_bound", level="warning", message=message, public=True))
     return notices

@@ -28,7 +28,6 @@ def absences(problem: Problem, graph: Graph) -> tuple[Floats, Ints]:
         "categorical": ~constraints.possible,
         "unobserved": data.shared_rows < FEWEST_SHARED_ROWS,
         "cycle": closure(edges | constraints.before).T & associated,
-        "fragile": evidence >= graph.known.search.prices,
         "explained": associated,
     }
     codes = [REASONS.index(reason) for reason in reasons]

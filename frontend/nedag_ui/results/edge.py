@@ -102,7 +102,8 @@ def _symbols(edge: Json) -> list[tuple[str, str | None]]:
     return [
         ("Amplitude σ", shown("amplitude")),
         ("Length scale ℓ", shown("lengthscale")),
-        ("σ/ℓ", shown("amplitude") and shown("strength")),
+        ("σ/ℓ", shown("amplitude") and look.number(edge["amplitude"] / edge["lengthscale"])),
+        ("σ/ℓ together with other causes", shown("joint_strength")),
         ("Strength in data units", shown("strength_raw")),
         ("RMS slope in data units", shown("slope_rms")),
         ("Lost by reversing it", None if reversal is None else look.nats(reversal)),

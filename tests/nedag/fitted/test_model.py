@@ -2,12 +2,13 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from benchmarks.simulate import simulate
 from nedag import NedagError
 from nedag.fitted import FittedModel
-from tests.support.learning import chain, fit, gaussian_chain
+from tests.support.learning import chain, edges, fit, gaussian_chain
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +73,18 @@ def test_what_if_takes_a_logged_variable_in_its_own_units():
 )
 def test_an_absent_edge_has_its_reason(model, source, target, reason):
     assert model.why_absent(source, target).reason == reason
+
+
+@pytest.mark.parametrize("rows", [400, 3000], ids=["all rows stored", "some rows stored"])
+def test_an_absent_edge_has_the_evidence_that_a_run_would_give_it(rows):
+    a, b, noise = np.random.default_rng(0).standard_normal((3, rows))
+    frame, given = pd.DataFrame({"a": a, "b": b, "y": a * b + 0.3 * noise}), [["a", "y"]]
+    drawn = edges(fit(frame, {"required": [*given, ["b", "y"]]}))["b", "y"]
+    model = fit(frame, {"required": given, "forbidden": [["b", "y"]]}).model_
+    absent = FittedModel.from_bytes(model.to_bytes()).why_absent("b", "y")
+    assert drawn.evidence > rows
+    assert absent.evidence == pytest.approx(drawn.evidence, rel=0.001 if rows == 400 else 0.05)
+    assert drawn.joint_strength > 0.5
 
 
 def test_wrong_questions_get_our_own_error(model):

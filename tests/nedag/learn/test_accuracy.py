@@ -56,7 +56,6 @@ def test_one_curve_has_its_true_slope(curve, slope, shape):
     truth = np.sqrt(np.mean(slope(x) ** 2)) / 10
     assert edge.slope_rms == pytest.approx(truth, rel=0.1)
     assert 0.5 < edge.strength_raw / truth < 2
-    assert edge.strength == pytest.approx(edge.amplitude / edge.lengthscale)
     assert edge.shape == shape
 
 

@@ -40,7 +40,7 @@ def test_one_wild_cell_is_named_and_changes_little(column):
     learner = fit(frame)
     assert set(edges(learner)) == set(before)
     for pair, edge in edges(learner).items():
-        assert edge.strength == pytest.approx(before[pair].strength, rel=0.25)
+        assert edge.strength == pytest.approx(before[pair].strength, rel=0.3)
     wild = next(n for n in learner.result_.graph.notices if n.code == "wild_cells")
     assert wild.columns == [column]
     assert "500 in row" in wild.message

@@ -1,4 +1,6 @@
-"""Square roots of small symmetric matrices, straight from LAPACK."""
+"""Gram matrices and their square roots, straight from LAPACK."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.linalg import lapack
@@ -41,3 +43,17 @@ def projected(gram: Floats, strips: Floats, inner: Floats) -> Floats:
     inner.flat[:: len(inner) + 1] += 1
     half = lapack.dtrtrs(cholesky(inner), strips, lower=1)[0]
     return gram - half.T @ half
+
+
+def centred(features: Floats) -> tuple[Floats, Floats]:
+    """The Gram matrix of (rows, features) about its mean, and that mean."""
+    mean = np.ones(len(features)) @ features / len(features)
+    return features.T @ features - len(features) * np.outer(mean, mean), mean
+
+
+def slices(widths: Sequence[int], start: int = 0) -> list[slice]:
+    """The places of blocks that stand side by side."""
+    found = []
+    for width in widths:
+        found.append(slice(start, start := start + width))
+    return found
