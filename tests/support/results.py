@@ -21,6 +21,7 @@ def made_up_result(names, pairs, edge_fields=None, **record):
             target=target,
             strength=2 / (index + 1),
             amplitude=1 / (index + 1),
+            joint_strength=0.1,
             lengthscale=0.5,
             strength_raw=3e-7,
             slope_rms=2.5e-7,
