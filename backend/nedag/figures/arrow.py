@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from nedag.figures.scene import CORNERS, Line, Points
 from nedag.look import DASHES
-from nedag.look.palette import SURFACE
+from nedag.look.palette import HIDDEN, SURFACE
 
 
 def distances(path: Points) -> Points:
@@ -42,3 +42,11 @@ def arrow(
         square = tail + (3.2 + width / 3) * CORNERS
         lines.append(Line(square, colour, 1.4, fill=colour if origin == "required" else SURFACE))
     return lines
+
+
+def hidden_cause(path: Points) -> list[Line]:
+    """A dotted line with a head at each end."""
+    covered = distances(path)
+    inner = point_along(path, np.linspace(9, covered[-1] - 9, 40))
+    heads = [arrow(way, HIDDEN, 1)[1] for way in (path, path[::-1])]
+    return [Line(inner, HIDDEN, 1.8, (2, 3)), *heads]

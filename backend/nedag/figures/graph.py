@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from nedag import look
-from nedag.figures.arrow import arrow, distances, point_along
+from nedag.figures.arrow import arrow, distances, hidden_cause, point_along
 from nedag.figures.layout import SCREEN, Positions, placed
 from nedag.figures.legend import free_nodes, legend
 from nedag.figures.routing import route
@@ -27,21 +27,30 @@ def graph_scene(
     """With a `width`, the scene is laid out to be legible when it is scaled to that."""
     index = {node.id: at for at, node in enumerate(result.nodes)}
     halves = np.array([look.box_size(look.wrapped(node.title)) for node in result.nodes]) / 2
-    room = (width / _SMALLEST_SCALE - 50, _PAGE_HEIGHT / _SMALLEST_SCALE) if width else SCREEN
+    margins = 50 + 70 * any(result.graph.knowledge.tiers)
+    room = (width / _SMALLEST_SCALE - margins, _PAGE_HEIGHT / _SMALLEST_SCALE) if width else SCREEN
     where = placed(result, positions, room)
     centres = _apart(np.array([where[name] for name in index]), halves)
     edges = sorted(result.edges, key=lambda edge: -edge.strength)  # thin lines lie on top
-    paths = route(centres, halves, [(index[edge.source], index[edge.target]) for edge in edges])
+    hidden = [pair for pair in result.graph.knowledge.hidden if set(pair) <= set(index)]
+    pairs = [(edge.source, edge.target) for edge in edges]
+    # Beside an edge between the same two, a hidden cause takes the way back.
+    pairs += [(b, a) if (a, b) in pairs else (a, b) for a, b in hidden]
+    paths = route(centres, halves, [(index[a], index[b]) for a, b in pairs])
 
     extent = np.concatenate([centres - halves, centres + halves, *paths])
-    (left, top), (right, bottom) = extent.min(axis=0) - (14, 26), extent.max(axis=0) + 14
+    (left, top), (right, bottom) = extent.min(axis=0) - 14, extent.max(axis=0) + 14
+    bands = _tier_bands(result, centres[:, 1], halves[:, 1])
+    # The names of tiers stand to the left of every edge.
+    left -= max((look.text_width(line, 12) + 6 for name, *_ in bands for line in name), default=0)
     least = min(1.4 * width, 760) if width else 700
     spare = max(0.0, legend(result, left, 0, max(right - left, least))[1] - right) / 2
     spare = max(spare, ((width or 0) - right + left) / 2)
     left, right = left - spare, right + spare  # a narrow graph stands in the middle
 
-    elements: list[Element] = [*_tier_bands(result, centres[:, 1], halves[:, 1], left, right)]
-    elements += _edges(result, edges, paths)
+    elements: list[Element] = [part for band in bands for part in _band(*band, left, right)]
+    elements += _edges(result, edges, paths[: len(edges)])
+    elements += [line for path in paths[len(edges) :] for line in hidden_cause(path)]
     free = free_nodes(result)
     for node, centre, half in zip(result.nodes, centres, halves, strict=True):
         elements += _node(node, centre, half, node.id in free)
@@ -59,24 +68,31 @@ def _apart(centres: Points, halves: Points) -> Points:
     return centres * max(1.0, needed[needed <= 3].max(initial=0))
 
 
-def _tier_bands(
-    result: Result, y: Points, reach: Points, left: float, right: float
-) -> list[Element]:
-    """A band behind each tier, provided that the positions leave no other variable in one."""
-    knowledge = result.graph.knowledge
-    bands: list[Element] = []
+def _tier_bands(result: Result, y: Points, reach: Points) -> list[tuple[list[str], float, float]]:
+    """Each tier's name, top and bottom, provided that no other variable would lie in its band."""
+    knowledge, bands = result.graph.knowledge, []
     for at, tier in enumerate(knowledge.tiers):
         members = np.isin([node.id for node in result.nodes], tier)
         if members.any():
-            upper, lower = (y - reach)[members].min() - 24, (y + reach)[members].max() + 12
+            upper, lower = (y - reach)[members].min() - 12, (y + reach)[members].max() + 12
             if ((y + reach > upper) & (y - reach < lower) & ~members).any():
                 return []
-            corners = np.array([(left, upper), (right, lower)])
-            outline = rounded_box(corners.mean(axis=0), np.ptp(corners, axis=0) / 2, 8)
-            name = look.cut_to(look.tier_name(knowledge.tier_names, at), 50)
-            bands.append(Line(outline, palette.BACKGROUND, fill=palette.BACKGROUND))
-            bands.append(Text(left + 8, upper + 16, name, colour=palette.MUTED))
+            name = look.cut_to(look.tier_name(knowledge.tier_names, at), 44)
+            bands.append((look.wrapped(name), upper, lower))
     return bands
+
+
+def _band(name: list[str], top: float, bottom: float, left: float, right: float) -> list[Element]:
+    corners = np.array([(left, top), (right, bottom)])
+    outline = rounded_box(corners.mean(axis=0), np.ptp(corners, axis=0) / 2, 8)
+    first = (top + bottom) / 2 + 4 - 7 * (len(name) - 1)
+    return [
+        Line(outline, palette.BACKGROUND, fill=palette.BACKGROUND),
+        *(
+            Text(left + 8, first + 14 * i, line, colour=palette.MUTED)
+            for i, line in enumerate(name)
+        ),
+    ]
 
 
 def _edges(result: Result, edges: list[Edge], paths: list[Points]) -> list[Element]:
@@ -84,13 +100,14 @@ def _edges(result: Result, edges: list[Edge], paths: list[Points]) -> list[Eleme
     scale = look.WidthScale(edge.strength for edge in edges)
     draws = result.graph.stability.draws if result.graph.stability else 0
     spots = np.array([point_along(path, _SPOTS * (distances(path)[-1] - 12)) for path in paths])
+    titles = look.Titles({node.id: node.title for node in result.nodes})
     lines: list[Element] = []
     heads: list[Element] = []
     notes: list[Element] = []
     for at, (edge, path) in enumerate(zip(edges, paths, strict=True)):
         colour, standing = look.COLOURS[edge.shape], look.standing(edge.direction, edge.leaning)
         title = (
-            f"{look.arrow(edge.source, edge.target)}: strength {look.number(edge.strength)}, "
+            f"{titles.arrow(edge.source, edge.target)}: strength {look.number(edge.strength)}, "
             f"{edge.shape}, evidence {look.nats(edge.evidence)}. {look.ORIGINS[edge.origin]}. "
             f"Direction: {look.DIRECTIONS[standing].lower()}"
         )

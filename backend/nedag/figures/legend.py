@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from nedag import look
-from nedag.figures.arrow import arrow
+from nedag.figures.arrow import arrow, hidden_cause
 from nedag.figures.scene import Element, Line, Text
 from nedag.look.palette import INK, MUTED
 from nedag.result import Result
@@ -75,6 +75,8 @@ def _groups(result: Result) -> dict[str, dict[str, list[Line]]]:
             w: arrow(_SAMPLE, INK, 2, origin=o) for o, w in look.ORIGINS.items() if o in used
         },
     }
+    if result.graph.knowledge.hidden:
+        groups["Not measured"] = {"Hidden common cause": hidden_cause(_SAMPLE)}
     return {heading: samples for heading, samples in groups.items() if samples}
 
 

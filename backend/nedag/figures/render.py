@@ -29,7 +29,7 @@ _LEAST_POINTS = 5.0
 # DejaVu Sans comes with Matplotlib. Those after it cover East Asian scripts, where installed.
 _FONTS = ["Arial", "Liberation Sans", "DejaVu Sans"]
 _FALLBACKS = ["Noto Sans CJK JP", "Microsoft YaHei", "Arial Unicode MS"]
-_SETTINGS: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "font.sans-serif": _FONTS}
+_SETTINGS: Any = {"svg.fonttype": "none", "font.sans-serif": _FONTS}
 # Matplotlib's settings and fonts are shared between threads.
 _DRAWING = threading.Lock()
 
@@ -42,7 +42,7 @@ def to_svg(scene: Scene) -> str:
         return f"<g>{_title(titles[group[1]])}" if group[1] in titles else "<g>"
 
     blank = dict.fromkeys(["Date", "Creator", "Format", "Type"])
-    svg = _saved(scene, ["sans-serif"], 1.0, format="svg", metadata=blank).decode()
+    svg = _saved(scene, ["sans-serif"], 1.0, 42, format="svg", metadata=blank).decode()
     head, body = svg[svg.index("<svg") :].split(">", 1)
     return f'{head} role="img">{_title(scene.title)}' + re.sub('<g id="([^"]*)">', titled, body)
 
@@ -71,12 +71,18 @@ def to_file(scene: Scene, format: str, width: float | None = None) -> tuple[byte
         notices.append(Notice(code="small_type", message=message, level="warning"))
     options = {"format": format, "dpi": dpi, "metadata": {"Title": _printable(scene.title)}}
     quickly = {"pil_kwargs": {"compress_level": 2}} if format == "png" else {}
-    return _saved(scene, families, scale, **options, **quickly), notices
+    # Matplotlib embeds any font as TrueType, which East Asian ones often are not. Outlines work.
+    latin = [font for font, family in zip(fonts, families, strict=True) if family in _FONTS]
+    plain = all(any(font.get_char_index(ord(c)) for font in latin) for c in used)
+    return _saved(scene, families, scale, 42 if plain else 3, **options, **quickly), notices
 
 
-def _saved(scene: Scene, families: list[str], scale: float, **options: Any) -> bytes:
+def _saved(
+    scene: Scene, families: list[str], scale: float, font_type: int, **options: Any
+) -> bytes:
     output, inch = io.BytesIO(), _PIXELS_PER_INCH / scale
-    with _DRAWING, matplotlib.rc_context(matplotlib.rcParamsDefault | _SETTINGS):
+    settings = matplotlib.rcParamsDefault | _SETTINGS | {"pdf.fonttype": font_type}
+    with _DRAWING, matplotlib.rc_context(settings):
         figure = Figure((scene.width / inch, scene.height / inch))
         figure.add_artist(_SceneArtist(scene, families, 72 / inch))
         with warnings.catch_warnings():

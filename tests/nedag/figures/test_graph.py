@@ -9,9 +9,11 @@ from PIL import Image, ImageColor
 
 from nedag.errors import NedagError
 from nedag.figures.arrow import distances, point_along
+from nedag.figures.graph import COLUMN_WIDTHS, graph_scene
 from nedag.formats import export_result
 from nedag.knowledge import Knowledge
-from nedag.look import COLOURS
+from nedag.look import COLOURS, text_width
+from nedag.look.palette import HIDDEN
 from nedag.result import Stability
 from tests.support.results import AWKWARD_NAMES, made_up_result, random_dag
 
@@ -83,6 +85,30 @@ def test_a_variable_in_no_tier_lies_in_no_band():
     heights = sorted(box[1::2].tolist() for box in drawn.values())
     assert len(heights) == 4
     assert all(upper[1] < lower[0] for upper, lower in pairwise(heights))
+
+
+def test_no_edge_crosses_a_tiers_name_and_a_hidden_cause_is_drawn():
+    knowledge = Knowledge(
+        tiers=[["a"], ["b"], ["c"]], tier_names=["", "At the first visit"], hidden=[("a", "c")]
+    )
+    result = made_up_result(list("abc"), ["ab", "bc", "ac"], knowledge=knowledge)
+    scene = graph_scene(result, width=COLUMN_WIDTHS[1])
+    name = next(e for e in scene.elements if getattr(e, "text", "").startswith("At the"))
+    lines = [e for e in scene.elements if getattr(e, "title", "") or e.colour == HIDDEN]
+    assert sum(line.colour == HIDDEN for line in lines) == 6  # two heads, and again in the key
+    for line in lines[:-3]:
+        assert np.min(line.points, axis=0)[0] > name.x + text_width(name.text, 12)
+
+
+def test_a_pdf_draws_east_asian_names_as_outlines_since_their_font_is_not_truetype():
+    def fonts(name):
+        download = export_result(made_up_result([name, "b"], []), "pdf")
+        if download.notices:
+            pytest.skip("No font here has Chinese letters.")
+        return b"/Type3" in download.content, b"/FontFile2" in download.content
+
+    assert fonts("血圧") == (True, False)
+    assert fonts("TNFα") == (False, True)
 
 
 def test_names_tiers_and_stability_are_text():
