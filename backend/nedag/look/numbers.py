@@ -33,7 +33,7 @@ def interval(
         digits = _digits(value, high - low, 1)
         return number(_significant(value, digits), digits)
 
-    gap = " " * (unit not in ("", "%"))
+    gap = "-" if unit.startswith("fold") else " " * (unit not in ("", "%"))
     return f"{shown(estimate)}{gap}{unit} ({lead}{shown(low)} to {shown(high)})"
 
 

@@ -7,12 +7,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from nedag import look
+from nedag.basis import basis_of
 from nedag.figures import Positions
 from nedag.figures.graph import graph_scene
 from nedag.figures.plots import curve_scene, residual_scene
 from nedag.figures.render import to_svg
 from nedag.fitted.answers import Curve
-from nedag.look.effects import dose_curve, facts
+from nedag.look import effects
+from nedag.look.roles import role_diagram
 from nedag.report.prose import caveats, methods
 from nedag.report.repeat import recipe
 from nedag.result import Result
@@ -47,6 +49,7 @@ def write_report(
     )
     environment.filters |= {
         "svg": lambda scene: Markup(to_svg(scene)),
+        "plotted": lambda curve: curve_scene(Curve(**curve), look.COLOURS["falling"]),
         "number": look.number,
         "titled": titles.__getitem__,
         "counted": look.counted,
@@ -59,14 +62,10 @@ def write_report(
         figure=graph_scene(result, positions),
         curves=curves,
         residuals=residuals,
-        doses={
-            answer.id: curve_scene(
-                Curve(**dose_curve(answer.model_dump())), look.COLOURS["falling"]
-            )
-            for answer in result.graph.effects
-            if answer.dose_response
-        },
-        facts=facts,
+        answers=[answer.model_dump(mode="json") for answer in result.graph.effects],
+        knowledge_digest=basis_of("", {}, result.graph.knowledge).knowledge,
+        effects=effects,
+        role_diagram=role_diagram,
         titles=titles,
         caveats=list(caveats(result)),
         methods=methods(result),

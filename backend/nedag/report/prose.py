@@ -37,12 +37,13 @@ def methods(result: Result) -> str:
         "A direction counts as fixed by the data only where the reverse fits clearly worse and "
         "evidence of a second kind agrees.",
         *_afterwards(record),
-        *(answer.method for answer in record.effects if answer.method),
+        *(answer.method for answer in record.effects if not answer.outdated),
         "The analysis assumes no feedback within a row, additive noise, and no unmeasured common "
         "causes" + (" but those declared." if record.knowledge.hidden else "."),
     ]
     # Answers share much of their wording, and some repeat what was said of the study's design.
-    return " ".join(dict.fromkeys(part for text in sentences for part in _SENTENCE_END.split(text)))
+    parts = (part for text in sentences if text for part in _SENTENCE_END.split(text))
+    return " ".join(dict.fromkeys(parts))
 
 
 def _preparation(result: Result) -> Iterator[str]:

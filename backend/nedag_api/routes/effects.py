@@ -6,7 +6,8 @@ from nedag.effect_answer import EffectAnswer
 from nedag.effects import EffectQuestion, estimate_effect
 from nedag.tables import Reading
 from nedag_api.services import AppServices, Caller, VisibleRun
-from nedag_store import access
+from nedag_store import access, answers
+from nedag_store.models import Project
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["results"])
 
@@ -28,7 +29,13 @@ def ask_about_effect(
 @router.get("/effects")
 def list_effects(run_id: VisibleRun, services: AppServices) -> list[EffectAnswer]:
     """The questions that were asked of this run, with their answers, oldest first."""
-    return services.queue.result(run_id).graph.effects
+    kept, project_id = (
+        services.queue.result(run_id).graph.effects,
+        services.queue.get(run_id).project_id,
+    )
+    with services.database.read() as session:
+        project = project_id and session.get(Project, project_id)
+        return answers.of_runs(session, project).get(run_id, []) if project else kept
 
 
 @router.delete("/effects/{effect_id}", status_code=204)

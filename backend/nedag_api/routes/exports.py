@@ -11,7 +11,8 @@ from nedag.formats.exporting import NEEDING_MODEL, RESULT_FORMATS, export_result
 from nedag_api.downloads import A_FILE, send
 from nedag_api.routes.results import fitted_model
 from nedag_api.services import AppServices, Body, Caller, Services, VisibleRun
-from nedag_store import access
+from nedag_store import access, answers
+from nedag_store.models import Project
 from nedag_store.projects import Point
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["results"])
@@ -59,9 +60,13 @@ def _export(
     services: Services, run_id: str, wanted: _Export, positions: dict[str, Point] | None
 ) -> Response:
     result = filter_result(services.queue.result(run_id), wanted.min_strength, wanted.top)
+    run = services.queue.get(run_id)
+    with services.database.read() as session:
+        if project := run.project_id and session.get(Project, run.project_id):
+            result.graph.effects = answers.listed(session, project, run_id)[::-1]
     model = fitted_model(run_id, services) if wanted.format in NEEDING_MODEL else None
     write = partial(export_result, model=model, positions=positions or None, columns=wanted.columns)
     download = services.pool.run(write, result, wanted.format, task="export")
     stem = PurePath(result.graph.data_file).stem or "graph"
     filtered = "-filtered" if result.graph.filter else ""
-    return send(download, f"{stem}-run-{services.queue.get(run_id).number}{filtered}")
+    return send(download, f"{stem}-run-{run.number}{filtered}")

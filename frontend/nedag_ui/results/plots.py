@@ -14,6 +14,7 @@ from nedag_ui.client import Json
 from nedag_ui.components import attributes
 
 CONFIG: Any = {"displayModeBar": False, "responsive": True}
+_HEIGHT = 196
 _ALONG, _UP = ("x", "points_x", "fitted"), ("low", "high", "points_y", "residuals")
 
 
@@ -32,7 +33,7 @@ def layout(**settings: Any) -> Json:
     }
 
 
-def curve_plot(curve: Json, colour: str) -> Component:
+def curve_plot(curve: Json, colour: str, height: int = _HEIGHT) -> Component:
     """The API's curve, in the table's units, with a key to its conditions or levels."""
     label = f"Effect of {curve['source']} on {curve['target']}, with a 95% band"
     figure = curve_figure(curve.get("shown") or curve, colour)
@@ -41,7 +42,7 @@ def curve_plot(curve: Json, colour: str) -> Component:
         for trace in figure["data"]
         if "name" in trace
     ]
-    return html.Div([framed(figure, label), html.Div(keys, className="result-key small")])
+    return html.Div([framed(figure, label, height), html.Div(keys, className="result-key small")])
 
 
 def residual_plot(residuals: Json) -> Component:
@@ -56,6 +57,7 @@ def curve_figure(curve: Json, colour: str) -> Json:
     frame, x, y = _axes(curve), curve["points_x"], curve["points_y"]
     if levels := curve.get("levels"):
         frame["xaxis"] |= {"tickvals": curve["x"], "ticktext": [plain(at, 14) for at in levels]}
+        frame["xaxis"]["range"] = [min(curve["x"]) - 0.5, max(curve["x"]) + 0.5]
         if curve.get("scale") != "probability":  # rows of one level would hide each other
             x = [place + (i * 0.618 % 1 - 0.5) / 2 for i, place in enumerate(x)]
     if outcomes := curve.get("outcomes"):
@@ -85,7 +87,9 @@ def _effect(curve: Json, colour: str, name: str | None = None) -> list[Json]:
             "arrayminus": [middle - bottom for bottom, middle in zip(low, mean, strict=True)],
             "color": colour,
         }
-        return [effect | {"mode": "markers", "marker": {"color": colour}, "error_y": bars}]
+        return [
+            effect | {"mode": "markers", "marker": {"color": colour, "size": 8}, "error_y": bars}
+        ]
     band = {"x": [*x, *x[::-1]], "y": [*high, *low[::-1]], "mode": "none", "hoverinfo": "skip"}
     return [
         band | {"fill": "toself", "fillcolor": f"{colour}44"},
@@ -127,6 +131,7 @@ def axis(label: str, longest: int) -> Json:
     }
 
 
-def framed(figure: Json, label: str) -> Component:
+def framed(figure: Json, label: str, height: int = _HEIGHT) -> Component:
+    """`label` is what a screen reader says."""
     graph = dcc.Graph(figure=figure, config=CONFIG, style={"height": "100%"})
-    return html.Div(graph, className="result-plot", role="img", **attributes(aria_label=label))
+    return html.Div(graph, style={"height": height}, role="img", **attributes(aria_label=label))

@@ -68,7 +68,12 @@ _RULES: dict[str, dict[str, Any]] = {
         "source-arrow-fill": "hollow",
         "source-arrow-width": 1.8,
     },
-    "edge.hidden": {"line-style": "dotted", "source-arrow-shape": "triangle", "events": "no"},
+    "edge.hidden": {
+        "line-style": "dashed",
+        "line-dash-pattern": (3, 4),
+        "source-arrow-shape": "triangle",
+        "events": "no",
+    },
     "node.chosen": {"border-color": theme.ACCENT, "border-width": 3},
     "edge.chosen": {
         "underlay-color": theme.ACCENT,

@@ -1,0 +1,67 @@
+"""The answers that a project and its runs keep, each marked if it is outdated."""
+
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from nedag.basis import basis_of, marked
+from nedag.effect_answer import Basis, EffectAnswer
+from nedag.knowledge import Knowledge
+from nedag_store.models import Project, Upload
+from nedag_store.run_models import Run
+
+_MOST_KEPT = 200
+
+
+def present_basis(session: Session, project: Project) -> Basis:
+    """That of an answer made now."""
+    upload = session.get(Upload, project.dataset_id) if project.dataset_id else None
+    checksum, reading = (upload.checksum, upload.reading) if upload else ("", {})
+    return basis_of(checksum, reading, Knowledge.model_validate(project.knowledge))
+
+
+def keep(project: Project, answer: EffectAnswer) -> None:
+    """In place of any earlier answer about the same comparison."""
+    others = [own for own in _own(project) if _subject(own) != _subject(answer)]
+    project.answers = [own.model_dump(mode="json") for own in [answer, *others][:_MOST_KEPT]]
+
+
+def forget(project: Project, answer_id: str) -> None:
+    project.answers = [own for own in project.answers if own["id"] != answer_id]
+
+
+def of_runs(session: Session, project: Project) -> dict[str, list[EffectAnswer]]:
+    """Those kept with each run that has any, by its id. The newest run comes first."""
+    now, effects = present_basis(session, project), Run.result["graph"]["effects"]
+    query = select(Run.id, Upload.checksum, Run.reading, Run.knowledge, effects).join(Upload)
+    rows = session.execute(query.where(Upload.project_id == project.id).order_by(Run.number.desc()))
+    return {
+        run_id: [marked(EffectAnswer.model_validate(own), _basis(*inputs), now) for own in stored]
+        for run_id, *inputs, stored in rows
+        if stored
+    }
+
+
+def listed(session: Session, project: Project, run_id: str | None = None) -> list[EffectAnswer]:
+    """Newest first: the project's own, then what its runs, or one of them, have on other things."""
+    now = present_basis(session, project)
+    found = {own.id: marked(own, own.basis or now, now) for own in _own(project)}
+    settled = set(map(_subject, found.values()))
+    for run, answers in of_runs(session, project).items():
+        for answer in reversed(answers):
+            if run_id in (None, run) and _subject(answer) not in settled:
+                found.setdefault(answer.id, answer)
+    return list(found.values())
+
+
+def _own(project: Project) -> list[EffectAnswer]:
+    return [EffectAnswer.model_validate(own) for own in project.answers]
+
+
+def _basis(checksum: str, reading: dict[str, Any], knowledge: dict[str, Any]) -> Basis:
+    return basis_of(checksum, reading, Knowledge.model_validate(knowledge))
+
+
+def _subject(answer: EffectAnswer) -> tuple[object, ...]:
+    return answer.exposure, answer.outcome, answer.from_, answer.to, answer.level, answer.by
