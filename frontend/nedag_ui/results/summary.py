@@ -137,7 +137,7 @@ def _why_empty(result: Json, project_id: str) -> Component:
     record = result["graph"]
     if record["settings"].get("edges") == 0:
         return notice("The graph is empty because this run was asked to keep 0 edges.")
-    reasons = ["The variables may really be unrelated, which is a finding too."]
+    reasons = ["A missing edge is no proof of no effect. Ask says how large one could be."]
     if record["rows_used"] < _FEW_ROWS:
         reasons.append(
             f"With {look.counted(record['rows_used'], 'row')}, only strong effects show."
