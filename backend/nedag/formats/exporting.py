@@ -82,6 +82,10 @@ def export_result(
     if columns not in COLUMN_WIDTHS:
         raise NedagError("invalid_columns", "A figure is 1 or 2 columns wide.")
     result = publishable(result)
+    if model is not None:
+        from nedag.fitted.public import PublicModel
+
+        model = PublicModel(model)
     content: str | bytes
     notices: list[Notice] = []
     match format:

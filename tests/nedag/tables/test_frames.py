@@ -6,7 +6,9 @@ from nedag.errors import NedagError
 from nedag.tables import read_table, table_from_frame
 
 
-def test_dtypes():
+@pytest.mark.parametrize("long", [10_000, 1])
+def test_dtypes(monkeypatch, long):
+    monkeypatch.setattr("nedag.tables.cells.frame._LONG", long)
     frame = pd.DataFrame(
         {
             "int": pd.array([3, None, 8, 1, 5, 9], dtype="Int64"),

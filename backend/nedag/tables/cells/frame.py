@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from nedag.arrays import Ints
 from nedag.errors import NedagError
 from nedag.tables import limits
 from nedag.tables.cells.column import Column, Columns
@@ -16,6 +17,8 @@ from nedag.tables.reading import Reading
 from nedag.tables.remarks import info, refusal
 from nedag.tables.shapes import clean
 from nedag.tables.summary import Guesses
+
+_LONG = 10_000
 
 
 def frame_columns(data: Any, reading: Reading) -> Columns:
@@ -47,8 +50,10 @@ def frame_columns(data: Any, reading: Reading) -> Columns:
     names, notices = distinct_names(given, list(range(width)))
     series = dict(zip(names, (frame.iloc[:, place] for place in range(width)), strict=True))
     mixed = [name for name in names if series[name].dtype.kind not in "fiu"]
-    cells = [_cells(name, series[name]) for name in mixed]
+    spelled = [_spellings(series[name]) for name in mixed]
+    cells = [_cells(name, own) for name, (own, _) in zip(mixed, spelled, strict=True)]
     parsed, _, doubts = typed_columns(mixed, cells, reading.decimal)
+    parsed = [column.take(places) for column, (_, places) in zip(parsed, spelled, strict=True)]
     found = {column.name: _with_levels(column, series[column.name].dtype) for column in parsed}
     columns = [found.get(name) or _numeric(name, series[name]) for name in names]
     columns[0] = replace(columns[0], row_names=is_unnamed(given[0]))
@@ -124,6 +129,14 @@ def _with_levels(column: Column, dtype: Any) -> Column:
         return column
     order = tuple(clean(str(level)) for level in dtype.categories) if dtype.ordered else ()
     return replace(column, factor=True, order=order)
+
+
+def _spellings(series: Any) -> tuple[Any, Ints]:
+    """The cells to parse, and each row's place among them. A long column's repeats are skipped."""
+    if len(series) <= _LONG or series.dtype == object:
+        return series, np.arange(len(series))
+    places, distinct = series.factorize(use_na_sentinel=False)
+    return distinct.to_series(), places.astype(np.int32)
 
 
 def _cells(name: str, series: Any) -> list[Any]:
