@@ -9,7 +9,6 @@ from pydantic import ValidationError
 
 from nedag.dataset import Dataset
 from nedag.effect_answer import EffectAnswer, Value
-from nedag.effects import EffectQuestion, estimate_effect
 from nedag.errors import NedagError, invalid
 from nedag.knowledge import Knowledge
 from nedag.progress import OnProgress
@@ -86,12 +85,13 @@ class NedagGP:
         *,
         by: str | None = None,
         level: str | None = None,
+        **more: Any,
     ) -> EffectAnswer:
-        """The total effect of moving `exposure` between two values. `result_` keeps the answer."""
-        question = EffectQuestion(
-            exposure=exposure, outcome=outcome, from_=from_, to=to, by=by, level=level
-        )
-        answer = estimate_effect(self._dataset, self.result_, question)
+        """As `estimate_effect`, with this graph's hints. `result_` keeps the answer."""
+        from nedag.ask import estimate_effect  # learning should not wait for statsmodels
+
+        asked = (self._dataset, self.result_.graph.knowledge, exposure, outcome, from_, to)
+        answer = estimate_effect(*asked, by=by, level=level, result=self.result_, **more)
         self.result_ = self.result_.with_effect(answer)
         return answer
 

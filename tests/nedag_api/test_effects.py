@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from nedag import NedagGP, read_table
+from nedag import estimate_effect
 from nedag_cli.main import main
 from tests.support.site import chain_csv, refusal
 
@@ -25,8 +25,22 @@ def test_the_route_the_command_and_the_library_give_one_answer(api, run, tmp_pat
     assert main(["effect", str(table), "--knowledge", str(known), *flags]) == 0
     assert json.loads(capsys.readouterr().out) == served
 
-    answer = NedagGP().fit(read_table(table), KNOWLEDGE).effect(*question.values())
-    assert answer.model_dump(mode="json") == served
+    assert estimate_effect(table, KNOWLEDGE, *question.values()).model_dump(mode="json") == served
+    body = question | {"knowledge": KNOWLEDGE}
+    assert api.call("POST", f"/datasets/{api.upload()['id']}/effect", json=body) == served
+
+
+def test_the_command_learns_only_to_hint_and_answers_for_every_later_variable(tmp_path, capsys):
+    (table := tmp_path / "table.csv").write_bytes(chain_csv())
+    assert main(["effect", str(table), "--exposure=dose", "--after=level", "--after=effect"]) == 0
+    printed = capsys.readouterr()
+    assert [answer["outcome"] for answer in json.loads(printed.out)] == ["level", "effect"]
+    assert "Edges:" not in printed.err
+
+    assert main(["effect", str(table), "--exposure=dose", "--outcome=effect", "--from=0"]) == 0
+    answer = json.loads(capsys.readouterr().out)
+    assert (answer["estimate"], answer["unplaced"]) == (None, ["level"])
+    assert [other["suggested"] for other in answer["alternatives"]] == [True, False]
 
 
 def test_a_question_is_kept_once_until_it_is_deleted(api, run):

@@ -5,50 +5,75 @@ from functools import cached_property
 
 import networkx as nx
 
-from nedag.knowledge.model import Pair
-
 _MOST_SETS = 10
 _MOST_SEARCHES = 60
 
 
 class Adjustment:
-    """`graph` is the DAG with one more node for each `hidden` pair: the pair itself."""
+    """The nodes of `graph` that are text are measured. The rows were chosen by the `selected` ones.
+
+    No set holds a name that is `barred`.
+    """
 
     def __init__(
         self,
-        names: Iterable[str],
-        edges: Iterable[Pair],
-        hidden: Iterable[Pair],
+        graph: nx.DiGraph,
         exposure: str,
         outcome: str,
+        selected: Collection[Hashable] = (),
+        barred: Collection[str] = (),
     ) -> None:
-        self.names = list(names)
-        self.exposure, self.outcome = exposure, outcome
-        self.graph = nx.DiGraph()
-        self.graph.add_nodes_from(self.names)
-        self.graph.add_edges_from(edges)
-        self.graph.add_edges_from((pair, end) for pair in hidden for end in pair)
-        self.affected: set[str] = nx.descendants(self.graph, exposure)
-        self.mediators: set[str] = self.affected & nx.ancestors(self.graph, outcome)
-        self.is_backwards: bool = nx.has_path(self.graph, outcome, exposure)
-        self.allowed = set(self.names) - self.affected - {exposure, outcome}
-        self.back_door = self.graph.copy()
+        self.graph, self.exposure, self.outcome = graph, exposure, outcome
+        self.names = [node for node in graph if isinstance(node, str)]
+        self.selected = set(selected)
+        affected = nx.descendants(graph, exposure)
+        self.mediators: set[str] = affected & nx.ancestors(graph, outcome)
+        self.allowed = set(self.names) - affected - {exposure, outcome, *barred}
+        self.back_door = graph.copy()
         self.back_door.remove_edges_from((exposure, step) for step in {*self.mediators, outcome})
+        # Selecting on an effect of the outcome or of a mediator cannot be undone.
+        self.selects_on_effect = any(
+            not nx.ancestors(graph, node).isdisjoint({*self.mediators, outcome})
+            for node in self.selected
+        )
 
-    def is_valid(self, names: Collection[str]) -> bool:
-        """Whether adjusting for these closes every path but the causal ones."""
-        return nx.is_d_separator(self.back_door, self.exposure, self.outcome, set(names))
+    def is_valid(self, names: Collection[str], source: str | None = None) -> bool:
+        """Whether these close every path to the outcome but those along the exposure's effect.
 
-    def minimal_within(self, names: Collection[str]) -> list[str] | None:
+        The paths start at the exposure, or at `source`, which is then an instrument given them.
+        """
+        return not self.selects_on_effect and nx.is_d_separator(
+            self.back_door, source or self.exposure, self.outcome, {*names, *self.selected}
+        )
+
+    def minimal_within(self, names: Collection[str], source: str | None = None) -> list[str] | None:
         """A valid set among these with no name to spare, or None if there is none."""
+        if self.selects_on_effect:
+            return None
         found = nx.find_minimal_d_separator(
-            self.back_door, self.exposure, self.outcome, restricted=set(names)
+            self.back_door,
+            source or self.exposure,
+            self.outcome,
+            included=self.selected,
+            restricted={*names, *self.selected},
         )
         return None if found is None else self.in_order(found)
 
+    def widened(
+        self, names: Collection[str], more: Iterable[str], source: str | None = None
+    ) -> list[str]:
+        """A valid set, with each of `more` that keeps it valid."""
+        wider, more = set(names), self.in_order(more)
+        if self.is_valid({*wider, *more}, source):
+            return self.in_order({*wider, *more})
+        for name in more:
+            if not self.graph.degree(name) or self.is_valid({*wider, name}, source):
+                wider.add(name)
+        return self.in_order(wider)
+
     @cached_property
-    def minimal_sets(self) -> tuple[list[list[str]], bool]:
-        """The minimal sets, smallest first, and whether those are all.
+    def minimal_sets(self) -> list[list[str]]:
+        """Up to ten, smallest first.
 
         Any other minimal set lacks a member of one found, so the search bars each in turn.
         """
@@ -67,32 +92,7 @@ class Adjustment:
                 found.append(names)
             # One that is joined to both ends is in every set.
             waiting += [barred | {name} for name in names if not self._joins_both(name)]
-        return sorted(found, key=len), not waiting
-
-    def chosen(self, earlier: set[str], doubtful: set[str]) -> tuple[list[str], list[str]] | None:
-        """A valid set, and the further variables that are safe to add. None if no set is valid.
-
-        Weak common causes are pruned from a graph, so whatever is known to be `earlier` than the
-        exposure is added, and so are the causes of either end, unless they are `doubtful`: they
-        may be its effects.
-        """
-        allowed = self.allowed - nx.descendants(self.graph, self.outcome)
-        causes = nx.ancestors(self.graph, self.exposure) | nx.ancestors(self.graph, self.outcome)
-        further = allowed & (earlier | (causes - doubtful))
-        parents = self.in_order(self.graph.predecessors(self.exposure))
-        if len(self.graph) == len(self.names):
-            return parents, self.in_order(further - set(parents))
-
-        options = (further | set(parents), self.allowed)
-        sets = (self.minimal_within(option) for option in options)
-        needed = next((names for names in sets if names is not None), None)
-        if needed is None:
-            return None
-        added: list[str] = []
-        for name in self.in_order((further | set(parents)) - set(needed)):
-            if self.is_valid([*needed, name]) and self.is_valid([*needed, *added, name]):
-                added.append(name)
-        return needed, added
+        return sorted(found, key=len)
 
     def in_order(self, nodes: Iterable[Hashable]) -> list[str]:
         """The measured ones among these, as the table has them."""

@@ -1,27 +1,106 @@
-"""Choose the terms of the outcome's regression, by double selection.
+"""Choose the terms of the regressions, by double selection.
 
 A term enters if it is tied to either end (Belloni, Chernozhukov and Hansen, 2014). Bias is the
 product of the two ties, so the bar is low for the exposure, where a needless term costs only
 precision. It is higher for the outcome, where one would also make the noise look too small.
-Nothing that enters is shrunk, so the exposure's term is a regression of residual on residual.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from formulaic.transforms.cubic_spline import natural_cubic_spline
+from scipy.linalg import qr, solve
 
 from nedag.arrays import Floats
-from nedag.effects.rows import Covariate, Rows
-from nedag.effects.selection import Selection
-from nedag.effects.splines import curve_basis, level_basis
+from nedag.effects.rows import Rows
 
-_MOST_ROWS = 10_000  # for choosing; the fit takes them all
+Basis = Callable[[Floats], Floats]
+
 _MOST_CURVED = 30
 _MOST_CROSSED = 12
-_ROWS_A_TERM = 5
+_ROWS_A_LINE = 3
+_ROWS_A_TERM = 15
+_NOTHING_NEW = 1e-6
+# A bend too slight to be shown enters shrunk, and may add this share to the estimate's variance.
+_DOUBT = 0.36
+
+
+def basis_of(x: Floats, most: int, categorical: bool = False) -> Basis:
+    """Columns of mean 0 and variance 1 over `x`: one for each level but the commonest, or splines.
+
+    There are up to `most` natural cubic splines, uncorrelated. The first is a line and the rest
+    grow wigglier, so that any leading columns form a coarser basis.
+    """
+    if categorical:
+        levels, counts = np.unique(x, return_counts=True)
+        kept = np.argsort(-counts, kind="stable")[1:]
+        shares = counts[kept] / len(x)
+        return lambda at: ((at[:, None] == levels[kept]) - shares) / np.sqrt(shares * (1 - shares))
+    centre, scale = x.mean(), x.std() or 1.0
+    places = np.linspace(0.02, 0.98, most + 1)
+    knots = (np.unique(np.quantile(x, places, method="nearest")) - centre) / scale
+    if len(knots) < 3:
+        return lambda at: ((at - centre) / scale)[:, None]
+
+    # A coefficient is the curve's height at a knot, so cosines over the knots come smoothest first.
+    heights = np.cos(np.outer(np.linspace(0, np.pi, len(knots)), np.arange(len(knots))))
+    heights[:, 1] = knots
+
+    def curves(at: Floats) -> Floats:
+        inner = {"knots": knots[1:-1], "lower_bound": knots[0], "upper_bound": knots[-1]}
+        splines = natural_cubic_spline((at - centre) / scale, **inner, _state={})
+        return np.column_stack(list(splines.values())) @ heights
+
+    factor = qr(curves(x) / np.sqrt(len(x)), mode="r")[0][: len(knots)]
+    whitening = np.linalg.pinv(factor * np.sign(factor.diagonal())[:, None], 1e-8)[:, 1:]
+    return lambda at: curves(at) @ whitening
+
+
+class Selection:
+    """Forward selection. The first `given` columns are in, and the rest are on offer."""
+
+    def __init__(self, columns: Floats, target: Floats, given: int, spent: int = 0) -> None:
+        both = np.column_stack([columns, target / (target.std() or 1)])
+        gram = both.T @ both / len(target)
+        weights = solve(
+            gram[:given, :given] + 1e-8 * np.eye(given), gram[:given, given:], assume_a="pos"
+        )
+        self.coefficients: Floats = weights[:, -1] * target.std()
+        # The Gram matrix of what the regression leaves of each offer, and last of the target.
+        self._left = gram[given:, given:] - gram[given:, :given] @ weights
+        self._freedom = len(target) - given - spent
+
+    def forward(self, bars: Sequence[float], most: int) -> list[int]:
+        """Take offers while one's squared t statistic is above its bar."""
+        taken: list[int] = []
+        while bars and len(taken) < min(most, self._freedom - 8):
+            merits = self._squared_t() / bars
+            if merits.max() <= 1:
+                break
+            taken.append(int(merits.argmax()))
+            self._take(taken[-1])
+        return taken
+
+    def gains(self) -> Floats:
+        """The squared t statistic of each offer, as they are taken in their order."""
+        gains = np.zeros(len(self._left) - 1)
+        for at in range(len(gains)):
+            gains[at] = self._squared_t()[at]
+            self._take(at)
+        return gains
+
+    def _squared_t(self) -> Floats:
+        new = self._left.diagonal()[:-1]
+        explained = self._left[-1, :-1] ** 2 / np.where(new > _NOTHING_NEW, new, np.inf)
+        return max(self._freedom, 1) * explained / max(self._left[-1, -1], 1e-12)
+
+    def _take(self, at: int) -> None:
+        if (variance := self._left[at, at]) > _NOTHING_NEW:
+            self._left = self._left - np.outer(self._left[at], self._left[at] / variance)
+            self._freedom -= 1
 
 
 class Term(NamedTuple):
@@ -32,143 +111,188 @@ class Term(NamedTuple):
     second: int = 0
 
 
-class _Bars(NamedTuple):
-    """The squared t statistic that a term needs with the exposure, and with the outcome."""
-
-    exposure: float
-    outcome: float
-
-
 @dataclass(frozen=True)
 class Design:
-    """The regression's columns are `basis(x)[:, powers] * factors`.
+    """The regression's k columns are `basis(x)[:, powers] * factors`. The first is constant.
 
-    owners  the covariate that each column is a function of; empty for every other column
+    owners     (k,)  the covariates that each factor is a function of
+    shrinkage  (k,)  each coefficient's ridge penalty, as a multiple of its information
     """
 
-    basis: Callable[[Floats], Floats]
-    powers: list[int]
+    basis: Basis
+    powers: Sequence[int]
     factors: Floats
-    owners: list[str]
+    owners: Sequence[frozenset[str]]
+    shrinkage: Floats
 
-    def at(self, x: Floats) -> Floats:
+    def multipliers(self, x: Floats) -> Floats:
         """What `factors` are multiplied by at these values of the exposure."""
         return np.column_stack([np.ones(len(x)), self.basis(x)])[:, self.powers]
 
+    def only(self, wanted: Callable[[int, frozenset[str]], bool]) -> "Design":
+        """The columns whose power and owners are wanted."""
+        kept = [at for at, power in enumerate(self.powers) if wanted(power, self.owners[at])]
+        return replace(
+            self,
+            powers=[self.powers[at] for at in kept],
+            factors=self.factors[:, kept],
+            owners=[self.owners[at] for at in kept],
+            shrinkage=self.shrinkage[kept],
+        )
+
+    def additive(self) -> "Design":
+        """Without the terms in which the exposure meets a covariate."""
+        return self.only(lambda power, owners: not (power and owners))
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What terms are chosen for: the regression of `y` on the exposure `x` and the covariates.
+
+    ends       the two values of x that are compared
+    needed     covariates that enter however few the rows are
+    compared   gives the independent units that the comparison rests on, from columns of all rows
+    spent      the degrees of freedom that this takes
+    events     how many terms the outcome can bear, in rows' worth
+    mediators  covariates that may act together with the exposure, whatever the evidence
+    """
+
+    rows: Rows
+    x: Floats
+    y: Floats
+    ends: tuple[float, float]
+    covariates: Sequence[str]
+    needed: Collection[str]
+    compared: Callable[[Floats], Floats]
+    spent: int
+    events: float
+    mediators: Collection[str] = ()
+
+
+# The summary of the covariates belongs to all of them.
+SUMMARY = frozenset(["\nsummary"])
+
 
 class _Columns:
-    """The columns of the covariates, and the terms that may be made of them."""
+    """The columns of the covariates, and the squared t that a term needs with x and with y."""
 
-    def __init__(self, rows: int) -> None:
-        self.values, self.owners = [np.ones(rows)], [""]
-        self.bars: dict[Term, _Bars] = {}
+    def __init__(self, problem: Problem, exposure: Floats) -> None:
+        self.problem, self.exposure = problem, exposure
+        self.values, self.owners = [np.ones(len(exposure))], [frozenset[str]()]
+        self.bars: dict[Term, tuple[float, float]] = {}
 
-    def add(self, owner: str, block: Floats) -> list[int]:
+    def add(self, owners: Iterable[str], block: Floats) -> list[int]:
         self.values += list(block.T)
-        self.owners += [owner] * block.shape[1]
+        self.owners += [frozenset(owners)] * block.shape[1]
         return list(range(len(self.values) - block.shape[1], len(self.values)))
 
     def offer_curves(self, columns: list[int]) -> None:
-        self.bars |= {Term(0, c): _Bars(2 + k / 2, 5 + k / 2) for k, c in enumerate(columns)}
+        self.bars |= {Term(0, c): (2 + k / 2, 5 + k / 2) for k, c in enumerate(columns)}
 
-    def of(self, terms: Iterable[Term], exposure: Floats, step: int = 1) -> Floats:
-        values = [column[::step] for column in self.values]
-        return np.array([exposure[::step, k] * values[a] * values[b] for k, a, b in terms]).T
+    def of(self, terms: Iterable[Term]) -> Floats:
+        values = self.values
+        return np.array([self.exposure[:, k] * values[a] * values[b] for k, a, b in terms]).T
 
+    def selection(self, given: list[Term], offered: list[Term], target: Floats) -> Selection:
+        both = self.problem.compared(np.column_stack([self.of([*given, *offered]), target]))
+        return Selection(both[:, :-1], both[:, -1], len(given), self.problem.spent)
 
-def choose_design(rows: Rows, contrast: tuple[float, float]) -> Design:
-    """`contrast` holds the two values of the exposure that are compared."""
-    n, step = len(rows.x), 1 + len(rows.x) // (_MOST_ROWS + 1)
-    wiggles = int(np.clip(n**0.5 // 3, 1, 10))
-    basis = level_basis(rows.x, contrast) if rows.levelled else curve_basis(rows.x, wiggles)
-    exposure = np.column_stack([np.ones(n), basis(rows.x)])
-    ends = basis(np.array(contrast))
-    size = exposure.shape[1] - 1
-
-    def compared(size: int) -> Floats:
-        """The combination of the exposure's columns that the contrast measures."""
-        return exposure[::step, 1 : size + 1] @ (ends[1] - ends[0])[:size]
-
-    columns = _Columns(n)
-    events = min(rows.y.sum(), n - rows.y.sum()) if rows.binary else n
-    budget = int(min(n, 5 * events) / _ROWS_A_TERM)
-    terms, leading = _offer_covariates(columns, rows, min(wiggles, 8), budget)
-
-    def selection(target: Floats, given: list[Term], side: int) -> list[Term]:
+    def selected(self, given: list[Term], target: Floats, side: int, most: float) -> list[Term]:
         """`given`, and what a forward search adds to it."""
-        offered = [t for t, bars in columns.bars.items() if t not in given and bars[side] < np.inf]
-        search = Selection(columns.of([*given, *offered], exposure, step), target, len(given))
-        found = search.forward([columns.bars[t][side] for t in offered], max(budget // 3, 2))
+        offered = [t for t, bars in self.bars.items() if t not in given and bars[side] < np.inf]
+        bars = [self.bars[term][side] for term in offered]
+        found = self.selection(given, offered, target).forward(bars, max(int(most), 2))
         return [*given, *(offered[at] for at in found)]
 
+
+def choose_design(problem: Problem) -> Design:
+    """Lines for all covariates if the rows can bear them, and the curves and products that help."""
+    x, y = problem.x, problem.y
+    units = len(problem.compared(x[:, None])) - problem.spent
+    wiggles, most = int(np.clip(max(units, 1) ** 0.5 // 3, 2, 10)), units / _ROWS_A_TERM
+    basis = basis_of(x, wiggles)
+    columns = _Columns(problem, np.column_stack([np.ones(len(x)), basis(x)]))
+    size, line = columns.exposure.shape[1] - 1, columns.exposure[:, 1]
+    terms, leading = _offer_covariates(columns, min(wiggles, 8), units)
+
+    terms = columns.selected(terms, line, 0, most)
+    changing = range(1, min(size, 3) + 1)
     # The exposure's own prediction is the one summary of the covariates that matters for bias.
-    first = compared(size if rows.levelled else 1)
-    terms = selection(first, terms, 0)
-    weights = Selection(columns.of(terms, exposure, step), first, len(terms)).weights()
-    predicted = columns.of(terms, exposure) @ weights
-    changing = range(1, min(size, 2 if rows.levelled else 3) + 1)
-    if predicted.std() > 1e-6 * first.std():
-        summary = columns.add("", curve_basis(predicted.round(9), min(wiggles, 5))(predicted))
+    predicted = columns.of(terms) @ columns.selection(terms, [], line).coefficients
+    if predicted.std() > 1e-6 and not problem.mediators:
+        summary = columns.add(SUMMARY, basis_of(predicted.round(9), min(wiggles, 5))(predicted))
         columns.offer_curves(summary[1:])
-        columns.bars |= {Term(k, c): _Bars(np.inf, 4 + k) for k in changing for c in summary[:3]}
-        if rows.levelled and events >= 30:  # or rows that could go either way would count more
-            terms += [Term(k, summary[0]) for k in changing]
+        columns.bars |= {Term(k, c): (np.inf, 4 + 2 * k) for k in changing for c in summary[:3]}
     for block in leading:
         columns.bars |= {
-            Term(k, c): _Bars(np.inf, 6 if k + j == 1 else 10)
+            Term(k, c): (np.inf, 6 if k + j == 1 else 10)
             for k in changing
             for j, c in enumerate(block[:2])
         }
+        if columns.owners[block[0]] <= set(problem.mediators) and problem.events >= 30:
+            terms.append(Term(1, block[0]))
 
     own = [Term(k + 1, 0) for k in range(size)]
-    terms = selection(rows.y[::step], [*terms, *own], 1)
+    terms = columns.selected([*terms, *own], y, 1, min(most, problem.events / _ROWS_A_TERM))
     terms = [term for term in terms if term not in own]
-    if not rows.levelled:
-        # The best size would leave a bias as large as the noise, so take two more.
-        search = Selection(columns.of([*terms, *own], exposure, step), rows.y[::step], len(terms))
-        size = min(size, search.best_length() + 2)
-    plain = selection(compared(size), [term for term in terms if not term.exposure], 0)
-    terms = [*plain, *own[:size], *(term for term in terms if term.exposure)]
+    change = np.diff(basis(np.array(problem.ends)), axis=0)[0]
+    shrinkage = _bends(columns.selection(terms, own, y).gains(), change) if size > 1 else [0.0]
+    plain = [term for term in terms if not term.exposure]
+    if (kept := len(shrinkage)) > 1:
+        plain = columns.selected(plain, columns.exposure[:, 1 : kept + 1] @ change[:kept], 0, most)
+    crossed = [term for term in terms if term.exposure]
+    terms = [*plain, *own[:kept], *crossed]
     return Design(
         basis,
         [term.exposure for term in terms],
-        columns.of([term._replace(exposure=0) for term in terms], exposure),
-        ["" if t.exposure or t.second else columns.owners[t.first] for t in terms],
+        columns.of([term._replace(exposure=0) for term in terms]),
+        [columns.owners[term.first] | columns.owners[term.second] for term in terms],
+        np.r_[np.zeros(len(plain)), shrinkage, np.zeros(len(crossed))],
     )
 
 
+def _bends(gains: Floats, change: Floats) -> list[float]:
+    """The shrinkage of each of the exposure's columns that is kept.
+
+    The best number of columns would leave a bias as large as the noise, so two more are taken.
+    Where that number is one, they are shrunk, so that a straight line keeps a narrow interval.
+    """
+    merits = np.cumsum(gains - 3) - 5 * (np.arange(len(gains)) > 0)
+    if (best := int(merits.argmax()) + 1) > 1:
+        return [0.0] * min(best + 2, len(gains))
+    bends = change[1:3]
+    excess = np.sqrt(bends @ bends / _DOUBT) / max(abs(change[0]), 1e-12)
+    return [0.0, *[max(float(excess) - 1, 0)] * len(bends)]
+
+
 def _offer_covariates(
-    columns: _Columns, rows: Rows, wiggles: int, budget: int
+    columns: _Columns, wiggles: int, units: int
 ) -> tuple[list[Term], list[list[int]]]:
     """The terms that enter unasked, and the columns of the covariates that may interact."""
+    problem, rows = columns.problem, columns.problem.rows
 
-    def tie(covariate: Covariate) -> float:
-        if covariate.levelled:
-            return np.inf
-        line = curve_basis(covariate.values, 1)(covariate.values)[:, 0]
-        shapes = np.array([line, np.abs(line) - np.abs(line).mean()])
-        return sum(np.sum((shapes @ end / (end.std() or 1)) ** 2) for end in (rows.x, rows.y))
+    def tie(name: str) -> float:
+        line = rows.values[name] - rows.values[name].mean()
+        shapes = np.array([line, np.abs(line) - np.abs(line).mean()]) / line.std()
+        return sum(np.sum((shapes @ end / (end.std() or 1)) ** 2) for end in (problem.x, problem.y))
 
+    varying = [name for name in problem.covariates if np.ptp(rows.values[name])]
+    ranked = sorted(varying, key=lambda name: (name not in problem.mediators, -tie(name)))
+    curved = [name for name in ranked if name not in rows.categories][:_MOST_CURVED]
     optional: list[Term] = []
     terms, leading = [Term(0, 0)], []
-    ranked = sorted(rows.covariates, key=lambda each: (not each.needed, -tie(each)))
-    curved = [each.name for each in ranked if not each.levelled][:_MOST_CURVED]
-    for covariate in ranked:
-        name, values = covariate.name, covariate.values
-        if covariate.levelled:
-            plain = block = columns.add(name, level_basis(values)(values))
-        else:
-            block = columns.add(name, curve_basis(values, wiggles if name in curved else 1)(values))
-            plain = block[:1]
-            columns.offer_curves(block[1:])
-        if covariate.gaps.any():
-            plain = [*plain, *columns.add(name, level_basis(covariate.gaps)(covariate.gaps))]
-        (terms if covariate.needed else optional).extend(Term(0, column) for column in plain)
-        if block and (len(block) < 3 or not covariate.levelled):
+    for name in ranked:
+        values, categorical = rows.values[name], name in rows.categories
+        basis = basis_of(values, wiggles if name in curved else 1, categorical)
+        block = columns.add([name], basis(values))
+        plain = block if categorical else block[:1]
+        columns.offer_curves(block[len(plain) :])
+        (terms if name in problem.needed else optional).extend(Term(0, c) for c in plain)
+        if len(block) < 3 or not categorical:
             leading.append(block)
     leading = leading[:_MOST_CROSSED]
-    columns.bars |= {Term(0, a[0], b[0]): _Bars(6, 10) for a, b in combinations(leading, 2)}
-    if len(optional) <= budget:
+    columns.bars |= {Term(0, a[0], b[0]): (6, 10) for a, b in combinations(leading, 2)}
+    if len(terms) + len(optional) <= 1 + units / _ROWS_A_LINE:
         return [*terms, *optional], leading
-    columns.bars |= dict.fromkeys(optional, _Bars(1, 4))
+    columns.bars |= dict.fromkeys(optional, (1, 4))
     return terms, leading

@@ -1,56 +1,136 @@
-"""How far an estimate can be trusted: overlap, and an unmeasured common cause."""
+"""How far an estimate can be trusted: balance, unplaced variables and an unmeasured cause."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import pinvh
+from scipy.linalg import orth
+from scipy.stats import chi2
+from statsmodels.regression.linear_model import OLS
 
 from nedag.arrays import Floats
-from nedag.effect_answer import Sensitivity
-from nedag.effects.estimate import Estimate
-from nedag.effects.regression import logistic
-
-_FAR = 3.0  # in log odds for levels, and in residual SDs for numbers
-
-
-def share_without_overlap(estimate: Estimate) -> float:
-    """The share of rows whose likes hardly ever have one of the two values."""
-    rows, (start, end) = estimate.rows, estimate.contrast
-    if not rows.levelled:
-        expected = estimate.expected_dose
-        farthest = np.maximum(abs(expected - start), abs(expected - end))
-        return float(np.mean(farthest > _FAR * np.std(rows.x - expected)))
-    rare = np.zeros(len(rows.x), dtype=bool)
-    for level in (start, end):
-        has = rows.x == level
-        odds = estimate.covariates @ logistic(estimate.covariates, has.astype(float))
-        rare |= odds < min(0, np.log(has.sum() / (~has).sum())) - _FAR
-    return float(rare.mean())
+from nedag.effect_answer import Balance, Interval, Sensitivity
+from nedag.effects.design import basis_of
+from nedag.effects.estimator import Estimator
+from nedag.effects.question import Asked
+from nedag.effects.rows import Rows
 
 
-def sensitivity(estimate: Estimate) -> Sensitivity:
-    """The robustness value (Cinelli and Hazlett, 2020) and E-value (VanderWeele and Ding, 2017)."""
-    regression = estimate.regression
-    start, end = (regression.mean(value) for value in estimate.contrast)
-    change = end - start
-    t = 1.96 * abs(change.value) / max(regression.margin(change), 1e-100)
-    found = Sensitivity(
-        robustness_value=_robustness(t, regression.freedom),
-        robustness_value_interval=_robustness(max(t - 1.96, 0), regression.freedom),
+def _columns(rows: Rows, name: str, curves: int = 1) -> Floats:
+    """A variable's basis, with zeros in its gaps."""
+    x = rows.values[name]
+    if not (seen := ~np.isnan(x)).any():
+        return np.zeros((len(x), 1))
+    basis = basis_of(x[seen], curves, name in rows.categories and bool(np.ptp(x[seen])))
+    return basis(np.where(seen, x, x[seen][0])) * seen[:, None]
+
+
+class Move(NamedTuple):
+    """What adjusting for one more variable does to the slope, in its standard errors.
+
+    It is `tied` if it goes with the exposure beyond chance.
+    """
+
+    name: str
+    size: float
+    tied: bool
+
+
+def moves(rows: Rows, asked: Asked, adjusted: Sequence[str], names: Sequence[str]) -> list[Move]:
+    """A quick least-squares screen of the unplaced `names`, largest move first."""
+    x, y = rows.values[asked.exposure.name], rows.values[asked.outcome.name]
+    kept = ~np.isnan(x + y)
+    if asked.exposure.levelled:
+        kept &= np.isin(x, asked.contrast)
+    rows, x, y = (
+        rows.where(kept),
+        x[kept],
+        y[kept] if asked.level is None else asked.measured(y[kept]),
     )
-    if estimate.rows.binary:
-        ratio = estimate.risk_ratio()
-        found.e_value = _e_value(ratio.estimate or 1)
+    if (n := len(rows)) < 6:
+        return [Move(name, 0, False) for name in names]
+    lines = [_columns(rows, name) for name in [*adjusted, *rows.context]]
+    given = orth(np.hstack([np.ones((n, 1)), *lines])[:, : n // 2])
+    x, y = (end - given @ (given.T @ end) for end in (x, y))
+    x, y = (end / (np.linalg.norm(end) or 1) for end in (x, y))
+    error, found = np.sqrt(max(1 - (x @ y) ** 2, 1e-12) / n), []
+    for name in names:
+        block = _columns(rows, name, int(np.clip(n // 50, 1, 3)))
+        block = orth(block - given @ (given.T @ block))
+        a, b = x @ block, y @ block
+        size = (x @ y - a @ b) / max(1 - a @ a, 1e-9) - x @ y
+        found.append(Move(name, size / error, bool(n * a @ a > chi2.isf(0.01, max(len(a), 1)))))
+    return sorted(found, key=lambda move: -abs(move.size))
+
+
+def balance(estimator: Estimator, names: Collection[str]) -> Iterator[Balance]:
+    """For a category it is that of the level that differs most.
+
+    A numeric exposure's rows are split at its median, and afterwards at its prediction.
+    """
+    rows, x, used = estimator.rows, estimator.x, estimator.used
+    high = higher = x == 1
+    if not estimator.levelled:
+        high, higher = (
+            own >= np.median(own[own > own.min()]) for own in (x, x - estimator.expected)
+        )
+
+    def difference(columns: Floats, side: Floats, weights: Floats) -> Floats:
+        one, other = (np.average(columns, 0, weights * used * s) for s in (side, 1 - side))
+        return one - other
+
+    for name in names:
+        values = rows.values[name][:, None]
+        columns = 1.0 * (values == np.unique(values)) if name in rows.categories else values
+        spread = np.sqrt((columns[used & high].var(0) + columns[used & ~high].var(0)) / 2)
+        before, after = (
+            difference(columns, 1.0 * side, weights) / np.where(spread > 0, spread, np.inf)
+            for side, weights in ((high, rows.weights), (higher, estimator.weights))
+        )
+        before, after = (round(float(max(sizes, key=abs)), 4) for sizes in (before, after))
+        yield Balance(variable=name, before=before, after=after)
+
+
+def sensitivity(estimator: Estimator, y: Floats, ratio: Interval | None) -> Sensitivity:
+    """The robustness value (Cinelli and Hazlett, 2020) and E-value (VanderWeele and Ding, 2017).
+
+    The first is defined by least squares and its classical t, whatever gave the interval.
+    """
+    design = estimator.design.additive()
+    bent = not design.shrinkage.any() and max(design.powers) > 1
+    design = design.only(lambda power, _: bent or power < 2)
+    columns = design.multipliers(estimator.x) * design.factors
+    both = np.column_stack([columns, y])
+    both = both[estimator.used] if estimator.rows.groups is None else estimator.compared(both)
+    columns, y = both[:, :-1], both[:, -1]
+    change = np.diff(design.multipliers(np.array(estimator.ends)), axis=0)[0]
+    fit = OLS(y, columns, hasconst=True).fit()
+    freedom = max(fit.df_resid - estimator.problem.spent, 2)
+    error = np.sqrt(change @ fit.normalized_cov_params @ change * fit.ssr / freedom)
+    t = abs(change @ fit.params) / max(error, 1e-100)
+    found = Sensitivity(
+        robustness_value=_robustness(t, freedom),
+        robustness_value_interval=_robustness(t - 1.96, freedom),
+    )
+    if ratio and ratio.estimate:
+        found.e_value = _e_value(ratio.estimate)
         found.e_value_interval = _e_value(float(np.clip(1, ratio.low, ratio.high)))
 
-    owned = [at for at, owner in enumerate(estimate.owners) if owner]
-    if owned:
-        owners = ["", *(estimate.owners[at] for at in owned)]
-        covariates = estimate.covariates[:, [0, *owned]]
-        exposure = regression.columns[:, np.flatnonzero(regression.design.powers)]
-        of_exposure = _partial_shares(covariates, owners, estimate.dose)
-        of_outcome = _partial_shares(np.hstack([covariates, exposure]), owners, estimate.rows.y)
-        found.strongest = max(of_exposure, key=lambda name: of_exposure[name] * of_outcome[name])
-        found.strongest_exposure = of_exposure[found.strongest]
-        found.strongest_outcome = of_outcome[found.strongest]
+    names = [name for name in estimator.problem.covariates if {name} in design.owners]
+    if names:
+        plain = np.flatnonzero(np.array(design.powers) == 0)
+        dose = OLS(columns @ change, columns[:, plain], hasconst=True).fit()
+
+        def share(of: OLS, name: str) -> float:
+            """Of what the other columns leave. The plain columns come first in both fits."""
+            own = [at for at in plain if design.owners[at] == {name}]
+            inverse = np.linalg.pinv(of.normalized_cov_params[np.ix_(own, own)])
+            gain = of.params[own] @ inverse @ of.params[own]
+            return round(float(gain / (gain + of.ssr + 1e-100)), 4)
+
+        found.strongest = max(names, key=lambda name: share(dose, name) * share(fit, name))
+        found.strongest_exposure = share(dose, found.strongest)
+        found.strongest_outcome = share(fit, found.strongest)
     return found
 
 
@@ -61,16 +141,3 @@ def _robustness(t: float, freedom: float) -> float:
 def _e_value(ratio: float) -> float:
     ratio = max(ratio, 1 / ratio)
     return round(ratio + (ratio * (ratio - 1)) ** 0.5, 3)
-
-
-def _partial_shares(columns: Floats, owners: list[str], target: Floats) -> dict[str, float]:
-    """What each covariate explains of the variance that the other columns leave."""
-    inverse = pinvh(columns.T @ columns + 1e-6 * np.eye(columns.shape[1]))
-    weights = inverse @ (columns.T @ target)
-    left = np.sum((target - columns @ weights) ** 2) + 1e-100
-    shares = {}
-    for name in filter(None, dict.fromkeys(owners)):
-        own = [at for at, owner in enumerate(owners) if owner == name]
-        gain = weights[own] @ pinvh(inverse[np.ix_(own, own)]) @ weights[own]
-        shares[name] = round(float(gain / (gain + left)), 4)
-    return shares

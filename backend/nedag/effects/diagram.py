@@ -1,4 +1,4 @@
-"""The paths, mediators and colliders of a question, to show on the graph."""
+"""The paths, mediators and colliders of a question, as the drawing and the places have them."""
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import islice, pairwise
@@ -7,17 +7,16 @@ import networkx as nx
 
 from nedag.effect_answer import Diagram, Route
 from nedag.effects.adjustment import Adjustment
+from nedag.knowledge.model import Pair
 
 _MOST_PATHS = 12
 _MOST_CHECKED = 60
 
 
-def diagram(adjustment: Adjustment, used: Collection[str]) -> Diagram:
+def diagram(adjustment: Adjustment, used: Collection[str], hidden: Collection[Pair]) -> Diagram:
     """`used` is the set that was adjusted for."""
     graph, start, end = adjustment.graph, adjustment.exposure, adjustment.outcome
     causal = graph.subgraph({start, end, *adjustment.mediators}).copy()
-    if adjustment.is_backwards:
-        causal.clear_edges()
     back_doors = list(islice(_back_doors(adjustment), _MOST_PATHS))
     steps = (step for path in back_doors for step in pairwise(path))
     arrows = dict.fromkeys(step if graph.has_edge(*step) else step[::-1] for step in steps)
@@ -29,6 +28,7 @@ def diagram(adjustment: Adjustment, used: Collection[str]) -> Diagram:
         backdoor_edges=[(a, b) for a, b in arrows if isinstance(a, str) and isinstance(b, str)],
         mediators=adjustment.in_order(adjustment.mediators),
         colliders=_colliders(adjustment, used),
+        hidden=[pair for pair in hidden if start in pair or end in pair],
     )
 
 
@@ -64,12 +64,12 @@ def _route(path: Sequence[Hashable], graph: nx.DiGraph) -> Route:
 
 def _colliders(adjustment: Adjustment, used: Collection[str]) -> list[str]:
     """Common effects off the causal paths that would spoil the smallest set."""
-    graph, sets = adjustment.graph, adjustment.minimal_sets[0]
+    graph, sets = adjustment.graph, adjustment.minimal_sets
     on_path = {adjustment.exposure, adjustment.outcome, *adjustment.mediators}
     meetings = [
         n for n in adjustment.names if graph.in_degree(n) > 1 and n not in {*on_path, *used}
     ]
-    below = nx.descendants(graph, adjustment.outcome) & adjustment.affected
+    below = nx.descendants(graph, adjustment.outcome)
     below.update(*(nx.descendants(graph, name) for name in adjustment.mediators))
     others = [name for name in meetings if name not in below and sets][:_MOST_CHECKED]
     opening = {name for name in others if not adjustment.is_valid([*sets[0], name])}

@@ -1,140 +1,221 @@
-"""Fit the outcome, and average its prediction over the rows at a value of the exposure.
+"""A penalised GLM from statsmodels, and the influence functions that give every interval.
 
-n rows, k columns, G subjects (or n). A `Mean` carries what its error is made of, so the error of
-any smooth function of means follows by the delta method.
+n rows, k columns. The error of any smooth function of estimates follows by the delta method, and
+clusters, strata and imputations enter in `Summary` alone.
 """
 
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg import cholesky, solve, solve_triangular
-from scipy.special import expit, stdtrit
+from scipy.linalg import cholesky, solve_triangular
+from scipy.special import stdtrit
+from statsmodels.genmod import families
+from statsmodels.genmod.generalized_linear_model import GLM
+from statsmodels.stats.proportion import proportion_confint
 
 from nedag.arrays import Floats, Ints
-from nedag.effects.design import Design
-from nedag.effects.rows import Rows
+from nedag.effect_answer import Interval
+from nedag.effects.rows import Rows, means_by, summing
 
-# On the log odds for one SD of a column. It is felt only where the levels separate completely.
-_PRIOR_SD = 3.0
+Link = Literal["identity", "log", "logit"]
+Kind = Literal["plain", "log", "risk", "risk difference"]
+
+_FAMILIES = {"identity": families.Gaussian, "log": families.Poisson, "logit": families.Binomial}
+_FLAT = 1e-6  # a prior's precision that only keeps a coefficient finite
 _MOST_LEVERAGE = 0.9
 
 
+class Inestimable(Exception):
+    """The rows cannot give an estimate. The message is a sentence that says why."""
+
+
 @dataclass(frozen=True)
-class Mean:
-    """`gradient` (k,) is for the coefficients, and `spread` (n,) each row's part in the average."""
+class Statistic:
+    """`influence` (n,) is each row's part in its error, and `weights` its slope in each outcome."""
 
     value: float
-    gradient: Floats
-    spread: Floats
+    influence: Floats
+    weights: Floats
 
-    def mapped(self, value: float, slope: float) -> "Mean":
-        """A function of the mean, from its value and slope there."""
-        return Mean(value, slope * self.gradient, slope * self.spread)
+    def mapped(self, value: float, slope: float) -> "Statistic":
+        """A function of it, from that function's value and slope here."""
+        return Statistic(value, slope * self.influence, slope * self.weights)
 
-    def __sub__(self, other: "Mean") -> "Mean":
-        return Mean(
-            self.value - other.value, self.gradient - other.gradient, self.spread - other.spread
+    def log(self) -> "Statistic":
+        return self.mapped(np.log(self.value), 1 / self.value)
+
+    def log_odds(self) -> "Statistic":
+        return self.log() - self.mapped(1 - self.value, -1).log()
+
+    def __add__(self, other: "Statistic") -> "Statistic":
+        return Statistic(
+            self.value + other.value, self.influence + other.influence, self.weights + other.weights
         )
 
-
-def logistic(columns: Floats, y: Floats) -> Floats:
-    """The coefficients of a logistic regression whose first column is constant."""
-    prior = _prior(columns.shape[1], binary=True)
-
-    def loss(weights: Floats) -> float:
-        odds = columns @ weights
-        return float(np.sum(np.logaddexp(0, odds) - y * odds) + prior @ weights**2 / 2)
-
-    weights = np.zeros(len(prior))
-    for _ in range(50):
-        risk = expit(columns @ weights)
-        slope = columns.T @ (y - risk) - prior * weights
-        step = solve((columns.T * (risk * (1 - risk))) @ columns + np.diag(prior), slope)
-        if step @ slope < 1e-8:
-            break
-        before = loss(weights)
-        while loss(weights + step) > before:
-            step /= 2
-        weights = weights + step
-    return weights
+    def __sub__(self, other: "Statistic") -> "Statistic":
+        return self + other.mapped(-other.value, -1)
 
 
-def _prior(size: int, binary: bool) -> Floats:
-    return np.r_[1e-6, np.full(size - 1, _PRIOR_SD**-2 if binary else 1e-6)]
+@dataclass(frozen=True)
+class Summary:
+    """An estimate, its variance and that variance's degrees of freedom."""
+
+    value: float
+    variance: float
+    freedom: float
+    kind: Kind = "plain"
+
+    @classmethod
+    def of(cls, statistic: Statistic, rows: Rows, kind: Kind = "plain") -> "Summary":
+        """Clusters are taken as drawn with replacement within their strata."""
+        clusters = np.arange(len(rows)) if rows.clusters is None else rows.clusters
+        totals, strata = np.bincount(clusters, statistic.influence), 1
+        if rows.strata is not None:
+            stratum = np.zeros(len(totals), dtype=np.int64)
+            stratum[clusters] = rows.strata
+            sizes, strata = np.bincount(stratum)[stratum], len(np.unique(stratum))
+            centred = totals - means_by(stratum, totals[:, None])[stratum, 0]
+            totals = np.where(sizes > 1, centred * np.sqrt(sizes / (sizes - 1).clip(1)), totals)
+        variance = float(totals @ totals)
+        # The fewer clusters an estimate rests on, the less is known of its error (Satterthwaite).
+        shares = np.bincount(clusters, statistic.weights**2)
+        freedom = min(_effective(shares), 2 * _effective(totals**2) + 2) * (
+            1 - strata / len(totals)
+        )
+        if kind.startswith("risk"):  # a group with no events is not free of error (Agresti, Caffo)
+            variance += shares.sum() ** 2 / (1 if kind == "risk" else 2)
+        return cls(float(statistic.value), variance, max(freedom, 1), kind)
+
+    @classmethod
+    def pooled(cls, each: Sequence["Summary"]) -> "Summary":
+        """Over imputations, by Rubin's rules."""
+        if (m := len(each)) == 1:
+            return each[0]
+        values, variances, freedoms = np.array([(s.value, s.variance, s.freedom) for s in each]).T
+        between = (1 + 1 / m) * values.var(ddof=1)
+        total = variances.mean() + between
+        freedom = 1 / (1 / freedoms.mean() + (between / (total or 1)) ** 2 / (m - 1))
+        return cls(values.mean(), total, max(freedom, 1), each[0].kind)
+
+    @property
+    def critical(self) -> float:
+        """The multiple of the standard error that spans a 95% interval."""
+        return float(stdtrit(self.freedom, 0.975))
+
+    def interval(self) -> Interval:
+        """A logarithm's is undone. A risk's is Wilson's, on as many rows as give its variance."""
+        value, margin = self.value, self.critical * np.sqrt(self.variance)
+        ends = value + margin * np.array([0, -1, 1])
+        if self.kind == "log":
+            ends = np.exp(ends.clip(-300, 300))
+        elif self.kind == "risk difference":
+            ends = ends.clip(-1, 1)
+        elif self.kind == "risk" and margin:
+            spread, variance = value * (1 - value), (margin / 1.96) ** 2
+            n = (spread + np.sqrt(spread**2 + 4 * variance)) / (2 * variance)
+            ends[1:] = proportion_confint(value * n, n, method="wilson")
+        estimate, low, high = (float(f"{end:.8g}") for end in ends)
+        return Interval(estimate=estimate, low=low, high=high)
+
+
+def _effective(shares: Floats) -> float:
+    """Kish's effective number."""
+    shares = shares / (shares.max() or 1) + 1e-100
+    return float(shares.sum() ** 2 / (shares @ shares))
+
+
+def coefficients(
+    columns: Floats,
+    y: Floats,
+    link: Link,
+    weights: Floats,
+    precision: Floats,
+    offset: Floats | None = None,
+) -> Floats:
+    """The posterior mode. Each prior enters as one more row (Greenland and Mansournia, 2015)."""
+    family, k = _FAMILIES[link](), columns.shape[1]
+    centre = family.link.inverse(np.zeros(k))
+    model = GLM(
+        np.r_[y, centre],
+        np.vstack([columns, np.eye(k)]),
+        family,
+        offset=None if offset is None else np.r_[offset, np.zeros(k)],
+        var_weights=np.r_[weights, (precision + _FLAT) / family.variance(centre)],
+        hasconst=True,
+    )
+    start = None if link == "log" else np.zeros(k)
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        try:
+            fit = model.fit(start, 60, "newton", 1e-4, scale=1.0, disp=False, skip_hessian=True)
+        except np.linalg.LinAlgError:
+            fit = None
+    if fit is None or not fit.mle_retvals["converged"] or not np.isfinite(fit.params).all():
+        raise Inestimable("The regression did not converge. Adjust for fewer variables.")
+    return np.asarray(fit.params)
 
 
 class Regression:
-    """Least squares, or logistic for two levels, with errors that assume neither is exact."""
+    """A GLM with its canonical link. Record i belongs to row `owners[i]`, and some rows have none.
 
-    def __init__(self, rows: Rows, design: Design) -> None:
-        self.rows, self.design = rows, design
-        self.columns = columns = design.at(rows.x) * design.factors
-        prior = np.diag(_prior(columns.shape[1], rows.binary))
-        if rows.binary:
-            self._weights = logistic(columns, rows.y)
-            fitted = expit(columns @ self._weights)
-            root = np.sqrt((fitted * (1 - fitted)).clip(1e-12))
-        else:
-            self._weights = solve(columns.T @ columns + prior, columns.T @ rows.y, assume_a="pos")
-            fitted, root = columns @ self._weights, np.ones(len(columns))
-        self._residuals = (rows.y - fitted) / root
-        weighted = columns * root[:, None]
-        self._factor = cholesky(weighted.T @ weighted + prior, lower=True)
-        self._whitened = solve_triangular(self._factor, weighted.T, lower=True).T
-        self.freedom = max(len(columns) - float(np.sum(self._whitened**2)), 1.0)
-        self._noise = 1.0 if rows.binary else self._residuals @ self._residuals / self.freedom
-        self._together, self._held_out = _held_out(self._whitened, self._residuals, rows.subjects)
-
-    def mean(self, value: float, unlogged: bool = False) -> Mean:
-        """The mean outcome with the exposure at `value`, as fitted or else with its log undone."""
-        factors, multipliers = self.design.factors, self.design.at(np.array([value]))[0]
-        each = factors @ (multipliers * self._weights)
-        slopes = np.ones(len(each))
-        if self.rows.binary:
-            each = expit(each)
-            slopes = each * (1 - each)
-        elif unlogged:
-            each = slopes = np.exp(each)
-        n, average = len(each), float(each.mean())
-        mean = Mean(average, slopes @ factors * multipliers / n, (each - average) / n)
-        if not unlogged:
-            return mean
-        # The mean of a product is more than the product at the mean: Duan's smearing factor.
-        noise = np.exp(self._residuals)
-        smear = float(noise.mean())
-        return Mean(
-            smear * average,
-            smear * mean.gradient - average * noise @ self.columns / n,
-            smear * mean.spread + average * (noise - smear) / n,
-        )
-
-    def margin(self, mean: Mean) -> float:
-        """Half the width of a 95% interval."""
-        direction = solve_triangular(self._factor, mean.gradient, lower=True)
-        influence = self._whitened @ direction
-        variance = np.sum((self._together @ (influence * self._held_out + mean.spread)) ** 2)
-        if self.rows.subjects is None:  # a small group may by chance show no noise at all
-            variance = max(variance, self._noise * direction @ direction)
-        # The fewer subjects an estimate rests on, the less is known of its error (Satterthwaite).
-        shares = self._together @ influence**2 + 1e-100
-        freedom = min(shares.sum() ** 2 / np.sum(shares**2), len(shares) - 1, self.freedom)
-        return float(stdtrit(max(freedom, 1), 0.975) * np.sqrt(variance))
-
-
-def _held_out(
-    whitened: Floats, residuals: Floats, subjects: Ints | None
-) -> tuple[sparse.csr_array, Floats]:
-    """(G, n) to sum over subjects, and nearly the residuals of a fit without each subject.
-
-    For single rows these are exact, and the errors are HC3.
+    Influences use residuals as if each cluster were left out: HC3, and nearly CR3.
     """
-    n = len(residuals)
-    who = np.arange(n) if subjects is None else np.unique(subjects, return_inverse=True)[1]
-    together = sparse.csr_array((np.ones(n), (who, np.arange(n))))
-    counts = np.bincount(who)
-    centres = together @ whitened / counts[:, None]
-    between = (counts * np.sum(centres**2, axis=1)).clip(max=_MOST_LEVERAGE)
-    within = np.sum((whitened - centres[who]) ** 2, axis=1).clip(max=_MOST_LEVERAGE)
-    means = (together @ residuals / counts)[who]
-    return together, means / (1 - between[who]) + (residuals - means) / (1 - within)
+
+    def __init__(
+        self,
+        rows: Rows,
+        owners: Ints,
+        columns: Floats,
+        y: Floats,
+        link: Link,
+        weights: Floats,
+        precision: Floats,
+        offset: Floats | None = None,
+    ) -> None:
+        self._n, self._owners, self.family = len(rows), owners, _FAMILIES[link]()
+        self.coefficients = coefficients(columns, y, link, weights, precision, offset)
+        fitted = self.family.fitted(columns @ self.coefficients + (0 if offset is None else offset))
+        self.residuals: Floats = y - fitted
+        root = np.sqrt(weights * self.family.variance(fitted))
+        weighted = columns * root[:, None]
+        information = weighted.T @ weighted
+        # A prior that hardly binds has no say in the error, or no events would look certain.
+        information[np.diag_indices_from(information)] += (
+            precision + 1e-10 * information.diagonal() + 1e-14
+        )
+        self._factor = cholesky(information, lower=True)
+        whitened = solve_triangular(self._factor, weighted.T, lower=True).T
+        if len(y) - np.sum(whitened**2) < 2.5:
+            raise Inestimable("There are too few rows for all that must be adjusted for.")
+        self._columns, self._weights = columns, weights
+        clusters = owners if rows.clusters is None else rows.clusters[owners]
+        scores = _held_out(whitened, weights * self.residuals / root, root, clusters)
+        self._residuals = scores * root / weights
+
+    def statistic(self, value: float, gradient: Floats, spread: Floats | float = 0.0) -> Statistic:
+        """A function of the coefficients. `spread` is any part that rows have in it besides."""
+        half = solve_triangular(self._factor, gradient, lower=True)
+        direction = solve_triangular(self._factor.T, half)
+        weights = self._weights * (self._columns @ direction)
+        influence = np.bincount(self._owners, weights * self._residuals, self._n) + spread
+        sizes = np.bincount(self._owners, minlength=self._n).clip(1)
+        return Statistic(value, influence, np.bincount(self._owners, weights, self._n) / sizes)
+
+    def linear(self, gradient: Floats) -> Statistic:
+        """A combination of the coefficients."""
+        return self.statistic(float(gradient @ self.coefficients), gradient)
+
+
+def _held_out(whitened: Floats, residuals: Floats, root: Floats, clusters: Ints) -> Floats:
+    """Each cluster's mean residual, and then each row's rest, over one less its leverage."""
+    unit = root / np.sqrt(np.bincount(clusters, root**2))[clusters]
+    project = summing(clusters, unit)
+    centres, shared = project @ whitened, unit * (project @ residuals)[clusters]
+    between = np.sum(centres**2, axis=1)[clusters]
+    within = np.sum(whitened**2, axis=1) - unit**2 * between
+    within += 2 * unit * (unit * between - np.einsum("ij,ij->i", whitened, centres[clusters]))
+    between, within = (1 - leverage.clip(0, _MOST_LEVERAGE) for leverage in (between, within))
+    return shared / between + (residuals - shared) / within

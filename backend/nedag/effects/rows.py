@@ -1,113 +1,134 @@
-"""The rows and columns that one estimate rests on."""
+"""The rows and columns that an answer rests on, and how they were sampled."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from nedag.arrays import Bools, Floats, Ints
 from nedag.dataset import Dataset
-from nedag.effects.question import Scale
+from nedag.effects.question import Asked
 from nedag.look import counted
-from nedag.notices import Notice, listed
+from nedag.notices import Notice
 
-_MOST_CELLS = 2_500_000  # rows × variables; each variable becomes several columns
+# The key in `Rows.values` of the log amount behind a share. No column's name has a line break.
+AMOUNT = "\namount"
 
-
-@dataclass(frozen=True)
-class Covariate:
-    """A `needed` one is never left out. Another's `gaps` are filled, and get a column."""
-
-    name: str
-    values: Floats
-    levelled: bool
-    needed: bool
-    gaps: Floats
+_MOST_CELLS = 5_000_000  # rows × variables; each variable becomes several columns
+_MOST_FOLLOWED = 20_000  # each becomes a row for each stretch of time
+_MOST_OFFSETS = 50
+_FEWEST_IN_BATCH = 8
 
 
 @dataclass(frozen=True)
 class Rows:
-    """The exposure `x` may be `levelled`, and the outcome `y` `binary`. Nothing is missing."""
+    """`values` has each variable after any transform, with NaN for a gap until it is imputed.
 
-    x: Floats
-    y: Floats
-    levelled: bool
-    binary: bool
-    covariates: list[Covariate]
-    subjects: Ints | None
-    positions: Ints
+    categories  the variables whose values have no order
+    context     those that the design adjusts for
+    weights     the sampling weights, with a mean of 1
+    clusters    equal for rows that are not independent
+    groups      equal for rows that share an offset, so that they are compared with each other
+    clustered   what a sentence calls a cluster, and `grouped` a group
+    """
 
-    def where(self, kept: Bools) -> "Rows":
+    values: dict[str, Floats]
+    categories: frozenset[str]
+    weights: Floats
+    context: tuple[str, ...] = ()
+    limits: dict[str, Floats] = field(default_factory=dict)
+    status: Ints | None = None
+    strata: Ints | None = None
+    clusters: Ints | None = None
+    groups: Ints | None = None
+    clustered: str = ""
+    grouped: str = ""
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def where(self, kept: Bools | Ints) -> "Rows":
         """Some of the rows."""
-        return replace(
-            self,
-            x=self.x[kept],
-            y=self.y[kept],
-            covariates=[
-                replace(each, values=each.values[kept], gaps=each.gaps[kept])
-                for each in self.covariates
-            ],
-            subjects=None if self.subjects is None else self.subjects[kept],
-            positions=self.positions[kept],
-        )
+        changes: dict[str, Any] = {
+            key: {name: x[kept] for name, x in getattr(self, key).items()}
+            for key in ("values", "limits")
+        }
+        for key in ("strata", "clusters", "groups"):
+            if (labels := getattr(self, key)) is not None:
+                changes[key] = np.unique(labels[kept], return_inverse=True)[1]
+        weights = self.weights[kept]
+        status = None if self.status is None else self.status[kept]
+        scale = len(weights) / (weights.sum() or 1)
+        return replace(self, weights=scale * weights, status=status, **changes)
+
+
+def summing(labels: Ints, weights: Floats | None = None) -> sparse.csr_array:
+    """(labels, rows): the matrix that adds up the rows of each label."""
+    n = len(labels)
+    return sparse.csr_array((np.ones(n) if weights is None else weights, (labels, np.arange(n))))
+
+
+def means_by(labels: Ints, x: Floats, weights: Floats | None = None) -> Floats:
+    """(labels, columns of x). A label with no weight has zeros."""
+    total = summing(labels, weights)
+    return total @ x / total.sum(axis=1).clip(1e-300)[:, None]
+
+
+def is_steady(x: Floats, labels: Ints) -> bool:
+    """Whether it is the same in all rows of each label."""
+    seen = ~np.isnan(x)
+    one = np.zeros(labels.max() + 1)
+    one[labels[seen]] = x[seen]
+    return bool((one[labels] == x)[seen].all())
 
 
 def rows_for(
-    dataset: Dataset,
-    exposure: Scale,
-    outcome: Scale,
-    level: float | None,
-    sets: tuple[Sequence[str], Sequence[str]],
-    mediators: Collection[str],
+    dataset: Dataset, asked: Asked, mediators: Collection[str]
 ) -> tuple[Rows, list[Notice]]:
-    """The usable rows, and what was left out or filled. `sets` are the needed and further names."""
-    context = [variable.name for variable in dataset.variables if variable.context]
-    needed = [Scale.of(dataset, name) for name in [*sets[0], *context]]
-    further = [Scale.of(dataset, name) for name in sets[1]]
+    """The rows that can speak to the question, and what was left out."""
+    exposure, outcome = asked.exposure, asked.outcome
     notices = []
 
-    def note(code: str, message: str) -> None:
-        notices.append(Notice(code=code, message=message))
+    def leave_out(rows: Bools, code: str, why: str) -> Bools:
+        if rows.any():
+            message = f"Left out: {counted(int(rows.sum()), 'row')} {why}."
+            notices.append(Notice(code=code, message=message, public=True))
+        return ~rows
 
-    kept = ~_tampered(dataset, exposure.variable.name, [outcome.variable.name, *mediators])
-    if not kept.all():
-        note(
-            "experiments_left_out",
-            f"Left out: {counted(int((~kept).sum()), 'row')} in which an experiment overrode "
-            "the way from the exposure to the outcome.",
-        )
-    lacking = {s.variable.name: np.isnan(s.values) & kept for s in (exposure, outcome, *needed)}
-    if (gaps := np.any(list(lacking.values()), axis=0)).any():
-        names = listed([name for name, rows in lacking.items() if rows.any()])
-        note("rows_left_out", f"Left out: {counted(int(gaps.sum()), 'row')} with a gap in {names}.")
-    positions = np.flatnonzero(kept & ~gaps)
-    most = max(_MOST_CELLS // min(2 + len(needed) + len(further), 50), 1)
+    kept = leave_out(
+        _overridden(dataset, exposure.name, [outcome.name, *mediators]),
+        "experiments_left_out",
+        "in which an experiment overrode the way from the exposure to the outcome",
+    )
+    empty, why = np.isnan(outcome.values) & kept, f"with no follow-up in {outcome.name}"
+    if asked.horizon is None:
+        empty, why = empty & np.isnan(exposure.values), "with neither exposure nor outcome"
+    positions = np.flatnonzero(kept & leave_out(empty, "rows_left_out", why))
+    most = _MOST_FOLLOWED if asked.horizon else _MOST_CELLS // min(len(dataset.names), 100)
     if len(positions) > most:
-        note("rows_sampled", f"A random {most:,} of the {len(positions):,} rows were used.")
+        message = f"A random {most:,} of the {len(positions):,} rows were used."
+        notices.append(Notice(code="rows_sampled", message=message, public=True))
         positions = np.sort(np.random.default_rng(0).choice(positions, most, replace=False))
 
-    covariates = [_covariate(scale, positions, True) for scale in needed]
-    covariates += [_covariate(scale, positions, False) for scale in further]
-    if filled := [each.name for each in covariates if each.gaps.any()]:
-        note(
-            "gaps_filled",
-            f"The graph does not need {listed(filled)} adjusted for, so rows with a gap there "
-            "were kept: the gap was filled with the median, and given a term of its own.",
-        )
-    y = outcome.values[positions]
+    values = dict(zip(dataset.names, dataset.values.T, strict=True))
+    if outcome.name in dataset.shares:
+        values[AMOUNT] = values[outcome.name]
+    values |= {exposure.name: exposure.values, outcome.name: outcome.values}
     rows = Rows(
-        exposure.values[positions],
-        y if level is None else (y == level).astype(float),
-        exposure.levelled,
-        level is not None,
-        covariates,
-        None if dataset.subjects is None else dataset.subjects[positions],
-        positions,
+        values,
+        frozenset(v.name for v in dataset.variables if v.kind == "categorical"),
+        np.ones(len(dataset.values)) if dataset.weights is None else dataset.weights,
+        tuple(v.name for v in dataset.variables if v.context and v.role != "subject"),
+        {name: limit for name, limit in dataset.limits.items() if name not in dataset.shares},
+        dataset.status,
+        dataset.strata,
     )
-    return rows, notices
+    return _grouped(rows, dataset, exposure.values).where(positions), notices
 
 
-def _tampered(dataset: Dataset, exposure: str, below: Sequence[str]) -> Bools:
+def _overridden(dataset: Dataset, exposure: str, below: Collection[str]) -> Bools:
     """A drug that acts on the exposure leaves its measured level meaningless, too."""
     rows = np.zeros(len(dataset.values), dtype=bool)
     for marks, names in ((dataset.intervened, below), (dataset.acted_on, [exposure, *below])):
@@ -116,9 +137,33 @@ def _tampered(dataset: Dataset, exposure: str, below: Sequence[str]) -> Bools:
     return rows
 
 
-def _covariate(scale: Scale, positions: Ints, needed: bool) -> Covariate:
-    values = scale.values[positions]
-    gaps = np.isnan(values)
-    usual = 0.0 if gaps.all() else np.quantile(values[~gaps], 0.5, method="nearest")
-    filled = np.where(gaps, usual, values)
-    return Covariate(scale.variable.name, filled, scale.levelled, needed, gaps.astype(float))
+def _grouped(rows: Rows, dataset: Dataset, exposure: Floats) -> Rows:
+    """Subjects are clusters, and so are batches that are many, small, or each of one exposure.
+
+    Rows are compared within them where the exposure varies there. Else an offset would hold the
+    exposure's own effect.
+    """
+    if (subjects := dataset.subjects) is not None:
+        name = dataset.reading.get("subject") or "subject"
+        within = any(v.role == "subject" for v in dataset.variables)
+        groups = subjects if within and not is_steady(exposure, subjects) else None
+        rows = replace(rows, clusters=subjects, groups=groups, clustered=name, grouped=name)
+    for batch in (v for v in dataset.variables if v.role == "batch" and v.kind != "numeric"):
+        labels = np.unique(rows.values[batch.name], return_inverse=True)[1]
+        count, steady = labels.max() + 1, is_steady(exposure, labels)
+        many = count > min(_MOST_OFFSETS, max(len(rows) / _FEWEST_IN_BATCH, 10))
+        nested = rows.clusters is None or is_steady(labels.astype(float), rows.clusters)
+        if (steady and nested) or (many and rows.clusters is None):
+            rows = replace(
+                rows,
+                context=tuple(name for name in rows.context if name != batch.name),
+                clusters=labels,
+                groups=None if steady else labels,
+                clustered=batch.name,
+                grouped=batch.name,
+            )
+    if dataset.clusters is not None:
+        rows = replace(
+            rows, clusters=dataset.clusters, clustered=dataset.reading.get("clusters") or "cluster"
+        )
+    return rows

@@ -1,32 +1,56 @@
-"""Ask what one variable does to another. Answers are kept with the run."""
+"""Ask what one variable does to another, of a table or of a run, which keeps the answer."""
 
 from fastapi import APIRouter
+from pydantic import Field
 
-from nedag.effect_answer import EffectAnswer
-from nedag.effects import EffectQuestion, estimate_effect
+from nedag.dataset import Dataset
+from nedag.effect_answer import EffectAnswer, EffectQuestion
+from nedag.knowledge import Knowledge, parse_knowledge
+from nedag.result import Result
 from nedag.tables import Reading
-from nedag_api.services import AppServices, Caller, VisibleRun
+from nedag_api.services import AppServices, Caller, VisibleDataset, VisibleRun
 from nedag_store import access, answers
 from nedag_store.models import Project
 
-router = APIRouter(prefix="/runs/{run_id}", tags=["results"])
+router = APIRouter(tags=["results"])
 
 
-@router.post("/effect")
+class DatasetQuestion(EffectQuestion):
+    knowledge: Knowledge | None = Field(None, description="Default: the project's, or none.")
+
+
+@router.post("/datasets/{dataset_id}/effect")
+def ask_of_dataset(
+    upload: VisibleDataset, wanted: DatasetQuestion, services: AppServices, caller: Caller
+) -> EffectAnswer:
+    """The total effect with its 95% interval. It needs no run, and nothing is kept."""
+    knowledge = parse_knowledge(wanted.knowledge)
+    if wanted.knowledge is None and upload.project_id is not None:
+        with services.database.read() as session:
+            knowledge = parse_knowledge(
+                access.project(session, caller, upload.project_id).knowledge
+            )
+    question = EffectQuestion(**wanted.model_dump(exclude={"knowledge"}))
+    reading = Reading.parse(upload.reading)
+    return services.tables.on_dataset(upload, reading, _answer, knowledge, question, None)
+
+
+@router.post("/runs/{run_id}/effect")
 def ask_about_effect(
     run_id: str, question: EffectQuestion, services: AppServices, caller: Caller
 ) -> EffectAnswer:
-    """The total effect with its 95% interval, adjusted as the run's graph says."""
+    """The same, under the run's table and knowledge. Its graph hints at unplaced variables."""
     with services.database.read() as session:
         upload = access.dataset_of_run(session, caller, run_id)
     result, inputs = services.queue.result(run_id), services.queue.inputs(run_id)
     reading = Reading.parse(inputs.reading).with_log(inputs.settings.log)
-    answer = services.tables.on_dataset(upload, reading, estimate_effect, result, question)
+    asked = result.graph.knowledge, question, result
+    answer = services.tables.on_dataset(upload, reading, _answer, *asked)
     services.queue.change_result(run_id, lambda latest: latest.with_effect(answer))
     return answer
 
 
-@router.get("/effects")
+@router.get("/runs/{run_id}/effects")
 def list_effects(run_id: VisibleRun, services: AppServices) -> list[EffectAnswer]:
     """The questions that were asked of this run, with their answers, oldest first."""
     kept, project_id = (
@@ -38,6 +62,14 @@ def list_effects(run_id: VisibleRun, services: AppServices) -> list[EffectAnswer
         return answers.of_runs(session, project).get(run_id, []) if project else kept
 
 
-@router.delete("/effects/{effect_id}", status_code=204)
+@router.delete("/runs/{run_id}/effects/{effect_id}", status_code=204)
 def delete_effect(run_id: VisibleRun, effect_id: str, services: AppServices) -> None:
     services.queue.change_result(run_id, lambda latest: latest.without_effect(effect_id))
+
+
+def _answer(
+    dataset: Dataset, knowledge: Knowledge, question: EffectQuestion, result: Result | None
+) -> EffectAnswer:
+    from nedag.ask import answer_effect  # only the pool loads the estimator
+
+    return answer_effect(dataset, knowledge, question, result)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from threadpoolctl import threadpool_limits
 
+import nedag.ask
 import nedag.figures.render
 import nedag.report  # noqa: F401
 from nedag.run.warm import is_compiled, rehearse_preview

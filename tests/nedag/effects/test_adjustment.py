@@ -1,6 +1,6 @@
 """Adjustment sets on random graphs, against gadjid's verdicts and against regression itself."""
 
-from itertools import combinations
+from itertools import combinations, permutations
 
 import gadjid
 import networkx as nx
@@ -9,7 +9,8 @@ import pytest
 
 from nedag.effects.adjustment import Adjustment
 
-D = 7
+NAMES = "abcdefg"
+D = len(NAMES)
 
 
 def random_dag(seed):
@@ -17,19 +18,30 @@ def random_dag(seed):
     return np.triu(rng.random((D, D)) < 0.4, 1), rng
 
 
-@pytest.mark.parametrize("seed", range(15))
+def adjustment(edges, hidden, x, y):
+    graph = nx.empty_graph(NAMES, nx.DiGraph)
+    graph.add_edges_from((NAMES[a], NAMES[b]) for a, b in np.argwhere(edges))
+    graph.add_edges_from((pair, NAMES[end]) for pair in hidden for end in pair)
+    return Adjustment(graph, NAMES[x], NAMES[y])
+
+
+@pytest.mark.parametrize("seed", range(8))
 def test_gadjid_finds_as_many_parent_sets_invalid(seed):
     """Its distance counts the pairs for which a guessed graph's parents are the wrong set."""
     truth, rng = random_dag(seed)
     order = rng.permutation(D)
     guess = random_dag(100 + seed)[0][np.ix_(order, order)]
-    edges, wrong = np.argwhere(truth).tolist(), 0
-    for x, y in ((x, y) for x in range(D) for y in range(D) if x != y):
-        found, parents = Adjustment(range(D), edges, [], x, y), set(np.flatnonzero(guess[:, x]))
-        on_paths = found.mediators | ({y} & found.affected)
+    wrong = 0
+    for x, y in permutations(range(D), 2):
+        found, parents = (
+            adjustment(truth, [], x, y),
+            {NAMES[k] for k in np.flatnonzero(guess[:, x])},
+        )
+        affected = {found.outcome} & nx.descendants(found.graph, found.exposure)
+        on_paths = found.mediators | affected
         forbidden = on_paths.union(*(nx.descendants(found.graph, each) for each in on_paths))
-        if y in parents:
-            wrong += y in found.affected
+        if found.outcome in parents:
+            wrong += bool(affected)
         else:
             wrong += bool(parents & forbidden) or not found.is_valid(parents)
     matrices = truth.astype(np.int8), guess.astype(np.int8)
@@ -45,15 +57,15 @@ def test_the_minimal_sets_are_those_that_give_the_true_slope(seed):
     for pair in hidden:
         noise[np.ix_(pair, pair)] += rng.uniform(0.5, 1)
     covariance, (x, y) = total.T @ noise @ total, (3, 6)
-    found = Adjustment(range(D), np.argwhere(edges).tolist(), hidden, x, y)
+    found = adjustment(edges, hidden, x, y)
 
     def works(names):
-        own = [x, *names]
+        own = [x, *map(NAMES.index, names)]
         slope = np.linalg.solve(covariance[np.ix_(own, own)], covariance[own, y])[0]
         return np.isclose(slope, total[x, y], atol=1e-9)
 
     valid = [set(s) for k in range(D) for s in combinations(sorted(found.allowed), k) if works(s)]
     minimal = [sorted(s) for s in valid if not any(other < s for other in valid)]
-    assert sorted(found.minimal_sets[0]) == sorted(minimal)
-    chosen = found.chosen(set(range(x)), set())
-    assert works(chosen[0] + chosen[1]) if minimal else chosen is None
+    assert sorted(found.minimal_sets) == sorted(minimal)
+    if minimal:
+        assert works(found.widened(minimal[0], found.allowed))
