@@ -38,6 +38,7 @@ def requests(ids):
         "get_residuals": {"params": {"variable": "level"}},
         "what_if": {"json": {"variable": "dose", "value": 1}},
         "ask_about_effect": {"json": QUESTION},
+        "ask_of_dataset": {"json": QUESTION},
         "why_absent": {"params": {"source": "dose", "target": "noise"}},
         "compare_with_run": {"params": {"other": ids["run_id"]}},
         "compare_with_file": edges,
