@@ -14,7 +14,7 @@ _CLEAR = 20.0  # nats on the stored rows, from which they can speak for a longer
 
 
 def why_absent(state: State, source: int, target: int) -> Absence:
-    titles = [column.variable.title for column in state.columns]
+    titles = state.titles
     cause, effect = titles[source], titles[target]
     if source == target:
         raise NedagError("same_variable", f"{cause} cannot cause itself. Choose two variables.")

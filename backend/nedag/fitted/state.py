@@ -55,6 +55,10 @@ class State:
     def names(self) -> list[str]:
         return [column.variable.name for column in self.columns]
 
+    @property
+    def titles(self) -> list[str]:
+        return [column.variable.title for column in self.columns]
+
     def index(self, name: str) -> int:
         """The place of one of the graph's variables, which the context is not."""
         drawn = [column.variable.name for column in self.columns if not column.variable.context]

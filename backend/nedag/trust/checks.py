@@ -1,25 +1,45 @@
 """Model checks, graded by how much each misfit matters, and with what to do about it.
 
+They test whether the level or the spread of a variable's residuals depends on a parent, or on
+another variable's residuals. The features are bounded, so that outliers cannot decide.
 With thousands of rows nearly every test rejects. So all misfits are recorded, and only the few
 worst become warnings.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from nedag.arrays import Floats
 from nedag.fitted.state import State
 from nedag.model.equation import Equation
 from nedag.notices import Notice, listed
 from nedag.result import Misfit
-from nedag.trust.dependence import Dependence, dependences
+from nedag.trust.dependence import Regression, chi_squares, p_value
 
 Grade = Literal["slight", "marked", "serious"]
 
-_MARKED, _SERIOUS = 0.04, 0.2  # shares of the variance
+_LEVEL = 0.01  # for each of the two kinds of test, over the whole graph
+_FEWEST_ROWS = 30
+_SLIGHT, _MARKED, _SERIOUS = 0.01, 0.04, 0.2  # shares of the variance
 _GRADES: list[Grade] = ["serious", "marked", "slight"]
 _FEWEST_WARNED, _SHARE_WARNED = 3, 0.2
+
+
+@dataclass(frozen=True)
+class Dependence:
+    """The shares of the level and of the spread of a variable's residuals that `other` explains."""
+
+    variable: int
+    other: int
+    level: float
+    spread: float
+
+    @property
+    def size(self) -> float:
+        return self.level + self.spread
 
 
 @dataclass(frozen=True)
@@ -31,7 +51,15 @@ class Checks:
 
 def model_checks(state: State) -> Checks:
     """`state.evidence` must hold the evidence of the graph's own edges too."""
-    names, (on_parents, pairs) = state.names, dependences(state)
+    left = {
+        j: _features(state.residuals[:, j], column.variable.kind == "binary")
+        for j, column in enumerate(state.columns)
+        if column.variable.kind != "categorical"
+        and not (column.variable.context or column.variable.lag or column.variable.steady)
+    }
+    names, pairs = state.names, list(_between_residuals(state, left))
+    tests = list(_on_each_parent(state, left))
+    on_parents = [own for p, own in tests if p * len(tests) < _LEVEL and own.size > _SLIGHT]
     found = []
     for j in sorted({own.variable for own in on_parents}):
         found.append(_on_parents(state, j, [own for own in on_parents if own.variable == j]))
@@ -53,23 +81,90 @@ def model_checks(state: State) -> Checks:
     warnings: dict[int, list[str]] = {j: [] for j in range(len(names))}
     for one in worst:
         warnings[names.index(one.variable)].append(f"{one.message} {one.remedy}")
-    return Checks(warnings, [_notice(worst, len(found))] if found else [], found)
+    return Checks(warnings, [_notice(state, worst, len(found))] if found else [], found)
 
 
-def _notice(worst: list[Misfit], count: int) -> Notice:
+def _on_each_parent(state: State, left: dict[int, Floats]) -> Iterator[tuple[float, Dependence]]:
+    """Only for numbers: the spread of a variable with levels always follows its mean."""
+    for j in state.equations:
+        rows = np.flatnonzero(~np.isnan(state.residuals[:, j]))
+        if j not in left or state.columns[j].variable.kind != "numeric" or len(rows) < _FEWEST_ROWS:
+            continue
+        own, plain = left[j][:, rows], Regression(len(rows))
+        inflation = _inflation(state.residuals[rows, j], own)
+        for k in state.parents(j):
+            x, levels = state.sample[rows, k], state.columns[k].variable.level_count
+            design = plain.news(1.0 * (x[:, None] == range(levels)) if levels else _features(x).T)
+            found = chi_squares(design * np.sqrt(len(rows)), own.T, len(rows)) / inflation**2
+            p = p_value(found.sum(), design.shape[1], 2, len(rows))
+            level, spread = ((own @ design) ** 2).sum(axis=1) / (len(rows) * inflation**2)
+            yield float(p), Dependence(j, k, level, spread)
+
+
+def _between_residuals(state: State, left: dict[int, Floats]) -> Iterator[Dependence]:
+    """The clear ones between variables that no edge joins."""
+    tested, d = list(left), len(left)
+    if d < 2:
+        return
+    features, seen = np.vstack(list(left.values())).T, 1.0 * ~np.isnan(state.residuals[:, tested])
+    counts, rows = features.any(axis=0).reshape(d, 2).sum(axis=1), (seen.T @ seen).clip(1)
+    each = np.kron(rows, np.ones((2, 2)))
+    totals = chi_squares(features, features, each).reshape(d, 2, d, 2).sum(axis=(1, 3))
+    shares = ((features.T @ features / each) ** 2).reshape(d, 2, d, 2)
+    level, size = shares[:, 0, :, 0], shares.sum(axis=(1, 3))
+    clear = p_value(totals, counts[:, None], counts, rows) * d * (d - 1) / 2 < _LEVEL
+    for a, b in np.argwhere(np.triu(clear & (size > _SLIGHT) & (rows >= _FEWEST_ROWS), 1)).tolist():
+        k, j = tested[a], tested[b]
+        if k not in state.parents(j) and j not in state.parents(k):
+            yield Dependence(k, j, level[a, b], size[a, b] - level[a, b])
+
+
+def _features(x: Floats, plain: bool = False) -> Floats:
+    """Level and spread, (2, rows): bounded, uncorrelated, of unit variance; 0 where x is missing.
+
+    A yes/no variable's residual is only uncorrelated with its causes, and a function of it is not
+    even that, so it stays `plain`.
+    """
+    features, seen = np.zeros((2, len(x))), ~np.isnan(x)
+    x = x[seen]
+    if len(x) >= _FEWEST_ROWS and np.ptp(x) > 1e-9:
+        centred = x - np.partition(x, len(x) // 2)[len(x) // 2]
+        level = x if plain else np.tanh(centred / (2 * np.abs(centred).mean()))
+        features[0, seen] = unit = _standardised(level)
+        size = level**2 - unit * (level**2 @ unit) / len(unit)
+        if not plain and size.std() > 0.01:
+            features[1, seen] = _standardised(size)
+    return features
+
+
+def _standardised(x: Floats) -> Floats:
+    x = x - x.mean()
+    return x / np.sqrt(x @ x / len(x))
+
+
+def _inflation(residuals: Floats, features: Floats) -> Floats:
+    """How much the fitted curves' own error widens each feature's test; 1 for symmetric noise."""
+    order = np.argsort(residuals)
+    rises = np.diff(features.take(order, axis=1)) / np.diff(residuals[order]).clip(1e-12)
+    return np.maximum(1.0, (features - np.outer(rises.mean(axis=1), residuals)).std(axis=1))
+
+
+def _notice(state: State, worst: list[Misfit], count: int) -> Notice:
     if not worst:
         message = (
             "The model checks found only slight misfits, which are unlikely to change the graph."
         )
-        return Notice(code="slight_misfits", message=message)
+        return Notice(code="slight_misfits", message=message, public=True)
     columns = [own.variable for own in worst]
     columns += [own.others[0] for own in worst if own.kind in ("link", "shared_spread")]
     columns = list(dict.fromkeys(columns))
+    titles = [state.titles[state.names.index(name)] for name in columns]
     rest = f" The checks list {count - len(worst)} lesser ones." if count > len(worst) else ""
     return Notice(
         code="model_checks",
+        public=True,
         level="warning",
-        message=f"The model fits {listed(columns, 5)} {'worst' if rest else 'poorly'}. Around "
+        message=f"The model fits {listed(titles, 5)} {'worst' if rest else 'poorly'}. Around "
         f"there, take edges as associations. {worst[0].message} {worst[0].remedy}{rest}",
         columns=columns,
     )
@@ -81,7 +176,7 @@ def _grade(size: float) -> Grade:
 
 def _on_parents(state: State, j: int, found: list[Dependence]) -> Misfit:
     found.sort(key=lambda own: -own.size)
-    name, others, size = state.names[j], [state.names[own.other] for own in found], found[0].size
+    name, others, size = state.titles[j], [state.titles[own.other] for own in found], found[0].size
     spread, shaky = found[0].spread >= found[0].level, _shaky(state, j)
     message = (
         f"The scatter of {name} about its curves is wider at some values of {listed(others, 3)} "
@@ -97,8 +192,8 @@ def _on_parents(state: State, j: int, found: list[Dependence]) -> Misfit:
     if shaky:
         message += f" That could be all there is to its edge from {listed(shaky, 3)}."
     return Misfit(
-        variable=name,
-        others=others,
+        variable=state.names[j],
+        others=[state.names[own.other] for own in found],
         kind="spread" if spread else "curve",
         size=size,
         grade="serious" if shaky and size >= _MARKED else _grade(size),
@@ -109,7 +204,7 @@ def _on_parents(state: State, j: int, found: list[Dependence]) -> Misfit:
 
 def _between(state: State, j: int, found: list[Dependence]) -> Misfit:
     found.sort(key=lambda own: -own.size)
-    name, others, first = state.names[j], [state.names[own.other] for own in found], found[0]
+    name, others, first = state.titles[j], [state.titles[own.other] for own in found], found[0]
     some = listed(others, 3)
     if first.level >= first.spread:
         message = f"What the model leaves unexplained in {name} goes with what it leaves in {some}."
@@ -122,11 +217,11 @@ def _between(state: State, j: int, found: list[Dependence]) -> Misfit:
         remedy = (
             "They may share a cause that is not in the table, such as a batch: add it if you can."
         )
-        if logs := [state.names[k] for k in (j, first.other) if _wants_logarithm(state, k)]:
+        if logs := [state.titles[k] for k in (j, first.other) if _wants_logarithm(state, k)]:
             remedy = f"Take the logarithm of {listed(logs)}, and run again."
     return Misfit(
-        variable=name,
-        others=others,
+        variable=state.names[j],
+        others=[state.names[own.other] for own in found],
         kind="link" if first.level >= first.spread else "shared_spread",
         size=first.size,
         grade=_grade(first.size),
@@ -150,7 +245,7 @@ def _shaky(state: State, j: int) -> list[str]:
             needed < state.evidence[k, j] < needed * inflation
             and not state.columns[k].variable.context
         ):
-            shaky.append(state.names[k])
+            shaky.append(state.titles[k])
     return shaky
 
 

@@ -37,10 +37,12 @@ def outlier_notices(data: Data, graph: Graph) -> Iterator[Notice]:
         blamed[rows] |= shared[:, lost].any(axis=1)
     if arrows:
         numbers = sorted(data.row_numbers[blamed].tolist())
+        edges = listed([f"{a} → {b}" for a, b in arrows], 5)
         yield Notice(
             code="rests_on_few_rows",
             level="warning",
-            message=f"The evidence for {listed([f'{a} → {b}' for a, b in arrows], 5)} comes from "
+            public=f"The evidence for {edges} comes from a few rows, where both ends are extreme.",
+            message=f"The evidence for {edges} comes from "
             f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers, 5)}, where both ends are "
             "extreme. The other rows do not support it. Check for failed samples, and run again "
             "without them.",
