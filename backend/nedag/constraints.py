@@ -47,6 +47,7 @@ class Constraints:
         possible[[bool(variable.event) for variable in data.variables]] = False
         required = matrix(knowledge.required) & np.outer(sources, data.varies_freely)
         forbidden, earlier_tier = matrix(knowledge.forbidden), tier[:, None] < tier
+        forbidden[:, np.isin(data.names, knowledge.uncaused())] = True
         computed = matrix((k, v.name) for v in data.variables for k in v.inputs) & possible
         possible &= ~computed.any(axis=0) | computed
         # Knowledge that says otherwise has the last word.

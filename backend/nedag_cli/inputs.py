@@ -14,7 +14,6 @@ from nedag.notices import Notice
 if TYPE_CHECKING:
     from nedag.tables import Reading
 
-_MOST_BYTES = 20_000_000
 
 
 def add_table_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,15 +23,15 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_small_file(path: Path) -> bytes:
+def read_small_file(path: Path, most_bytes: int = 20_000_000) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(_MOST_BYTES + 1)
+            content = file.read(most_bytes + 1)
     except OSError as error:
         message = f"Cannot open {path}: {error.strerror}. Check the path."
         raise NedagError("unreadable_file", message) from None
-    if len(content) > _MOST_BYTES:
-        message = f"{path} is over {_MOST_BYTES // 10**6} MB. Is it the data table?"
+    if len(content) > most_bytes:
+        message = f"{path} is over {most_bytes // 10**6} MB. Is it the data table?"
         raise NedagError("unreadable_file", message)
     return content
 

@@ -48,15 +48,32 @@ def test_an_answer_to_older_knowledge_is_never_drawn(page, server):
 
 
 def test_the_answers_to_two_questions_become_tiers(page, server, accessible):
-    open_knowledge(page, server, noise_table(["age", "dose", "marker", "outcome"]))
+    names = ["Age (years)", "age at death", "dose", "marker", "outcome"]
+    canvas = open_knowledge(page, server, noise_table(names))
     page.get_by_role("button", name="Answer").click()
-    page.get_by_label("Nothing here causes age").check()
+    expect(page.get_by_label("Nothing here causes Age (years)")).to_be_checked()
     page.get_by_label("When outcome was measured").select_option("Last")
     accessible(page)
+    colleague = {"tiers": [["dose"]], "tier_names": ["Measured first"]}
+    project = page.locator(".knowledge").get_attribute("data-project")
+    edits = [{"op": "include", "knowledge": colleague}]
+    server.call("POST", f"/projects/{project}/knowledge/edits", json={"edits": edits})
     page.get_by_role("button", name="Make tiers").click()
     knowledge = saved_knowledge(page, server)
-    assert knowledge["tiers"] == [["age"], ["dose", "marker"], ["outcome"]]
-    assert knowledge["no_edges_within_tiers"] == [0]
+    assert knowledge["tiers"] == [["Age (years)"], ["dose"], ["outcome"]]
+    assert knowledge["no_edges_into_tiers"] == [0]
+
+    page.get_by_role("button", name="Import").click()
+    page.get_by_label("its edges are").select_option("Forbidden")
+    file = {"name": "k.csv", "mimeType": "text/csv", "buffer": b"Wirkung,Ursache\ndose,marker"}
+    page.get_by_label("From a file").set_input_files(file)
+    page.get_by_role("dialog").get_by_role("button", name="Import").click()
+    page.get_by_label("Which column holds the causes?").select_option("Ursache")
+    page.get_by_role("dialog").get_by_role("button", name="Import").click()
+    page.get_by_role("dialog", name="Check the import").get_by_role("button", name="Import").click()
+    canvas.draw("marker", "dose", "Forbidden")
+    page.get_by_role("button", name="Undo").click()
+    assert saved_knowledge(page, server)["forbidden"] == [["marker", "dose"]]
 
 
 def test_a_guess_has_a_confidence_and_a_hidden_cause_is_drawn(page, server):
@@ -67,9 +84,9 @@ def test_a_guess_has_a_confidence_and_a_hidden_cause_is_drawn(page, server):
     page.get_by_label("How sure are you?").select_option("95%")
     page.get_by_role("complementary").get_by_role("button", name="Reverse").click()
     knowledge = saved_knowledge(page, server)
-    assert (knowledge["confidence"], knowledge["hidden"]) == ([["b", "a", 0.95]], [["c", "d"]])
+    assert (knowledge["confidence"], knowledge["hidden"]) == ([["b", "a", 0.95]], [["d", "c"]])
     page.reload()
-    assert KnowledgeCanvas(page).edges() == [("b", "a", "initial"), ("c", "d", "hidden")]
+    assert KnowledgeCanvas(page).edges() == [("b", "a", "initial"), ("d", "c", "hidden")]
 
 
 def test_a_finger_draws_an_edge(page, server):

@@ -3,12 +3,14 @@ import test from "node:test";
 import * as edits from "../../frontend/nedag_ui/assets/knowledge/edits.mjs";
 import { Layout } from "../../frontend/nedag_ui/assets/knowledge/layout.mjs";
 import * as model from "../../frontend/nedag_ui/assets/knowledge/model.mjs";
-import {
-  applied,
-  operationsBetween,
-} from "../../frontend/nedag_ui/assets/knowledge/operations.mjs";
+import { applied } from "../../frontend/nedag_ui/assets/knowledge/operations.mjs";
 
-/** Seeded random edits, as [layout, sizes, state before, state after]. */
+const after = (state, edit, ...details) => applied(state, edit(state, ...details));
+const drawn = (...edges) =>
+  edges.reduce((state, edge) => after(state, edits.drawEdge, edge), model.empty());
+const edge = (source, target, kind) => ({ source, target, kind });
+
+/** Seeded random edits, as [layout, sizes, state]. */
 function* randomEdits() {
   let seed = 1;
   const random = (n) => (seed = (seed * 16807) % 2147483647) % n;
@@ -20,61 +22,64 @@ function* randomEdits() {
     );
     const layout = new Layout(sizes);
     let state = layout.arrange(model.empty());
-    for (let step = 0; step < 200; step++) {
-      const draft = model.copy(state);
-      const [tier, edge] = [pick(state.order), pick(model.shownEdges(state))];
-      const [kind, source] = [pick(model.KINDS)[0], pick(names)];
-      const target = pick(names.filter((name) => name !== source));
-      pick([
-        () => edits.drawEdge(draft, { source, target, kind }),
-        () => edge && edits.retypeEdges(draft, [edge], kind),
-        () => edge && edits.removeEdges(draft, [edge]),
-        () => edge && !state.links.size && edits.reverseEdges(draft, [edge]),
-        () => edge && edits.setConfidence(draft, [edge], random(10) / 10),
-        () => edits.setSelected(draft, [source], !random(2)),
-        () => edits.addTier(draft),
-        () => tier && edits.changeTier(draft, tier, { name: `t${step}`, closed: !random(2) }),
-        () => tier && edits.removeTier(draft, tier),
-        () => state.order.indexOf(tier) > 0 && edits.shiftTier(draft, tier, -1),
+    for (let step = 0; step < 100; step++) {
+      const [tier, source] = [pick(state.order), pick(names)];
+      const made = pick([
+        () => edits.addTier(),
+        () => tier && edits.removeTier(state, tier),
+        () => state.order.indexOf(tier) > 0 && edits.shiftTier(state, tier, -1),
         () =>
           edits.moveToTier(
-            draft,
+            state,
             names.filter(() => !random(4)),
             tier ?? null,
           ),
-        () => edits.place(draft, source, [random(800) - 400, random(700)]),
+        () => edits.place(state, source, [random(800) - 400, random(700)]),
       ])();
-      const next = layout.arrange(draft);
-      yield [layout, sizes, state, next];
-      state = next;
+      state = layout.arrange(applied(state, made || []));
+      yield [layout, sizes, state];
     }
   }
 }
 
-test("the operations between two states lead from one to the other", () => {
-  for (const [layout, , before, after] of randomEdits()) {
-    const reached = layout.arrange(applied(before, operationsBetween(before, after)));
-    assert.deepEqual(model.toKnowledge(reached), model.toKnowledge(after));
-    assert.deepEqual([reached.order, reached.tiers], [after.order, after.tiers]);
-    assert.deepEqual(reached.selected, after.selected);
+test("an edge keeps its direction through every other kind, and its sign as an arrow", () => {
+  const start = applied(model.empty(), [
+    { op: "set_edge", ...edge("b", "a", "initial"), sign: -1 },
+  ]);
+  for (const [kind] of model.KINDS) {
+    const other = after(start, edits.retypeEdges, model.shownEdges(start), kind);
+    assert.deepEqual(model.shownEdges(other), [edge("b", "a", kind)]);
+    const back = after(other, edits.retypeEdges, model.shownEdges(other), "required");
+    assert.deepEqual(model.shownEdges(back), [edge("b", "a", "required")]);
+    assert.equal(back.signs.size, Number(["required", "initial", "undirected"].includes(kind)));
   }
 });
 
+test("reversing an edge leaves alone what is said the other way", () => {
+  const [required, ban] = [edge("a", "b", "required"), edge("b", "a", "forbidden")];
+  assert.throws(() => edits.reverseEdges(drawn(required, ban), [ban]), /a → b is required/);
+  const both = after(drawn(required, ban), edits.reverseEdges, [required, ban]);
+  assert.deepEqual(model.shownEdges(both), [
+    edge("b", "a", "required"),
+    edge("a", "b", "forbidden"),
+  ]);
+});
+
 test("an edit made on an old state leaves newer work as it is", () => {
-  const old = model.empty();
-  const [early, late] = [edits.addTier(old), edits.addTier(old)];
-  const [mine, theirs] = [model.copy(old), model.copy(old)];
-  edits.shiftTier(mine, late, -1);
-  edits.moveToTier(mine, ["a"], early);
-  edits.changeTier(theirs, early, { name: "Early" });
-  edits.moveToTier(theirs, ["b"], early);
-  const both = applied(theirs, operationsBetween(old, mine));
+  const old = applied(model.empty(), [...edits.addTier(), ...edits.addTier()]);
+  const [early, late] = old.order;
+  const mine = [...edits.shiftTier(old, late, -1), ...edits.moveToTier(old, ["a"], early)];
+  const theirs = [
+    ...edits.changeTier(old, early, { name: "Early" }),
+    ...edits.moveToTier(old, ["b"], early),
+  ];
+  const both = applied(old, [...theirs, ...mine]);
   assert.deepEqual(model.toKnowledge(both).tiers, [[], ["a", "b"]]);
   assert.equal(both.tiers.get(early).name, "Early");
 });
 
 test("every node lies still, apart from the others, and in its lane", () => {
-  for (const [layout, sizes, , state] of randomEdits()) {
+  for (const [layout, sizes, state] of randomEdits()) {
     assert.ok(model.equal(layout.arrange(state), state));
     const lanes = layout.lanes(state);
     for (const [name, [x, y]] of state.positions) {

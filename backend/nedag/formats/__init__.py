@@ -2,7 +2,6 @@
 
 from nedag.formats.aliases import read_aliases
 from nedag.formats.exporting import (
-    RESULT_FORMATS,
     export_knowledge,
     export_result,
     filter_result,
@@ -11,7 +10,6 @@ from nedag.formats.importing import import_knowledge
 from nedag.formats.reference import compare_with_graph_file
 
 __all__ = [
-    "RESULT_FORMATS",
     "compare_with_graph_file",
     "export_knowledge",
     "export_result",

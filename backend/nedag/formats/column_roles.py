@@ -4,9 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from nedag.formats.draft import shortened, unreadable
+from nedag.formats.draft import Draft, shortened, unreadable
 from nedag.formats.relations import kind_of, relation_of
 from nedag.formats.rows import NUMBER
+from nedag.knowledge.model import USUAL_CONFIDENCE
+from nedag.knowledge.names import quoted
+from nedag.notices import listed
 
 Column = Sequence[str]
 Said = tuple[str, Any]
@@ -30,6 +33,10 @@ _ROLES = {
     r"|caus(es|al)|significant|supported|confirmed|allowed|true|truth|value|weight|strength)",
     "confidence": r"confidence|prob(ability)?|belief|certainty|(combined|stringdb|signor|mi)?score",
     "sign": r"sign|mor|polarity|effect|beta|coef(ficient)?|estimate",
+}
+_SURE = {
+    **{"very low": 0.2, "low": 0.35, "medium": 0.65, "moderate": 0.65},
+    **{"high": 0.95, "very high": 0.99, "certain": 0.99},
 }
 _YES_AND_NO: dict[str, tuple[Said | None, Said | None]] = {
     "directed": (("directed", True), ("directed", False)),
@@ -74,8 +81,9 @@ def meanings(
     numbers = {cell: value for cell in said if (value := number(cell)) is not None}
     if any(map(kind_of, said - numbers.keys())):
         return {cell: _kind(cell, line) for cell, line in zip(cells, lines, strict=True) if cell}
-    if role == "confidence" and numbers:
-        return _confidences(word, numbers)
+    if role == "confidence" and (numbers or any(map(_in_words, said))):
+        worded = {cell: ("confidence", p) for cell in said if (p := _in_words(cell))}
+        return {**worded, **(_confidences(word, numbers) if numbers else {})}
     if said <= {"+", "-", "−", "?"} and ("+" in said or role == "sign"):
         return {cell: ("sign", 1 if cell == "+" else -1) for cell in said - {"?"}}
     if _signed(word, role, set(numbers.values())):
@@ -102,6 +110,25 @@ def _kind(cell: str, line: int | None) -> Said | None:
         problem = f'"{shortened(cell)}" is no kind of edge. Use required, forbidden or initial.'
         raise unreadable(problem, line)
     return None if answer(cell) else _DENIED
+
+
+def _in_words(cell: str) -> float | None:
+    return _SURE.get(re.sub(r"[\s_-]+", " ", cell.lower()))
+
+
+def tell_confidences(
+    heading: str, cells: Column, meaning: Mapping[str, Said | None], draft: Draft
+) -> None:
+    """Say what number each word of confidence became, and which values became none."""
+    said = [cell for cell in dict.fromkeys(cells) if cell.lower() not in ("", "na")]
+    if worded := [f'"{cell}" as {p:.0%}' for cell in said if (p := _in_words(cell))]:
+        draft.note("confidence_words", f"A confidence in words was read: {listed(worded)}.")
+    if unread := [shortened(cell) for cell in said if cell not in meaning]:
+        message = (
+            f'{quoted(unread)} under "{shortened(heading)}" could not be read as a probability, '
+            f"so those guesses have the usual {USUAL_CONFIDENCE:.0%}. Write numbers from 0 to 1."
+        )
+        draft.note("confidence_not_read", message, "warning")
 
 
 def _confidences(word: str, numbers: Mapping[str, float]) -> Mapping[str, Said]:

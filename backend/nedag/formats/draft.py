@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from nedag.errors import NedagError
 from nedag.formats.matching import Matcher
-from nedag.formats.relations import ARROW, DENIED, NEGATION, Relation
+from nedag.formats.relations import ARROW, Relation
 from nedag.notices import Notice
 
 _MOST_STEPS = 2_000_000  # groups and wildcards multiply, so a small file can mean a lot of work
@@ -21,11 +21,12 @@ class Link(NamedTuple):
 
 
 class Tier(NamedTuple):
-    """`closed` forbids edges inside it."""
+    """`closed` forbids edges inside it, and `uncaused` all edges into it."""
 
     members: list[str]
     name: str
     closed: bool
+    uncaused: bool
 
 
 def unreadable(problem: str, line: int | None = None) -> NedagError:
@@ -42,17 +43,19 @@ def shortened(text: str) -> str:
 class Draft:
     """`latent` names are declared unmeasured, and `selected` ones decided which rows there are.
 
-    A `database` is not written for this table.
+    A `database` is not written for this table. `unread` are the statements not understood.
     """
 
-    def __init__(self, matcher: Matcher) -> None:
+    def __init__(self, matcher: Matcher, cause_column: str | None = None) -> None:
         self.matcher = matcher
+        self.cause_column = cause_column
         self.knows = matcher.knows
         self.links: list[Link] = []
         self.tiers: list[Tier] = []
         self.mentioned: dict[str, None] = {}
         self.latent: set[str] = set()
         self.selected: list[str] = []
+        self.unread: list[str] = []
         self.database = False
         self.notices: list[Notice] = []
         self._steps = 0
@@ -73,21 +76,23 @@ class Draft:
     ) -> None:
         """Join every source to every target."""
         self._spend(len(sources) * len(targets))
-        names = [*sources, *targets]
-        self.mention(names)
-        # In "neither a nor b causes c", the word that was taken for a name denies the rest.
-        if len(names) > 2 and any(not self.knows(n) and NEGATION.search(n) for n in names):
-            relation = DENIED
+        self.mention([*sources, *targets])
+        if relation.form == "unread":
+            if all(any(map(self.matcher.match, side)) for side in (sources, targets)):
+                self.unread.append(" ".join([*sources, relation.written, *targets]))
+            return
         if relation.form == "back":
             sources, targets, relation = targets, sources, relation._replace(form="arrow")
         self.links.append(Link(sources, targets, relation))
 
-    def tier(self, members: Sequence[str], name: str = "", closed: bool = False) -> None:
+    def tier(
+        self, members: Sequence[str], name: str = "", closed: bool = False, uncaused: bool = False
+    ) -> None:
         """Add a tier after the others."""
         if len(self.tiers) == _MOST_TIERS:
             raise unreadable(f"It has more than {_MOST_TIERS:,} tiers. Check that it is a list.")
         self.mention(members)
-        self.tiers.append(Tier(list(members), name, closed))
+        self.tiers.append(Tier(list(members), name, closed, uncaused))
 
     def note(self, code: str, message: str, level: Literal["info", "warning"] = "info") -> None:
         """Tell the user how the file was read."""

@@ -64,7 +64,7 @@ def read_edges(rows: list[Row], ends: Ends, header: Row, draft: Draft) -> None:
     if not header.cell(0) and header.cells:
         columns.pop("".ljust(100), None)  # row numbers
     lines = [row.number for row in edges]
-    said, unread = relations(columns, lines, ARROW if ends.ordered else UNDIRECTED)
+    said, unread = relations(columns, lines, ARROW if ends.ordered else UNDIRECTED, draft)
     for row, relation in zip(edges, said, strict=True):
         draft.link([row.cell(ends.source)], [row.cell(ends.target)], relation)
 

@@ -86,6 +86,7 @@ class Gathering:
                 "tiers": [self._variables(tier.members) for tier in tiers],
                 "tier_names": labels if any(labels) else [],
                 "no_edges_within_tiers": [at for at, tier in enumerate(tiers) if tier.closed],
+                "no_edges_into_tiers": [at for at, tier in enumerate(tiers) if tier.uncaused],
             }
         )
 

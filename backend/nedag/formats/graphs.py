@@ -40,13 +40,15 @@ def link_edges(name_of: Mapping[str, str], edges: Sequence[GraphEdge], draft: Dr
     draft.mention(name_of.values())
     keys = list(dict.fromkeys(key for edge in edges for key in edge.attributes))[:100]
     columns = {key: [_text(edge.attributes.get(key)) for edge in edges] for key in keys}
-    said, _ = relations(columns, [None] * len(edges), ARROW)
+    said, _ = relations(columns, [None] * len(edges), ARROW, draft)
 
     def named(ids: Iterable[str]) -> list[str]:
         return [name_of.get(id, id) for id in ids]
 
     for (sources, targets, drawn, _), relation in zip(edges, said, strict=True):
-        if relation.form == "arrow" or (drawn.form != "arrow" and relation.form != "denied"):
+        if relation.form == "arrow" or (
+            drawn.form != "arrow" and relation.form not in ("denied", "unread")
+        ):
             relation = relation._replace(form=drawn.form, written=drawn.written)
         relation = relation._replace(sign=relation.sign or drawn.sign)
         draft.link(named(sources), named(targets), relation)

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-from nedag.formats.draft import Draft
+from nedag.errors import NedagError
+from nedag.formats.draft import Draft, shortened
 from nedag.formats.rows import Row, heading_word
 
 _OF = r"((?:node|variable|var|name|id|gene|symbol|label|protein)*)"
 _SOURCE = re.compile(
     r"(?:source|src|from|cause|parent|tail|regulator|tf|exposure|predictor|upstream|enzyme|kinase"
-    rf"|ligand){_OF}"
+    rf"|ligand)s?{_OF}"
 )
 _TARGET = re.compile(
-    r"(?:target|tgt|dst|to|effect|child|head|outcome|response|downstream|substrate|receptor)" + _OF
+    r"(?:target|tgt|dst|to|effect|child|head|outcome|response|downstream|substrate|receptor)s?"
+    + _OF
 )
 _FIRST = re.compile(
     r"(\w*(?:node|var|variable|name|gene|protein|entity|interactor|participant|symbol)|id)[1a]"
@@ -66,7 +68,43 @@ def best_ends(header: Row, body: Sequence[Row], draft: Draft) -> Ends:
         return sum(map(draft.knows, names))
 
     ends = possible_ends(header, draft)
-    return max(ends, key=known) if ends[1:] else ends[0]
+    best = max(ends, key=known) if ends[1:] else ends[0]
+    if not best.ordered and draft.cause_column in map(header.cell, best[:2]):
+        first = draft.cause_column == header.cell(best.source)
+        return Ends(*best[:2]) if first else Ends(best.target, best.source)
+    return best
+
+
+def asked_ends(rows: Sequence[Row], draft: Draft) -> Ends | None:
+    """The ends under headings of unknown meaning, by the user's word. None if there is no header.
+
+    Either column could hold the causes, so without that word it raises the question.
+    """
+    header, *body = rows
+    named = [at for at in range(60) if any(draft.matcher.match(row.cell(at)) for row in body)]
+    first, second = named if len(named) == 2 else (0, 1)
+    headings = header.cell(first), header.cell(second)
+    if draft.cause_column is not None and draft.cause_column in headings:
+        return Ends(first, second) if draft.cause_column == headings[0] else Ends(second, first)
+    below = {row.cell(at) for row in body for at in (first, second)}
+
+    def is_name(cell: str) -> bool:
+        heads = any(role.fullmatch(heading_word(cell)) for role in (_SOURCE, _TARGET))
+        variable = draft.matcher.match(cell) or draft.matcher.alike(cell)
+        return not heads and bool(variable or cell in below)
+
+    if (
+        not (named and all(headings))
+        or any(map(is_name, headings))
+        or all(map(draft.knows, headings))
+    ):
+        return None
+    choices = " or ".join(f'"{shortened(heading)}"' for heading in headings)
+    message = (
+        f"Which column holds the causes: {choices}? "
+        'Name it with --cause-column or cause_column, or head the two "cause" and "effect".'
+    )
+    raise NedagError("cause_column_needed", message, {"columns": list(headings)})
 
 
 def tier_columns(header: Row) -> tuple[int, int] | None:

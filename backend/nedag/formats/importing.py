@@ -11,7 +11,7 @@ from nedag.formats.gathering import PlainKind
 from nedag.formats.graphml import read_graphml
 from nedag.formats.graphs import read_gml
 from nedag.formats.json_files import read_json
-from nedag.formats.lists import read_list
+from nedag.formats.lists import database_columns, read_list
 from nedag.formats.matching import Matcher
 from nedag.formats.relations import EDGE_KINDS, EdgeKind
 from nedag.formats.settling import Imported, settle
@@ -20,7 +20,8 @@ from nedag.knowledge.model import Pair
 from nedag.text import decode
 
 MOST_UNMEASURED_STEPS = 3
-MAX_KNOWLEDGE_BYTES = 10_000_000
+MAX_DATABASE_BYTES = 200_000_000
+_MOST_BYTES = 10_000_000
 
 _READERS: dict[str, Callable[[str, Draft], None]] = {
     "json": read_json,
@@ -48,22 +49,31 @@ def import_knowledge(
     *,
     aliases: Iterable[Pair] = (),
     via: int = 0,
+    cause_column: str | None = None,
+    latent: Iterable[str] = (),
 ) -> Imported:
     """Read a file, or pasted text, as knowledge about the variables `names`.
 
     `edges_as` applies to edges whose kind the file does not state; `none` forbids them either
     way. Without it they are initial edges, unless the file is named as a whitelist or a blacklist.
     `aliases` are pairs of a name in the file and the variable that it stands for. `via` joins two
-    variables through chains with up to so many names that the table lacks.
+    variables through chains with up to so many names that the table lacks. `cause_column` is the
+    heading of the causes, where a list's headings do not say. `latent` names were not measured.
     """
     matcher = Matcher(names, aliases)
     _check_choices(edges_as, matcher, via)
     file_name = re.split(r"[/\\]", file_name.lower())[-1]
     hints = [kind for kind, pattern in _NAMED_AS.items() if re.search(pattern, file_name)]
-    draft = Draft(matcher)
-    text = text_of(content)
+    draft = Draft(matcher, cause_column)
+    if _MOST_BYTES < len(content) <= MAX_DATABASE_BYTES and (
+        cut := database_columns(content, draft)
+    ):
+        text = cut.decode()
+    else:
+        text = text_of(content)
     format = _format_of(text, file_name, draft)
     _READERS[format](text, draft)
+    draft.latent.update(draft.mentioned.keys() & latent)
     return settle(draft, format, edges_as, hints[0] if len(hints) == 1 else "initial", via)
 
 
@@ -82,8 +92,11 @@ def _check_choices(edges_as: str | None, matcher: Matcher, via: int) -> None:
 
 def text_of(content: bytes) -> str:
     """With plain line ends. Raises for what is too large, or is no text."""
-    if len(content) > MAX_KNOWLEDGE_BYTES:
-        raise unreadable(f"It is over {MAX_KNOWLEDGE_BYTES // 10**6} MB. Is it the data table?")
+    if len(content) > _MOST_BYTES:
+        raise unreadable(
+            f"It is over {_MOST_BYTES // 10**6} MB, or for a pathway database over "
+            f"{MAX_DATABASE_BYTES // 10**6} MB. Is it the data table?"
+        )
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise unreadable("It is a workbook or an archive. Save the list as CSV.")
     try:

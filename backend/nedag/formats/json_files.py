@@ -12,6 +12,7 @@ from nedag.formats.draft import Draft, shortened, unreadable
 from nedag.formats.graphs import GraphEdge, read_graph
 from nedag.formats.relations import ARROW, EDGE_KINDS, UNDIRECTED, Relation
 from nedag.knowledge import Knowledge, parse_knowledge
+from nedag.knowledge.model import TIER_BANS
 from nedag.result import Result
 
 
@@ -116,12 +117,13 @@ def _read_knowledge(knowledge: Knowledge, draft: Draft) -> None:
         draft.selected.append(node := selection.name)
         draft.link([name for name in selection.causes if name != node], [node])
         draft.link(selection.hidden, [node], Relation("hidden"))
-    closed = set(knowledge.no_edges_within_tiers)
-    if not closed <= set(range(len(knowledge.tiers))):
-        raise unreadable("no_edges_within_tiers names a tier that is not there. Count from 0.")
+    bans = [set(getattr(knowledge, key)) for key in TIER_BANS.values()]
+    for key, banned in zip(TIER_BANS.values(), bans, strict=True):
+        if not banned <= set(range(len(knowledge.tiers))):
+            raise unreadable(f"{key} names a tier that is not there. Count from 0.")
     labels = dict(enumerate(knowledge.tier_names))
     for index, members in enumerate(knowledge.tiers):
-        draft.tier(members, labels.get(index, ""), index in closed)
+        draft.tier(members, labels.get(index, ""), *(index in banned for banned in bans))
 
 
 def _read_graph(content: dict[str, Any], draft: Draft) -> None:

@@ -1,13 +1,22 @@
 """Tell what a list holds, as people, spreadsheets and R write it: edges, tiers or statements."""
 
+import io
 import re
 from collections.abc import Sequence
 
-from nedag.formats.draft import Draft, unreadable
+from nedag.formats.columns import is_read
+from nedag.formats.draft import Draft, shortened, unreadable
 from nedag.formats.edge_list import read_edges, with_ends_apart
 from nedag.formats.formulas import is_formula, read_formulas
-from nedag.formats.headings import Ends, best_ends, is_header, possible_ends, tier_columns
-from nedag.formats.relations import relation_of
+from nedag.formats.headings import (
+    Ends,
+    asked_ends,
+    best_ends,
+    is_from_database,
+    is_header,
+    possible_ends,
+    tier_columns,
+)
 from nedag.formats.rows import NUMBER, Row, guess_separator, is_comment, split_rows
 from nedag.formats.spelling import for_spreadsheet
 from nedag.formats.statements import Statements, read_sif_rows
@@ -42,8 +51,34 @@ def read_list(text: str, draft: Draft) -> None:
         read_formulas(text, draft)
     elif any(map(statements.fits, top)) and not _two_names_first(rows, draft):
         statements.read(lines)
-    else:
-        _read_without_header(rows, separator, draft)
+    elif not _read_without_header(rows, separator, draft):
+        statements.read(lines)
+        if not draft.links:
+            raise unreadable(
+                f'"{shortened(top[0])}" was not understood. Write edges as "a -> b" or "a causes '
+                'b". It is not a list of edges (columns source and target) or of tiers (columns '
+                "variable and tier), nor a Tetrad, DAGitty, GraphML, SIF or JSON file. A matrix "
+                "does not say whether rows or columns are the causes, so write one as a list."
+            )
+
+
+def database_columns(content: bytes, draft: Draft) -> bytes | None:
+    """A database's download without its references and other long columns. None if it is none."""
+    import pandas as pd
+
+    top = content[:100_000].decode(errors="replace").removeprefix("\ufeff").partition("\n")[0]
+    separator = max("\t,; ", key=lambda mark: (mark == "\t" and mark in top, top.count(mark)))
+    for header in filter(is_from_database, split_rows(top, separator, draft)):
+        ends = {at for pair in possible_ends(header, draft) for at in pair[:2]}
+        ends -= {at for at, cell in enumerate(header.cells) if cell.lower() == "sources"}
+        wanted = [at for at, cell in enumerate(header.cells) if at in ends or is_read(cell)]
+        options = {"dtype": str, "na_filter": False, "encoding_errors": "replace"}
+        try:
+            links = pd.read_csv(io.BytesIO(content), sep=separator, usecols=wanted, **options)
+        except ValueError as error:
+            raise unreadable(f"It is not a table ({shortened(str(error))}).") from None
+        return links.drop_duplicates().to_csv(sep="\t", index=False).encode() if ends else None
+    return None
 
 
 def _two_names_first(rows: Sequence[Row], draft: Draft) -> bool:
@@ -70,29 +105,32 @@ def _read_with_header(above: Sequence[Row], header: Row, body: list[Row], draft:
         read_tiers(body, *columns, draft)
 
 
-def _read_without_header(rows: list[Row], separator: str, draft: Draft) -> None:
-    def numbers_in(at: int, rows: Sequence[Row] = rows) -> bool:
-        cells = [row.cell(at) for row in rows]
+def _read_without_header(rows: list[Row], separator: str, draft: Draft) -> bool:
+    """Whether they are a list of edges or tiers, or SIF."""
+
+    def numbers_in(at: int, start: int = 0) -> bool:
+        cells = [row.cell(at) for row in rows[start:]]
         return bool(cells) and all(NUMBER.fullmatch(c) and not draft.knows(c) for c in cells)
 
     def names_in(at: int) -> bool:
         return any(draft.knows(row.cell(at)) for row in rows)
 
+    def spaced(row: Row) -> bool:
+        """Between spaces, a third word may as well be part of a sentence."""
+        return separator == " " and not all(map(NUMBER.fullmatch, row.cells[2:]))
+
+    while rows[1:] and len(rows[0].cells) == 1 and not draft.matcher.match(rows[0].cells[0]):
+        rows = rows[1:]  # a title
     width = max(len(row.cells) for row in rows)
     names_beyond = any(draft.knows(cell) for row in rows for cell in row.cells[2:])
     if width == 2 and numbers_in(0) != numbers_in(1):
         read_tiers(rows, int(numbers_in(0)), int(numbers_in(1)), draft)
-    elif names_beyond and names_in(0) and not names_in(1):
-        for number, cells in rows:
-            # Between spaces, an unknown word may as well begin a sentence that means the opposite.
-            if separator == " " and cells[1:] and relation_of(cells[1]) is None:
-                raise unreadable('It is no edge. Write it as "a -> b" or "a causes b".', number)
+    elif width > 1 and not any(map(spaced, rows[1:] or rows)) and (ends := asked_ends(rows, draft)):
+        read_edges(rows[1:], ends, rows[0], draft)
+    elif separator != " " and names_beyond and names_in(0) and not names_in(1):
         read_sif_rows(rows, draft)
-    elif width > 1 and not names_beyond and not numbers_in(1, rows[1:]):
+    elif width > 1 and not (names_beyond or numbers_in(1, 1) or any(map(spaced, rows))):
         read_edges(rows, Ends(0, 1), Row(0, []), draft)
     else:
-        raise unreadable(
-            "It is not a list of edges (columns source and target) or of tiers (columns variable "
-            "and tier), nor a Tetrad, DAGitty, GraphML, SIF or JSON file. A matrix does not say "
-            "whether rows or columns are the causes, so write one as a list of edges."
-        )
+        return False
+    return True

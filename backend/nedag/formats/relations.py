@@ -1,12 +1,12 @@
 """What a connector, a phrase or a cell says of two variables. Every reader asks here."""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import Literal, NamedTuple, get_args
 
 EdgeKind = Literal["required", "initial", "forbidden"]
 EDGE_KINDS: tuple[EdgeKind, ...] = get_args(EdgeKind)
-Form = Literal["arrow", "back", "undirected", "hidden", "denied"]
+Form = Literal["arrow", "back", "undirected", "hidden", "denied", "unread"]
 
 
 class Relation(NamedTuple):
@@ -42,32 +42,60 @@ _KINDS: dict[EdgeKind, str] = {
     "forbidden": r"forbid(den)?|black.?list(ed)?|banned|prohibited|impossible",
     "initial": r"initial|guess",
 }
-# Stems of words. The first meaning that fits a phrase counts.
-_MEANINGS = {
-    r"undirected|bidirect|interact|associat|correlat|co-?(?:express|occur|var|locali)|bind|bound"
-    r"|complex|link|relate|connect|neighbou?r|reacts|physical|mutual|pp\b|ppi\b": UNDIRECTED,
-    r"inhibit|repress|suppress|down-?regulat|decreas|reduc|lower|block|prevent|inactivat"
-    r"|negativ|protect": Relation(sign=-1),
-    r"activat|stimulat|up-?regulat|increas|rais|induc|promot|enhanc|positiv": Relation(sign=1),
-    r"caus|affect|effect|influenc|impact|driv|lead|regulat|control|determin|predict|trigger"
-    r"|contribut|result|depend|due\b|produc|(?:de)?phosphorylat|modulat|act(?:s|\b)|directed"
-    r"|parent|pd\b": ARROW,
+# Only these whole phrases are understood. Guessing at English turns edges round.
+_VERBS = {
+    0: "cause, affect, influence, drive, determine, regulate, phosphorylate",
+    1: "activate, stimulate, increase, raise, induce, promote, enhance, upregulate, up-regulate",
+    -1: "inhibit, repress, suppress, decrease, reduce, lower, block, prevent, downregulate, "
+    "down-regulate",
 }
-_STEMS = "|".join(_MEANINGS)
-_PASSIVE = r"\b(?:by|from|depend\w*|due|(?:effect|result) of)\b"
-_DOUBT = r"may|might|could|probably|perhaps|possibly|likely|unlikely|always|necessarily|only"
-NEGATION = re.compile(
-    r"\b(?:not?|none?|never|neither|nor|cannot|absent|unlikely|false|independent"
-    r"|un(?:related|affected|connected|correlated))\b|n['’]t\b",
-    re.IGNORECASE,
-)
-_HELPERS = (
-    rf"(?:is|are|do(?:es)?|did|has|have|can|will|must|should)(?:n?['’]t)?|be|an?|the|any|{_DOUBT}"
-    r"|not?|never|cannot|direct(?:ly)?|strongly|weakly|positively|negatively|causal(?:ly)?"
-)
+_SAYINGS = {
+    ARROW: "controls, leads to, acts on, results in, contributes to, "
+    "has an effect on, is a cause of",
+    Relation(sign=-1): "protects from, protects against",
+    Relation("back"): "depends on, depend on, results from",
+    Relation(kind="forbidden"): "has no effect on",
+    Relation("back", "forbidden"): "is not caused by, is not affected by, does not depend on",
+    UNDIRECTED: "interacts with, is associated with, correlates with, is correlated with, binds, "
+    "binds to",
+}
+_DENIALS = ("does not", "doesn't", "do not", "don't", "cannot", "can't")
+# What SIF files and pathway databases call a link.
+_TYPES = {
+    ARROW: "pd, directed, causal, regulation, expression, phosphorylation, dephosphorylation, "
+    "controls-state-change-of, controls-expression-of, controls-phosphorylation-of",
+    Relation(sign=1): "activation, stimulation, positive",
+    Relation(sign=-1): "inhibition, repression, negative",
+    Relation(kind="forbidden"): "no effect",
+    UNDIRECTED: "pp, ppi, undirected, interaction, association, correlation, binding, complex, "
+    "form complex, in-complex-with, physical, co-expression, binding/association",
+}
+_OF_SIGNOR = re.compile(r"(?<=-regulates) (activity|quantity( by [a-z ]+)?)$")
+
+
+def _spelled(text: str) -> str:
+    return " ".join(re.sub("[_-]", " ", text.lower().replace("’", "'")).split())
+
+
+def _phrases() -> Iterator[tuple[str, Relation]]:
+    for sign, verbs in _VERBS.items():
+        for verb in verbs.split(", "):
+            done = "driven" if verb == "drive" else f"{verb.removesuffix('e')}ed"
+            for phrase in (verb, f"{verb}es" if verb.endswith("s") else f"{verb}s"):
+                yield phrase, Relation(sign=sign)
+            for phrase in (f"{done} by", f"is {done} by", f"are {done} by"):
+                yield phrase, Relation("back", sign=sign)
+    for verb in ("cause", "affect", "influence"):
+        for phrase in (f"never {verb}s", *(f"{denial} {verb}" for denial in _DENIALS)):
+            yield phrase, Relation(kind="forbidden")
+    for meant, phrases in (*_SAYINGS.items(), *_TYPES.items()):
+        yield from ((phrase, meant) for phrase in phrases.split(", "))
+
+
+_PHRASES = {_spelled(phrase): meant for phrase, meant in _phrases()}
+_LONGEST_FIRST = "|".join(sorted(_PHRASES, key=len, reverse=True))
 PHRASE = re.compile(
-    rf"(?<=\s)(?:(?:{_HELPERS})\s+){{0,5}}(?:{_STEMS}|independent|unrelated|unaffected)\w*"
-    r"(?:\s+(?:to|on|upon|of|by|with|in|from))?(?=\s)",
+    r"(?<=\s)(?:{})(?=\s)".format(_LONGEST_FIRST.replace(" ", r"[\s_-]++").replace("'", "['’]")),
     re.IGNORECASE,
 )
 
@@ -83,21 +111,16 @@ def connector(text: str) -> Relation | None:
     return next((meant._replace(written=text) for meant in found), None)
 
 
-@lru_cache(maxsize=1024)
 def relation_of(text: str) -> Relation | None:
-    """The meaning of a connector, or of words such as `is not caused by`. None if unknown."""
-    if (drawn := connector(text)) or len(text) > 80:
-        return drawn
+    """The meaning of a connector, or of a whole phrase such as `is not caused by`, or None."""
     if kind := kind_of(text):
         return Relation(kind=kind)
-    words = text.lower().replace("_", " ")
-    found = (meant for stems, meant in _MEANINGS.items() if re.search(rf"\b(?:{stems})", words))
-    meant = next(found, None)
-    if NEGATION.search(words):
-        # "Does not raise" and "may not cause" leave room for an edge.
-        if meant != ARROW or re.search(rf"\b(?:{_DOUBT}|directed)\b", words):
-            return DENIED
-        meant = Relation(kind="forbidden")
-    if meant and meant.form == "arrow" and re.search(_PASSIVE, words):
-        return meant._replace(form="back")
-    return meant
+    return connector(text) or _PHRASES.get(_spelled(_OF_SIGNOR.sub("", text[:80])))
+
+
+def meaning_of(text: str, default: Relation = ARROW) -> Relation:
+    """What stands between two names. Words that are not understood give no edge."""
+    says_nothing = text.lower() in ("na", "n/a", "unknown", "other") or not re.search(
+        r"[^\W\d]", text
+    )
+    return relation_of(text) or (default if says_nothing else Relation("unread", written=text))

@@ -90,6 +90,10 @@ def settle(
         imported.notices.append(Notice(code="chained", message=message))
     imported.notices += [*_readings(real, latent, matcher.aliases), *gathering.notices()]
     imported.notices += draft.notices
+    if draft.unread:
+        shown = listed([f'"{shortened(line)}"' for line in dict.fromkeys(draft.unread)], 20)
+        message = f'Not understood, and so left out: {shown}. Write an edge as "cause -> effect".'
+        imported.notices.append(Notice(code="not_understood", message=message, level="warning"))
     for selection in knowledge.selected:
         message = (
             f'The file says that the rows were selected on "{shortened(selection.name)}", and so '

@@ -8,7 +8,14 @@ from nedag.notices import Notice
 
 Rule = Callable[[str], str]
 
-_TETRAD_WORDS = ("addtemporal", "forbiddirect", "requiredirect", "forbiddengroup", "requiredgroup")
+_TETRAD_WORDS = (
+    "addtemporal",
+    "tierstructure",
+    "forbiddirect",
+    "requiredirect",
+    "forbiddengroup",
+    "requiredgroup",
+)
 
 
 def respell(names: Iterable[str], rule: Rule) -> dict[str, str]:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from nedag.formats.draft import Draft, shortened, unreadable
-from nedag.formats.relations import ARROW, CONNECTOR, DENIED, PHRASE, kind_of, relation_of
+from nedag.formats.relations import ARROW, CONNECTOR, PHRASE, kind_of, meaning_of
 from nedag.formats.rows import Row, is_comment, split_rows
 
 MODEL_STRING = re.compile(
     r"""\s*+(?:\[1\]\s*+)?["']?(?P<nodes>(?:\[[^\[\]"]++\]\s*+)++)["']?\s*+"""
 )
-_JOINER = re.compile(r"[,;]\s*+(?:and\s)?|\s(?:and|or|nor|[+&])\s")
+_JOINER = re.compile(r"[,;]\s*+(?:and\s)?|\s(?:and|or|[+&])\s")
 _LONGEST_LINE = 100_000
 
 
@@ -30,8 +30,8 @@ class Statements:
         )
 
     def fits(self, line: str) -> bool:
-        """Whether a line has a connector, or a verb between two variables."""
-        if CONNECTOR.search(self._masked(self._unlisted(line))):
+        """Whether a line has a connector, or a known phrase between two variables."""
+        if self._has_connector(self._unlisted(line)):
             return True
         operands, _ = self._split(self._unlisted(line))
         return len(operands) > 1 and all(any(map(self._draft.knows, side)) for side in operands)
@@ -52,13 +52,29 @@ class Statements:
             pieces = [self._split(p) for p in self._cut(line, r"[;,]|\.\s")[::2] if p.strip()]
             whole = not all(len(operands) > 1 for operands, _ in pieces)
             for operands, joints in [self._split(line)] if whole else pieces:
-                if not all(operands) or not (joints or all(map(self._draft.knows, operands[0]))):
+                if not all(operands) and self._has_connector(line):
                     problem = f'"{shortened(line)}" is no edge. Write it as "a -> b".'
                     raise unreadable(problem, number)
+                if not self._understood(operands, joints):
+                    self._draft.unread.append(line)
+                    continue
                 self._draft.mention(operands[0])
                 for (left, right), joint in zip(pairwise(operands), joints, strict=True):
-                    meant = relation_of(joint) or DENIED
+                    meant = meaning_of(joint)
                     self._draft.link(left, right, meant._replace(kind=meant.kind or kind))
+
+    def _has_connector(self, line: str) -> bool:
+        return bool(CONNECTOR.search(self._masked(line)))
+
+    def _understood(self, operands: list[list[str]], joints: list[str]) -> bool:
+        """Beside a phrase, more words are no name: in "a increases with b" they turn it round."""
+        matcher, names = self._draft.matcher, [name for side in operands for name in side]
+        if not joints:
+            return all(map(matcher.knows, names))
+        return all(operands) and (
+            not PHRASE.search(f" {joints[0]} ")
+            or all(matcher.match(n) or matcher.alike(n) or len(n.split()) == 1 for n in names)
+        )
 
     def _starts_with_name(self, line: str) -> bool:
         return self._draft.knows(self._cut(line, CONNECTOR)[0].strip())
@@ -101,22 +117,12 @@ def read_sif(text: str, draft: Draft) -> None:
 
 
 def read_sif_rows(rows: Sequence[Row], draft: Draft) -> None:
-    """The type says whether a link has a direction, where it is a known word."""
-    unknown = False
+    """The type says whether a link has a direction."""
     for number, cells in rows:
         source, *rest = filter(None, cells)
         if len(rest) == 1:
             raise unreadable("A SIF line holds a source, a type, and its targets.", number)
-        meant = relation_of(rest[0]) if rest else ARROW
-        unknown |= meant is None
-        draft.link([source], rest[1:], meant or ARROW)
-    if unknown:
-        draft.note(
-            "sif_direction",
-            "SIF does not say which interactions have a direction. Those of an unknown type "
-            "were read as arrows from the first name on their line.",
-            "warning",
-        )
+        draft.link([source], rest[1:], meaning_of(rest[0]) if rest else ARROW)
 
 
 def read_model_string(text: str, draft: Draft) -> None:

@@ -8,6 +8,7 @@ from nedag.formats.attributes import left_out
 from nedag.formats.draft import Draft, shortened, unreadable
 from nedag.formats.relations import DENIED, UNDIRECTED, EdgeKind, Relation, connector
 from nedag.formats.spelling import for_tetrad, renaming_notices, respell
+from nedag.formats.tier_list import tier_name
 from nedag.knowledge import Knowledge
 from nedag.notices import Notice
 
@@ -16,8 +17,11 @@ _GROUPS: dict[str, EdgeKind] = {"forbiddengroup": "forbidden", "requiredgroup": 
 _SECTIONS = ("addtemporal", *_DIRECT, *_GROUPS)
 
 KNOWLEDGE_HEADING = re.compile(
-    rf"^[ \t]*+(/knowledge|{'|'.join(_SECTIONS)})[ \t]*+(//|#|$)", re.IGNORECASE | re.MULTILINE
+    rf"^[ \t]*+(/knowledge\b|tierstructure\b|({'|'.join(_SECTIONS)})[ \t]*+(//|#|$))",
+    re.IGNORECASE | re.MULTILINE,
 )
+_BY_SPACES = re.compile(r'"([^"]*+)"|(\S+)')
+_BY_COMMAS = re.compile(r'"([^"]*+)"|([^\s,](?:[^,]*[^\s,])?)')
 GRAPH_HEADING = re.compile(r"^[ \t]*+Graph (Nodes|Edges):", re.IGNORECASE | re.MULTILINE)
 
 
@@ -32,10 +36,20 @@ def write_tetrad(knowledge: Knowledge, names: Sequence[str]) -> tuple[str, list[
     for index, tier in enumerate(knowledge.tiers):
         number = f"{index + 1}{'*' if index in knowledge.no_edges_within_tiers else ''}"
         lines.append(" ".join([number, *(spelled[name] for name in tier)]))
+    tiered = knowledge.tier_of()
+    into = [
+        (a, b)
+        for b in knowledge.uncaused()
+        for a in spelled
+        if a != b and tiered.get(a, -1) <= tiered[b]
+    ]
+    edges = {"forbidden": [*knowledge.forbidden, *into], "required": knowledge.required}
     for heading, kind in _DIRECT.items():
-        lines += ["", heading, *(f"{spelled[a]} {spelled[b]}" for a, b in getattr(knowledge, kind))]
+        lines += ["", heading, *(f"{spelled[a]} {spelled[b]}" for a, b in edges[kind])]
 
-    notices = renaming_notices({name: spelled[name] for name in knowledge.names()}, "Tetrad")
+    notices = renaming_notices(
+        spelled if into else {n: spelled[n] for n in knowledge.names()}, "Tetrad"
+    )
     if knowledge.initial:
         message = (
             f"Tetrad's knowledge has no initial edges, so the file lacks {len(knowledge.initial)} "
@@ -49,19 +63,30 @@ def write_tetrad(knowledge: Knowledge, names: Sequence[str]) -> tuple[str, list[
 def read_tetrad_knowledge(text: str, draft: Draft) -> None:
     draft.matcher.expect(for_tetrad)
     sections: list[tuple[str, list[_Line]]] = []
+    names = _BY_SPACES
     for number, line in enumerate(text.split("\n"), 1):
-        words = _words(line, draft)
-        heading = words[0].lower() if len(words) == 1 else ""
-        if heading in _SECTIONS:
+        words = _words(line, _BY_SPACES, draft)
+        heading = words[0].lower() if words else "/knowledge"
+        if heading == "tierstructure" or (heading in _SECTIONS and len(words) == 1):
             sections.append((heading, []))
-        elif words and heading != "/knowledge":
-            if not sections:
-                raise unreadable(f"Start with a section: one of {', '.join(_SECTIONS)}.", number)
-            sections[-1][1].append(_Line(number, words))
+        elif heading == "/knowledge":
+            names = _BY_COMMAS if "comma" in map(str.lower, words) else names
+        elif not sections:
+            raise unreadable(f"Start with a section: one of {', '.join(_SECTIONS)}.", number)
+        else:
+            # A tier's number ends at a space, whatever separates the names.
+            lead = words[:1] if sections[-1][0] in ("addtemporal", "tierstructure") else []
+            lead = [word.partition(",")[0] for word in lead]
+            rest = line.lstrip().removeprefix("".join(lead))
+            sections[-1][1].append(_Line(number, [*lead, *_words(rest, names, draft)]))
 
-    _read_tiers(
-        [line for name, lines in sections if name == "addtemporal" for line in lines], draft
-    )
+    main = [line for name, lines in sections if name == "addtemporal" for line in lines]
+    orders = [lines for lines in (main, *(s for n, s in sections if n == "tierstructure")) if lines]
+    for at, lines in enumerate(orders):
+        _read_tiers(lines, draft, as_bans=at > 0)
+    if orders[1:]:
+        message = "The file has several orders of tiers. All but the first became forbidden edges."
+        draft.note("tier_structures", message)
     for heading, lines in sections:
         if heading in _DIRECT:
             for number, words in lines:
@@ -78,9 +103,9 @@ def read_tetrad_knowledge(text: str, draft: Draft) -> None:
                 draft.link(sources, targets, Relation(kind=_GROUPS[heading]))
 
 
-def _words(line: str, draft: Draft) -> list[str]:
+def _words(line: str, names: re.Pattern[str], draft: Draft) -> list[str]:
     words = []
-    for quoted, bare in re.findall(r'"([^"]*+)"|(\S+)', line):
+    for quoted, bare in names.findall(line):
         if bare.startswith(("//", "#")) and not draft.knows(bare):
             break
         words.append(bare or quoted)
@@ -91,7 +116,7 @@ def _expanded(patterns: Sequence[str], draft: Draft) -> list[str]:
     return [name for pattern in patterns for name in draft.expand(pattern)]
 
 
-def _read_tiers(lines: list[_Line], draft: Draft) -> None:
+def _read_tiers(lines: list[_Line], draft: Draft, as_bans: bool) -> None:
     members: dict[int, list[str]] = {}
     marks: dict[int, str] = {}
     for number, words in lines:
@@ -106,7 +131,13 @@ def _read_tiers(lines: list[_Line], draft: Draft) -> None:
         members.setdefault(tier, []).extend(_expanded(words[1:], draft))
         marks[tier] = marks.get(tier, "") + head[2]
     for tier in sorted(members):
-        draft.tier(members[tier], closed="*" in marks[tier])
+        closed = "*" in marks[tier]
+        if as_bans:
+            earlier = [name for at in members if at < tier + closed for name in members[at]]
+            for name in members[tier]:
+                draft.link([name], [e for e in earlier if e != name], Relation(kind="forbidden"))
+        else:
+            draft.tier(members[tier], tier_name(tier, min(members)), closed)
         if "-" in marks[tier]:
             beyond = [name for later in members if later > tier + 1 for name in members[later]]
             draft.link(members[tier], beyond, Relation(kind="forbidden"))

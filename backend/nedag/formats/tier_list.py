@@ -41,6 +41,11 @@ def typed_tiers(text: str, draft: Draft) -> list[Row]:
     return rows
 
 
+def tier_name(number: float | str, first: float | str) -> str:
+    """Numbers that start late are kept, since they mean the tiers that are drawn already."""
+    return f"Tier {number:g}" if float(first) > 1 else ""
+
+
 def read_tiers(rows: list[Row], variable: int, tier: int, draft: Draft) -> None:
     members: dict[str | float, list[str]] = {}
     free = []
@@ -61,7 +66,7 @@ def read_tiers(rows: list[Row], variable: int, tier: int, draft: Draft) -> None:
     labels = [key for key in members if isinstance(key, str)]
     if not labels:
         for number in sorted(members):
-            draft.tier(members[number])
+            draft.tier(members[number], tier_name(number, min(members)))
     elif len(labels) < len(members):
         raise unreadable(f"Give every tier a number, or every tier a name: {quoted(labels)}.")
     else:

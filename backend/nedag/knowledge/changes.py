@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from nedag.knowledge.facts import Facts, Key
+from nedag.knowledge.model import USUAL_CONFIDENCE
 from nedag.notices import listed
 
 _KINDS = {"required": "required", "initial": "guessed", "forbidden": "forbidden"}
@@ -16,7 +17,7 @@ _BEARINGS = {"causes": "an effect of", "hidden": "an effect of an unmeasured cau
 class Change(BaseModel):
     """Each list holds one phrase for each thing."""
 
-    id: str | None = Field(None, description="Null if nothing changed, and on a dry run.")
+    id: str | None = Field(None, description="Null on a dry run.")
     summary: str = ""
     added: list[str] = []
     replaced: list[str] = []
@@ -24,8 +25,10 @@ class Change(BaseModel):
     skipped: list[str] = Field([], description="Other work that stays, in spite of the change.")
 
 
-def describe_change(before: Facts, after: Facts, kept: Iterable[Key] = ()) -> Change:
-    """`kept` are the facts that the change would have altered, and did not."""
+def describe_change(
+    before: Facts, after: Facts, kept: Iterable[Key] = (), said: Iterable[Key] = ()
+) -> Change:
+    """`kept` are the facts that the change would have altered, and did not. `said` it wrote."""
     old, new = _Wording(before), _Wording(after)
     subjects: dict[Key, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for key in before.values | after.values:
@@ -42,17 +45,21 @@ def describe_change(before: Facts, after: Facts, kept: Iterable[Key] = ()) -> Ch
         else:
             change.added += come
             change.removed += gone
-    change.skipped = [
-        f"{phrase} stays" for key in dict.fromkeys(kept) for phrase in new.phrases(key).values()
-    ]
+    for key in dict.fromkeys(kept):
+        phrases = new.phrases(key, USUAL_CONFIDENCE if key[0] == "confidence" else None)
+        change.skipped += [f"{phrase} stays" for phrase in phrases.values()]
     lists = {"Replaced": change.replaced, "Removed": change.removed, "Added": change.added}
     sentences = [f"{verb} {listed(phrases, 3)}." for verb, phrases in lists.items() if phrases]
-    moved = before.positions() != after.positions()
-    change.summary = " ".join(sentences) or ("Moved variables." if moved else "Nothing changed.")
+    if not sentences:
+        again = [phrase for key in said if key[0] in STATED for phrase in new.phrases(key).values()]
+        moved = before.positions() != after.positions()
+        sentences = [f"Confirmed {listed(again, 3)}."] if again else ["Moved variables."] * moved
+    change.summary = " ".join(sentences) or "Nothing changed."
     return change
 
 
 _LINES = ("edge", "undirected", "hidden")
+STATED = (*_LINES, "selected", "home")
 
 
 class _Wording:
@@ -60,9 +67,9 @@ class _Wording:
         self.facts = facts
         self.numbers = {tier: number for number, tier in enumerate(facts.ranks(), 1)}
 
-    def phrases(self, key: Key) -> dict[Any, str]:
+    def phrases(self, key: Key, usual: float | None = None) -> dict[Any, str]:
         """A phrase for each thing that a fact holds."""
-        value = self.facts[key]
+        value = self.facts.values.get(key, usual)
         if value is None:
             return {}
         match key:
@@ -88,6 +95,8 @@ class _Wording:
                 phrase = f'the name "{value}" of tier {self.numbers[tier]}'
             case ("closed", tier):
                 phrase = f"the ban on edges inside {self._tier(tier)}"
+            case ("uncaused", tier):
+                phrase = f"the ban on edges into {self._tier(tier)}"
             case _:
                 return {}
         return {value: phrase}

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from nedag.dataset import WHY_NO_VARIABLE, Variable
 from nedag.errors import NedagError
-from nedag.knowledge.model import Knowledge, Pair
+from nedag.knowledge.model import TIER_BANS, Knowledge, Pair
 from nedag.knowledge.names import did_you_mean, suggest
 from nedag.notices import Notice, listed
 
@@ -138,11 +138,11 @@ def _bad_tiers(knowledge: Knowledge) -> Iterator[Conflict]:
         if len(homes[name]) > 1:
             message = f"{name} is in {listed(homes[name])}. Keep it in one tier."
             yield Conflict(code="two_tiers", message=message, variables=[name])
-    for index in knowledge.no_edges_within_tiers:
-        if not 0 <= index < len(knowledge.tiers):
+    for key in TIER_BANS.values():
+        for index in sorted(set(getattr(knowledge, key)) - set(range(len(knowledge.tiers)))):
             message = (
-                f"no_edges_within_tiers holds {index}, but there are {len(knowledge.tiers)} "
-                "tiers, counted from 0. Correct that number."
+                f"{key} holds {index}, but there are {len(knowledge.tiers)} tiers, counted from "
+                "0. Correct that number."
             )
             yield Conflict(code="unknown_tier", message=message)
 
@@ -201,11 +201,14 @@ def _idle_confidence(knowledge: Knowledge) -> Iterator[Notice]:
 def _bans(knowledge: Knowledge, edges: Sequence[Pair]) -> Iterator[tuple[Pair, str, str]]:
     """Each of `edges` that the knowledge rules out, with a code and the reason."""
     forbidden, tier = set(knowledge.forbidden), knowledge.tier_of()
-    closed = set(knowledge.no_edges_within_tiers)
+    closed, uncaused = set(knowledge.no_edges_within_tiers), set(knowledge.uncaused())
     for source, target in edges:
         if (source, target) in forbidden:
             yield (source, target), "and_forbidden", "is also forbidden"
-        if source in tier and target in tier:
+        if target in uncaused:
+            reason = f"points into {knowledge.tier_label(tier[target])}, which nothing causes"
+            yield (source, target), "against_tiers", reason
+        elif source in tier and target in tier:
             start, end = knowledge.tier_label(tier[source]), knowledge.tier_label(tier[target])
             if tier[source] > tier[target]:
                 reason = f"runs against the tiers, from {start} back to {end}"

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 Pair = tuple[str, str]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
+TIER_BANS = {"closed": "no_edges_within_tiers", "uncaused": "no_edges_into_tiers"}
 USUAL_CONFIDENCE = 0.8
 # A guess stays a guess: enough evidence overrules even a confidence of 0 or 1.
 _LEAST_DOUBT = 0.001
@@ -34,6 +35,9 @@ class Knowledge(BaseModel):
     tiers: list[list[str]] = []
     tier_names: list[str] = []
     no_edges_within_tiers: list[int] = []
+    no_edges_into_tiers: list[int] = Field(
+        [], description="Tiers whose variables have no causes, not even among those in no tier."
+    )
     confidence: list[tuple[str, str, Probability]] = Field(
         [], description="The expert's probability for an initial edge."
     )
@@ -63,6 +67,11 @@ class Knowledge(BaseModel):
     def tier_of(self) -> dict[str, int]:
         """The index of the tier of each variable that is in one."""
         return {name: index for index, tier in enumerate(self.tiers) for name in tier}
+
+    def uncaused(self) -> list[str]:
+        """The variables that no other can cause, which therefore come before all others."""
+        sealed = set(self.no_edges_into_tiers)
+        return [name for name, index in self.tier_of().items() if index in sealed]
 
     def tier_label(self, index: int) -> str:
         """What a sentence calls a tier: `tier 2`, or `tier 2 (Kinases)`."""

@@ -21,6 +21,7 @@ def parse_knowledge(knowledge: Knowledge | dict[str, Any] | None) -> Knowledge:
             "forbidden",
             "initial",
             "no_edges_within_tiers",
+            "no_edges_into_tiers",
             "confidence",
             "signs",
         )

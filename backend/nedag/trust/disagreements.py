@@ -59,8 +59,17 @@ def disagreements(problem: Problem, graph: Graph, evidence: Floats) -> Iterator[
 
 
 def opposite_signs(knowledge: Knowledge, edges: list[Edge]) -> Iterator[Disagreement]:
-    """Clear edges that rise where they were expected to fall, or the reverse."""
-    expected = {(source, target): sign for source, target, sign in knowledge.signs}
+    """Clear edges that rise where they were expected to fall, or the reverse.
+
+    A pair that is guessed both ways has a sign only if both ways agree on it.
+    """
+    signs = {(source, target): sign for source, target, sign in knowledge.signs}
+    guessed = set(knowledge.initial)
+    expected = {
+        pair: sign
+        for pair, sign in signs.items()
+        if pair[::-1] not in guessed or signs.get(pair[::-1]) == sign
+    }
     for edge in edges:
         sign, found = expected.get((edge.source, edge.target)), {"rising": 1, "falling": -1}
         if sign and found.get(edge.shape) == -sign and edge.evidence > _CLEAR:

@@ -10,7 +10,6 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nedag.errors import NedagError
-from nedag.formats.importing import MAX_KNOWLEDGE_BYTES
 from nedag_api.guard.login import API
 from nedag_store.config import MB, Config
 
@@ -56,7 +55,7 @@ class LimitBodies:
         for_api = scope["path"].startswith(f"{API}/")
         if for_api and media_type == "multipart/form-data":
             graph = scope["path"].endswith(("/knowledge/import", "/compare"))
-            other_mb = max(self.json_mb, MAX_KNOWLEDGE_BYTES / MB) if graph else self.json_mb
+            other_mb = self.file_mb[f"{API}/datasets"] if graph else self.json_mb
             limit_mb = self.file_mb.get(scope["path"], other_mb)
             limited = _limited(request, receive, "file", limit_mb, _FORM_BYTES)
             return await self.app(scope, limited, send)

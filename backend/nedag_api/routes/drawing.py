@@ -16,7 +16,7 @@ from nedag_api.routes.knowledge import check, outline_of
 from nedag_api.services import AppServices, Body, Caller, Services
 from nedag_api.tables import Outline
 from nedag_store import access, history, projects
-from nedag_store.history import PastChange
+from nedag_store.history import Draft, PastChange
 from nedag_store.models import Project
 from nedag_store.projects import Drawing
 
@@ -77,7 +77,7 @@ def replace_knowledge(
         facts = history.facts_of(project)
         replace(facts, new.knowledge)
         Place(positions=new.positions).apply(facts)
-        history.record(session, project, caller, facts)
+        history.record(session, project, caller, Draft.of(project, facts))
         project.knowledge = new.knowledge.model_dump(mode="json")
         drawing = _drawing(session, project, caller)
     return _checked(drawing, outline)
@@ -89,30 +89,43 @@ def edit_knowledge(
 ) -> ChangedDrawing:
     """Apply all the edits as one change, or none of them, to whatever the knowledge is now."""
     outline = outline_of(services, caller, project_id)
+    with services.database.read() as session:
+        seen = access.project(session, caller, project_id)
+        if made := history.find(session, seen, batch.id):
+            change = Change(id=made.id, summary=made.summary)
+            return _changed(_drawing(session, seen, caller), outline, change)
+        present = _drawing(session, seen, caller) if batch.dry_run else None
+    draft = _drafted(seen, batch, outline)
+    if present:
+        would_be = {"knowledge": draft.knowledge, "positions": draft.positions}
+        drawing = CheckedDrawing(**{**dict(present), **would_be, "tier_ids": list(draft.ranks)})
+        return _changed(drawing, outline, draft.change)
     with services.database.write() as session:
         project = access.project(session, caller, project_id, lock=True)
         if made := history.find(session, project, batch.id):
             change = Change(id=made.id, summary=made.summary)
         else:
-            facts = history.facts_of(project)
-            kept = [key for edit in batch.edits for key in edit.apply(facts) or []]
-            change = history.record(
-                session, project, caller, facts, kept, change_id=batch.id, label=batch.label
-            )
+            if (project.revision, project.positions) != (seen.revision, seen.positions):
+                draft = _drafted(project, batch, outline)
+            change = history.record(session, project, caller, draft, batch.id, batch.label)
         drawing = _drawing(session, project, caller)
-        if batch.refuse_conflicts and outline:
-            _refuse_conflicts(drawing.knowledge, outline)
-        if batch.dry_run:
-            session.rollback()
-            change.id = None
-    return ChangedDrawing(**dict(_checked(drawing, outline)), change=change)
+    return _changed(drawing, outline, change)
+
+
+def _drafted(project: Project, batch: Edits, outline: Outline | None) -> Draft:
+    facts = history.facts_of(project)
+    kept = [key for edit in batch.edits for key in edit.apply(facts) or []]
+    draft = Draft.of(project, facts, kept)
+    if batch.refuse_conflicts and outline:
+        _refuse_conflicts(draft.knowledge, outline)
+    return draft
 
 
 @router.post("/history/{change_id}/undo")
 def undo_change(
     project_id: str, change_id: str, services: AppServices, caller: Caller
 ) -> ChangedDrawing:
-    """Take back a change of your own. What later changes said stays."""
+    """Take back your own change, or as the owner any. What other changes said stays."""
     return _set_undone(services, caller, project_id, change_id, True)
 
 
@@ -132,6 +145,10 @@ def _set_undone(
         project = access.project(session, caller, project_id, lock=True)
         change = history.set_undone(session, project, caller, change_id, undone)
         drawing = _drawing(session, project, caller)
+    return _changed(drawing, outline, change)
+
+
+def _changed(drawing: CheckedDrawing, outline: Outline | None, change: Change) -> ChangedDrawing:
     return ChangedDrawing(**dict(_checked(drawing, outline)), change=change)
 
 

@@ -32,16 +32,28 @@ def read_knowledge(
     aliases: Annotated[str, Form(description="JSON: [[name in the file, variable], …]")] = "[]",
     alias_file: UploadFile | None = None,
     via: Annotated[int, Form(description="How many unmeasured names a chain may pass.")] = 0,
+    cause_column: Annotated[str | None, Form(description="The heading of the causes.")] = None,
+    latent: Annotated[str, Form(description="JSON: the file's names of unmeasured things.")] = "[]",
 ) -> Imported:
     """Read another tool's graph or knowledge against this table's names. Nothing is saved."""
     names = [variable.name for variable in services.tables.saved(upload).variables]
     try:
         pairs = TypeAdapter(list[Pair]).validate_json(aliases)
+        unmeasured = TypeAdapter(list[str]).validate_json(latent)
     except ValidationError as error:
         raise invalid("aliases", error) from None
     pairs += read_aliases(alias_file.file.read(), names) if alias_file else []
     content, name = file.file.read(), file_label(file.filename)
-    read = partial(import_knowledge, content, name, edges_as=edges_as, aliases=pairs, via=via)
+    read = partial(
+        import_knowledge,
+        content,
+        name,
+        edges_as=edges_as,
+        aliases=pairs,
+        via=via,
+        cause_column=cause_column,
+        latent=unmeasured,
+    )
     imported = read(names)
     if keep_unmatched and imported.unmatched:
         whole = read([*names, *(each.name for each in imported.unmatched)])

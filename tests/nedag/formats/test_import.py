@@ -188,6 +188,28 @@ def test_tetrad_knowledge():
     assert '"blood.pressure" as "blood pressure"' in message(imported, "respelled")
 
 
+def test_tetrad_knowledge_with_commas_and_further_tier_structures():
+    knowledge = read(
+        """/knowledge comma
+        addtemporal
+        1* age, blood pressure
+        2  "x,y" , CRP
+        tierstructure Lab visits
+        1 bmi
+        2* x1, x2
+        requiredirect
+        blood pressure, CRP
+        """,
+        names=[*NAMES, "x,y"],
+    ).knowledge
+    assert knowledge.tiers == [["age", "blood pressure"], ["x,y", "CRP"]]
+    assert (knowledge.no_edges_within_tiers, knowledge.required) == (
+        [0],
+        [("blood pressure", "CRP")],
+    )
+    assert set(knowledge.forbidden) == {("x1", "bmi"), ("x2", "bmi"), ("x1", "x2"), ("x2", "x1")}
+
+
 def test_a_real_tetrad_file(shared_data):
     folder = shared_data / "auto_mpg"
     names = next(folder.glob("*.data.*")).read_text().splitlines()[0].split()

@@ -65,7 +65,12 @@ SENTENCES = {
     ),
     "a cannot cause b, c or d\nb never influences c": "a ! b, a ! c, a ! d, b ! c",
     "a causes b\nb may not cause c\nc does not raise d\na is independent of d": "a > b",
-    "a causes b\nneither b nor c causes d": "a > b, ?neither b",
+    "a causes b\nneither b nor c causes d": "a > b",
+    "a protects from b\nc increases with d\nd falls as a rises\nless a causes c": "a > b -",
+    "a\tcauses\tb\nc\tincreases with\td\nd\tfollows\ta": "a > b",
+    "a is inhibited by b\nc doesn’t cause d\nBlood Pressure raises c": (
+        "b > a -, c ! d, ?Blood Pressure"
+    ),
     "a inhibits b\nb activates c\nc is associated with d": "a > b -, b > c +, c -- d",
     "- blood pressure affects cause of death\n- x - y -> a": (
         "blood pressure > cause of death, x - y > a"
@@ -99,6 +104,10 @@ COLUMNS = {
     ),
     "Node 1,Interaction,Node 2\na,-->,b\nb,---,c": "a > b, b -- c",
     "node1,node2\na,b": "a -- b",
+    "Outcomes, Exposures\na, b": "b > a",
+    "source,relation,target\na,increases with,b": "",
+    "source,relation,target\na,follows,b\nb,causes,c\nc,,d": "b > c, c > d",
+    "from,to,confidence\na,b,low\nb,c,Very high\nc,d,0.5": "a > b 0.35, b > c 0.99, c > d 0.5",
     "Edges\nSUID,name,selected\n1,a (activates) b,false\n2,b (pp) c,true": "a > b +, b -- c",
 }
 DATABASES = {
@@ -166,6 +175,10 @@ def test_a_file_gives_what_it_meant(text):
         ("dag { u [latent] u -> a u -> b }", "latent", '"u" as latent'),
         ("dag { u [latent] u -> a u -> b }", "not_arrows", "unmeasured cause: a <-> b"),
         ("a activates b\na inhibits b", "signs_disagree", "a → b"),
+        ("a -> b\nc increases with d", "not_understood", '"c increases with d"'),
+        ("from,to,type\na,b,rises with", "not_understood", '"a rises with b"'),
+        ("from,to,confidence\na,b,low", "confidence_words", '"low" as 35%'),
+        ("from,to,confidence\na,b,so-so", "confidence_not_read", '"so-so"'),
         ("from,to,paper\na,b,Smith", "columns_ignored", '"paper"'),
     ],
 )
@@ -174,11 +187,40 @@ def test_whatever_is_not_a_plain_arrow_is_said(text, code, said):
 
 
 @pytest.mark.parametrize(
-    "text", ["a hardly precedes b", "a follows b\nb follows c", "~ a + b", "graph [ node [ ] ]"]
+    "text", ["a increases with b", "a follows b\nb follows c", "~ a + b", "graph [ node [ ] ]"]
 )
 def test_what_could_mean_either_direction_is_refused(text):
     with pytest.raises(NedagError):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wirkung,Ursache\na,b\nc,d",
+        "Wirkung Ursache\na b\nc d",
+        "My list\n\nid;Wirkung;Ursache\n1;a;b\n2;c;d",
+    ],
+)
+def test_unknown_headings_raise_the_question_of_which_is_the_cause(text):
+    with pytest.raises(NedagError, match="Which column holds the causes") as caught:
+        read(text)
+    assert caught.value.details == {"columns": ["Wirkung", "Ursache"]}
+    imported = import_knowledge(text.encode(), "k.csv", NAMES, cause_column="Ursache")
+    assert (imported.knowledge.initial, imported.unmatched) == ([("b", "a"), ("d", "c")], [])
+
+
+def test_a_name_that_was_not_measured_keeps_its_paths():
+    imported = import_knowledge(b"u -> a\nu -> b", "k.txt", NAMES, latent=["u"])
+    assert (imported.knowledge.hidden, imported.unmatched) == ([("a", "b")], [])
+
+
+def test_a_whole_database_is_read_without_its_long_columns():
+    header = "source\ttarget\tsource_genesymbol\ttarget_genesymbol\tis_directed\tis_stimulation"
+    rows = [f"P{at}\tQ\tG{at}\tH\t1\t0\tKEGG\t{'12345678;' * 2000}" for at in range(600)]
+    text = "\n".join([f"{header}\tsources\treferences", *rows, "P\tQ\ta\tb\t1\t1\tKEGG\t1"])
+    assert len(text) > 10**7
+    assert meant(text) == {"a > b +"}
 
 
 def test_the_chosen_kind_holds_for_every_connector():

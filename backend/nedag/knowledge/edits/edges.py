@@ -31,7 +31,7 @@ class SetEdge(BaseEdit):
     def apply(self, facts: Facts) -> None:
         edge = (self.source, self.target)
         if self.kind in LINKS:
-            facts[self.kind, *sorted(edge)] = True
+            facts.link(self.kind, edge)
         else:
             facts["edge", *edge] = [self.kind] if self.kind else None
         if self.kind in ARROWS:
@@ -77,8 +77,8 @@ class SetInitial(BaseEdit):
 
     def apply(self, facts: Facts) -> None:
         wanted = set(self.edges)
-        for (source, target), _ in facts.each("edge"):
-            if (source, target) not in wanted:
+        for (source, target), kinds in facts.each("edge"):
+            if "initial" in kinds and (source, target) not in wanted:
                 remove(facts, (source, target), "initial")
         for edge in self.edges:
             if set(facts["edge", *edge] or []) <= {"initial"}:
@@ -102,6 +102,6 @@ def drop_idle_details(facts: Facts, pair: Pair) -> None:
     for edge in (pair, pair[::-1]):
         kinds = {*(facts["edge", *edge] or []), *(["initial"] if undirected else [])}
         if "initial" not in kinds:
-            facts["confidence", *edge] = None
+            facts.drop(("confidence", *edge))
         if kinds.isdisjoint(ARROWS):
-            facts["signs", *edge] = None
+            facts.drop(("signs", *edge))

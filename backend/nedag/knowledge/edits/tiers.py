@@ -1,5 +1,7 @@
 """Edits of tiers. A tier is named by its id, which stays when the order changes."""
 
+import re
+from collections import Counter
 from typing import Annotated, Literal
 from uuid import uuid4
 
@@ -7,9 +9,12 @@ from pydantic import Field
 
 from nedag.errors import NedagError
 from nedag.knowledge.edits.edges import BaseEdit
-from nedag.knowledge.facts import Facts
+from nedag.knowledge.facts import Facts, Key
+from nedag.knowledge.model import TIER_BANS, Knowledge
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,32}$")]
+DESCRIBING = ("name", *TIER_BANS)
+_NUMBERED = re.compile(r"tier ([0-9]{1,6})", re.IGNORECASE)
 
 
 class AddTier(BaseEdit):
@@ -25,17 +30,18 @@ class AddTier(BaseEdit):
 
 
 class ChangeTier(BaseEdit):
-    """Name a tier, or say whether it is closed to edges inside it."""
+    """Name a tier, or say whether it is closed to edges inside it, or to all edges into it."""
 
     op: Literal["change_tier"]
     tier: Id
     name: str | None = None
     closed: bool | None = None
+    uncaused: bool | None = None
 
     def apply(self, facts: Facts) -> None:
         rely_on(facts, self.tier)
-        for key, value in (("name", self.name), ("closed", self.closed)):
-            if value is not None:
+        for key in DESCRIBING:
+            if (value := getattr(self, key)) is not None:
                 facts[key, self.tier] = value or None
 
 
@@ -67,8 +73,9 @@ class RemoveTier(BaseEdit):
     tier: Id
 
     def apply(self, facts: Facts) -> None:
-        for (name,), _ in facts.each("home"):
-            facts.discard(("home", name), self.tier)
+        for (name,), homes in facts.each("home"):
+            if self.tier in homes:
+                facts.discard(("home", name), self.tier)
         forget(facts, self.tier)
 
 
@@ -85,6 +92,57 @@ class PutInTier(BaseEdit):
             facts["home", name] = [self.tier] if self.tier else None
 
 
+def merge_tiers(facts: Facts, incoming: Knowledge, override: bool) -> list[Key]:
+    """Fit other tiers in among the present ones. Gives the facts that stay in spite of them."""
+    told = Facts.of(incoming)
+    twins, kept = _twins(facts, incoming), list[Key]()
+    for index, listed in enumerate(incoming.tiers):
+        tier = twins.get(index) or uuid4().hex
+        members = [name for name in listed if override or facts["home", name] in (None, [tier])]
+        kept += [("home", name) for name in listed if name not in members]
+        if not members:
+            continue
+        if index not in twins:
+            following = [twin for at, twin in sorted(twins.items()) if at > index]
+            AddTier(tier=tier).apply(facts)
+            if following:
+                MoveTier(op="move_tier", tier=tier, before=following[0]).apply(facts)
+        others = any(tier in at and name not in members for (name,), at in facts.each("home"))
+        facts["rank", tier] = facts["rank", tier]
+        PutInTier(op="put_in_tier", names=members, tier=tier).apply(facts)
+        name = told["name", str(index)]
+        if name and not _NUMBERED.fullmatch(name) and facts["name", tier] in (None, name):
+            facts["name", tier] = name
+        for ban in (ban for ban in TIER_BANS if told[ban, str(index)]):
+            if override or facts[ban, tier] or not others:
+                facts[ban, tier] = True
+            else:
+                kept.append(("tier", tier))
+    return kept
+
+
+def _twins(facts: Facts, incoming: Knowledge) -> dict[int, str]:
+    """The present tier that each incoming one stands for: by name, members or else number.
+
+    The best matches go first, and none may cross another.
+    """
+    present, names = list(facts.ranks()), dict(enumerate(incoming.tier_names))
+    matches = []
+    for index, members in enumerate(incoming.tiers):
+        name = names.get(index) or f"Tier {index + 1}"
+        shared = Counter(tier for member in members for tier in facts["home", member] or [])
+        numbered = _NUMBERED.fullmatch(name)
+        for at, tier in enumerate(present):
+            named = not numbered and name.casefold() == (facts["name", tier] or "").casefold()
+            merit = named, shared[tier], bool(numbered and int(numbered[1]) == at + 1)
+            matches += [(merit, index, at)] * any(merit)
+    found: dict[int, int] = {}
+    for _, index, at in sorted(matches, key=lambda match: match[0], reverse=True):
+        if all((index - other) * (at - twin) > 0 for other, twin in found.items()):
+            found[index] = at
+    return {index: present[at] for index, at in found.items()}
+
+
 def rely_on(facts: Facts, *tiers: str | None) -> None:
     """State the tiers again, so that they outlast an undo of the change that added them."""
     for tier in filter(None, tiers):
@@ -97,6 +155,7 @@ def rely_on(facts: Facts, *tiers: str | None) -> None:
 
 def forget(facts: Facts, tier: str) -> None:
     """Drop a tier's own facts. Its rank is written too, for an undo to find its place."""
-    facts["rank", tier] = facts["rank", tier]
-    for key in ("tier", "name", "closed"):
+    if facts["tier", tier]:
+        facts["rank", tier] = facts["rank", tier]
+    for key in ("tier", *DESCRIBING):
         facts[key, tier] = None

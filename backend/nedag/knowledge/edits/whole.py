@@ -7,15 +7,15 @@ from pydantic import Field
 
 from nedag.errors import NedagError
 from nedag.knowledge.edits.edges import ARROWS, BaseEdit, drop_idle_details
-from nedag.knowledge.edits.tiers import forget, rely_on
-from nedag.knowledge.facts import DETAILS, LINKS, Facts, Key
-from nedag.knowledge.model import Knowledge
+from nedag.knowledge.edits.tiers import DESCRIBING, forget, merge_tiers
+from nedag.knowledge.facts import DETAILS, LINKS, Facts, Key, as_drawn
+from nedag.knowledge.model import USUAL_CONFIDENCE, Knowledge
 
 Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
 Point = tuple[Coordinate, Coordinate]
 
 _ON_EDGES = ("edge", *LINKS, *DETAILS, "selected")
-_ON_TIERS = ("name", "closed", "home")
+_ON_VARIABLES = (*_ON_EDGES, "home")
 
 
 class Place(BaseEdit):
@@ -45,19 +45,19 @@ class Rename(BaseEdit):
     names: dict[str, str | None]
 
     def apply(self, facts: Facts) -> None:
-        old = {
-            key: value
-            for key, value in facts.values.items()
-            if key[0] in (*_ON_EDGES, "home") and not self.names.keys().isdisjoint(key[1:])
-        }
+        keys = (key for name in self.names for key in facts.naming(name) if name in key[1:])
+        old = {key: facts[key] for key in keys if key[0] in _ON_VARIABLES}
         for key in old:
             facts[key] = None
-        for (subject, *names), value in old.items():
+        for said, value in old.items():
+            names = as_drawn(said[1:], value)
             renamed = [new for name in names if (new := self.names.get(name, name)) is not None]
-            key = (subject, *(sorted(renamed) if subject in LINKS else renamed))
+            key = (said[0], *renamed)
             if len(renamed) < len(names):
                 continue
-            if isinstance(value, list):
+            if said[0] in LINKS:
+                facts.link(said[0], (renamed[0], renamed[1]))
+            elif isinstance(value, list):
                 for item in value:
                     facts.add(key, item)
             elif facts[key] is None:
@@ -65,11 +65,11 @@ class Rename(BaseEdit):
 
 
 class Include(BaseEdit):
-    """Add other knowledge. Its tiers, if it has any, take the place of the present ones."""
+    """Add other knowledge to the present one."""
 
     op: Literal["include"]
     knowledge: Knowledge
-    override: bool = Field(False, description="Let its edges replace those that say otherwise.")
+    override: bool = Field(False, description="Let it replace what says otherwise.")
     clear_first: bool = False
     rename: dict[str, str | None] = Field({}, description="As in `rename`, for its names alone.")
 
@@ -86,8 +86,6 @@ class Include(BaseEdit):
                 )
             replace(facts, knowledge)
             return []
-        if any(knowledge.tiers):
-            replace(facts, knowledge, _ON_TIERS)
         new = {key: value for key, value in incoming.values.items() if key[0] in _ON_EDGES}
         clashes = {key: _clashes(facts, key, value) for key, value in new.items()}
         earlier = [key for found in clashes.values() for key in found]
@@ -98,16 +96,26 @@ class Include(BaseEdit):
                 facts[key] = value
         for _, source, target in new:
             drop_idle_details(facts, (source, target))
-        return [] if self.override else earlier
+        return merge_tiers(facts, knowledge, self.override) + ([] if self.override else earlier)
 
 
 def _clashes(facts: Facts, key: Key, value: object) -> list[Key]:
     """The present facts that say otherwise."""
-    subject, source, target = key
+    subject, *pair = key
+    forth, back = ("edge", *pair), ("edge", *pair[::-1])
+    either_way = ("undirected", *sorted(pair))
+    if subject in LINKS:
+        return [
+            edge for edge in (forth, back) if subject == "undirected" and _is_arrow(facts[edge])
+        ]
+    if subject == "confidence":
+        if facts[either_way] and facts[reverse := (subject, *pair[::-1])] not in (None, value):
+            return [reverse]
+        guessed = facts[either_way] or "initial" in (facts[forth] or [])
+        return [key] if guessed and facts.values.get(key, USUAL_CONFIDENCE) != value else []
     found = [key] if facts[key] not in (None, value) else []
-    reverse = ("edge", target, source)
-    if subject == "edge" and facts[key] != value and _is_arrow(value) and _is_arrow(facts[reverse]):
-        found.append(reverse)
+    if subject == "edge" and facts[key] != value and _is_arrow(value):
+        found += [back] * _is_arrow(facts[back]) + [either_way] * bool(facts[either_way])
     return found
 
 
@@ -115,20 +123,15 @@ def _is_arrow(kinds: object) -> bool:
     return isinstance(kinds, list) and not set(ARROWS).isdisjoint(kinds)
 
 
-def replace(
-    facts: Facts, knowledge: Knowledge, subjects: tuple[str, ...] = (*_ON_EDGES, *_ON_TIERS)
-) -> None:
-    """Write only what differs. The first tier stays the first tier, and so on."""
+def replace(facts: Facts, knowledge: Knowledge) -> None:
+    """The first tier stays the first tier, and so on."""
     present = [*facts.ranks().items()]
     last = present[-1][1] if present else -1
     added = [(uuid4().hex, last + 1 + step) for step in range(len(knowledge.tiers) - len(present))]
-    for tier, rank in added:
-        facts["tier", tier], facts["rank", tier] = True, rank
     for tier, _ in present[len(knowledge.tiers) :]:
         forget(facts, tier)
     wanted = Facts.of(knowledge, dict([*present, *added][: len(knowledge.tiers)]))
-    for key in [*(facts.values | wanted.values)]:
-        if key[0] in subjects and facts[key] != wanted[key]:
-            facts[key] = wanted[key]
-            if key[0] in _ON_TIERS:
-                rely_on(facts, *((wanted[key] or []) if key[0] == "home" else key[1:]))
+    for key in [key for key in facts.values if key[0] in (*_ON_VARIABLES, *DESCRIBING)]:
+        facts[key] = None
+    for key, value in wanted.values.items():
+        facts[key] = value

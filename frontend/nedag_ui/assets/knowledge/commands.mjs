@@ -37,18 +37,16 @@ export function makeCommands(editor) {
     },
 
     addTier() {
-      store.edit((draft) => {
-        // The opening ring is too tall for a lane, so only the user's own positions are kept.
-        for (const [name, start] of draft.order.length ? [] : layout.start()) {
-          if (same(start, draft.positions.get(name))) draft.positions.delete(name);
-        }
-        edits.addTier(draft);
-      });
+      // The opening ring is too tall for a lane, so only the user's own positions are kept.
+      const { order, positions } = store.state;
+      const ring = order.length ? [] : [...layout.start()];
+      const unmoved = ring.filter(([name, at]) => same(at, positions.get(name))).map(([n]) => n);
+      store.edit((state) => [...edits.unplace(state, unmoved), ...edits.addTier()]);
       fit();
     },
 
     tidy() {
-      store.edit((draft) => draft.positions.clear());
+      store.edit(edits.unplace, [...graph.nodes.keys()]);
       fit();
     },
 

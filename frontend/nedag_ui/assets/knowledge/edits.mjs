@@ -1,108 +1,92 @@
-/* Every way to change knowledge by hand. Each takes a draft copy of the state and alters it. */
+/* Every way to change knowledge by hand. Each takes the state, and gives the API's edits. */
 
-import { isGuess, LINKS, linkKey, newId, pairKey, selectedOn, tierOf } from "./model.mjs";
+import { isDirected, isGuess, newId, pairKey, same, selectedOn, tierOf } from "./model.mjs";
 
-const pairsOf = ({ source, target, kind }) =>
-  kind === "none" ? [pairKey(source, target), pairKey(target, source)] : [pairKey(source, target)];
-const listOf = (edge) => (edge.kind === "none" ? "forbidden" : edge.kind);
+/** An edit that is not made. The message says why. */
+export class Refused extends Error {}
+
+const reversed = ({ source, target, kind }) => ({ source: target, target: source, kind });
+
+/** "No edge either way" is two forbidden edges. */
+function partsOf({ source, target, kind }) {
+  const ban = { source, target, kind: "forbidden" };
+  return kind === "none" ? [ban, reversed(ban)] : [{ source, target, kind }];
+}
+
+const setting = (edge) => ({ op: "set_edge", ...edge, keep_reverse: true });
+const removing = (edge) => ({ op: "remove_edge", ...edge });
+
+/** New edges are set before the old ones go, so that a sign outlasts a change of kind. */
+function exchange(old, fresh) {
+  const gone = old.flatMap(partsOf).filter((part) => !fresh.some((each) => same(each, part)));
+  return [...fresh.map(setting), ...gone.map(removing)];
+}
 
 /** Drawing over an edge replaces it. */
-export function drawEdge(draft, edge) {
-  const { source, target, kind } = edge;
-  if (LINKS.includes(kind)) draft.links.set(linkKey(kind, source, target), true);
-  else for (const key of pairsOf(edge)) draft.edges.set(key, [listOf(edge)]);
-  if (kind === "required" || kind === "initial")
-    draft.links.delete(linkKey("undirected", source, target));
-  dropIdleConfidence(draft, edge);
-}
+export const drawEdge = (_, edge) => partsOf(edge).map(setting);
 
-export function removeEdges(draft, edges) {
-  for (const edge of edges) {
-    draft.links.delete(linkKey(edge.kind, edge.source, edge.target));
-    for (const key of pairsOf(edge)) {
-      const left = (draft.edges.get(key) ?? []).filter((kind) => kind !== listOf(edge));
-      if (left.length) draft.edges.set(key, left);
-      else draft.edges.delete(key);
+export const removeEdges = (_, edges) => exchange(edges, []);
+
+export const retypeEdges = (_, edges, kind) =>
+  exchange(
+    edges,
+    edges.flatMap((edge) => partsOf({ ...edge, kind })),
+  );
+
+export const setConfidence = (_, edges, confidence) =>
+  edges.filter(isGuess).map((edge) => ({ ...setting(edge), confidence }));
+
+/** An edge takes its confidence and sign along. It replaces nothing that is said the other way. */
+export function reverseEdges(state, edges) {
+  const turned = edges.filter(({ kind }) => isDirected(kind));
+  const leaving = new Set(turned.map(({ source, target }) => pairKey(source, target)));
+  const fresh = turned.map((edge) => {
+    const { source, target } = edge;
+    const [forth, back] = [pairKey(source, target), pairKey(target, source)];
+    const [other] = (!leaving.has(back) && state.edges.get(back)) || [];
+    if (other && other !== edge.kind) {
+      const said = other === "initial" ? "guessed" : other;
+      throw new Refused(`${target} → ${source} is ${said} already. Delete that first.`);
     }
-    dropIdleConfidence(draft, edge);
-  }
-}
-
-function dropIdleConfidence(draft, { source, target }) {
-  if (draft.links.has(linkKey("undirected", source, target))) return;
-  for (const key of pairsOf({ source, target, kind: "none" }))
-    if (!draft.edges.get(key)?.includes("initial")) draft.confidence.delete(key);
-}
-
-export function retypeEdges(draft, edges, kind) {
-  const changed = edges.filter((edge) => edge.kind !== kind);
-  removeEdges(draft, changed);
-  for (const edge of changed) drawEdge(draft, { ...edge, kind });
-}
-
-export function setConfidence(draft, edges, p) {
-  for (const { source, target } of edges.filter(isGuess))
-    draft.confidence.set(pairKey(source, target), p);
-}
-
-/** Whatever is said of the two directions changes places. */
-export function reverseEdges(draft, edges) {
-  for (const map of [draft.edges, draft.confidence]) {
-    const before = new Map(map);
-    const take = (key, from) =>
-      before.has(from) ? map.set(key, before.get(from)) : map.delete(key);
-    for (const { source, target } of edges.filter(({ kind }) => !LINKS.includes(kind))) {
-      take(pairKey(target, source), pairKey(source, target));
-      take(pairKey(source, target), pairKey(target, source));
-    }
-  }
+    const details = { confidence: state.confidence.get(forth), sign: state.signs.get(forth) };
+    return { ...setting(reversed(edge)), ...details };
+  });
+  return [...turned.map(removing), ...fresh];
 }
 
 /** Say whether being in the table depends on these variables. */
-export function setSelected(draft, names, selected) {
-  const already = selectedOn(draft);
-  for (const key of draft.selected.keys())
-    if (!selected && names.includes(JSON.parse(key)[1])) draft.selected.delete(key);
-  for (const name of names.filter((each) => selected && !already.includes(each)))
-    draft.selected.set(pairKey("being in the table", name), true);
+export function setSelected(state, names, selected) {
+  const edit = (name, chosen, bearing) => ({ op: "set_selection", name, names: chosen, bearing });
+  const fresh = names.filter((name) => !selectedOn(state).includes(name));
+  const nodes = new Set([...state.selected.keys()].map((key) => JSON.parse(key)[0]));
+  return selected
+    ? [edit("being in the table", fresh, "causes")]
+    : [...nodes].map((node) => edit(node, names, null));
 }
 
-export function place(draft, name, position) {
-  // The last to be placed is the one that gives way in a collision.
-  draft.positions.delete(name);
-  draft.positions.set(name, position);
-}
+export const place = (_, name, position) => [{ op: "place", positions: { [name]: position } }];
+
+/** Let the page choose where these variables lie. */
+export const unplace = (_, names) => [
+  { op: "place", positions: Object.fromEntries(names.map((name) => [name, null])) },
+];
 
 /** `tier` is a tier's id, or null for no tier. */
-export function moveToTier(draft, names, tier) {
-  for (const name of names) {
-    if (tierOf(draft, name) !== tier) draft.positions.delete(name);
-    if (tier) draft.homes.set(name, [tier]);
-    else draft.homes.delete(name);
-  }
+export function moveToTier(state, names, tier) {
+  const moved = names.filter((name) => tierOf(state, name) !== tier);
+  return [{ op: "put_in_tier", names, tier }, ...unplace(state, moved)];
 }
 
-export function addTier(draft, tier = { name: "", closed: false }, id = newId()) {
-  if (draft.tiers.has(id)) return id;
-  draft.tiers.set(id, tier);
-  draft.order.push(id);
-  return id;
+export const addTier = () => [{ op: "add_tier", tier: newId() }];
+
+export const changeTier = (_, tier, change) => [{ op: "change_tier", tier, ...change }];
+
+export function shiftTier({ order }, tier, step) {
+  const before = order.filter((id) => id !== tier)[order.indexOf(tier) + step] ?? null;
+  return [{ op: "move_tier", tier, before }];
 }
 
-export function changeTier(draft, id, change) {
-  if (draft.tiers.has(id)) draft.tiers.set(id, { ...draft.tiers.get(id), ...change });
-}
-
-export function shiftTier(draft, id, step) {
-  const from = draft.order.indexOf(id);
-  draft.order.splice(from, 1);
-  draft.order.splice(from + step, 0, id);
-}
-
-export function removeTier(draft, id) {
-  for (const [name, ids] of draft.homes) {
-    if (ids.includes(id)) moveToTier(draft, [name], ids.findLast((other) => other !== id) ?? null);
-  }
-  draft.tiers.delete(id);
-  draft.order = draft.order.filter((other) => other !== id);
+export function removeTier(state, tier) {
+  const members = [...state.homes.keys()].filter((name) => tierOf(state, name) === tier);
+  return [{ op: "remove_tier", tier }, ...unplace(state, members)];
 }

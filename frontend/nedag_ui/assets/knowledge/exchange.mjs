@@ -18,6 +18,8 @@ const STEPS = [
   ...[1, 2, 3].map((steps) => [`${steps}`, `Through up to ${counted(steps, "unmeasured name")}`]),
 ];
 
+const UNMEASURED = "\n"; // which no variable is called
+
 const tick = (label, box) => h("label", { class: "row" }, box, label);
 
 export async function exportKnowledge({ store }, format) {
@@ -27,7 +29,7 @@ export async function exportKnowledge({ store }, format) {
     openDialog({ title: "About this export", body: notices.map((text) => notice(text)) });
 }
 
-export function openImport(editor, { text = "", file = null, kind = editor.kind } = {}) {
+export function openImport(editor, { text = "", file = null, kind = "" } = {}) {
   const picker = h("input", { type: "file", name: "file" });
   if (file) {
     const transfer = new DataTransfer();
@@ -35,6 +37,7 @@ export function openImport(editor, { text = "", file = null, kind = editor.kind 
     picker.files = transfer.files;
   }
   const example = "smoking -> tar\ntar -> cancer";
+  const question = h("div", { class: "stack", hidden: true });
   const { form } = openDialog({
     title: "Import knowledge",
     width: 560,
@@ -51,7 +54,7 @@ export function openImport(editor, { text = "", file = null, kind = editor.kind 
       ),
       field(
         "Where the source does not say, its edges are",
-        select(EDGES_AS, file ? "" : kind, { name: "edges" }),
+        select(EDGES_AS, kind, { name: "edges" }),
       ),
       tick("Clear what I have drawn first", h("input", { type: "checkbox", name: "replace" })),
       h(
@@ -65,9 +68,10 @@ export function openImport(editor, { text = "", file = null, kind = editor.kind 
         ),
         field("Link variables through others", select(STEPS, "0", { name: "via" })),
       ),
+      question,
     ],
     confirm: "Import",
-    async submit({ pasted, edges, replace, aliases, via }) {
+    async submit({ pasted, edges, replace, aliases, via, cause }) {
       const source =
         picker.files[0] ?? (pasted.value.trim() && new File([pasted.value], "pasted.txt"));
       if (!source) throw refusal("Choose a file, or paste a list of edges.");
@@ -75,19 +79,35 @@ export function openImport(editor, { text = "", file = null, kind = editor.kind 
         edges_as: edges.value || null,
         alias_file: aliases.files[0],
         via: via.value,
+        cause_column: cause?.value || null,
       };
       const path = `/datasets/${editor.root.dataset.dataset}/knowledge/import`;
-      const read = (pairs) =>
+      const read = (pairs, latent = []) =>
         request(
           "POST",
           path,
-          formData({ file: source, aliases: JSON.stringify(pairs), ...fields }),
+          formData({
+            file: source,
+            aliases: JSON.stringify(pairs),
+            latent: JSON.stringify(latent),
+            ...fields,
+          }),
         );
-      await review(editor, read, replace.checked);
+      try {
+        await review(editor, read, replace.checked);
+      } catch (error) {
+        if (error.code !== "cause_column_needed") throw error;
+        const choices = [["", "Choose…"], ...error.details.columns.map((name) => [name, name])];
+        const choice = select(choices, "", { name: "cause" });
+        question.replaceChildren(
+          field("Which column holds the causes?", choice, "Its headings do not say."),
+        );
+        question.hidden = false;
+        choice.focus();
+        return false;
+      }
     },
   });
-  // The canvas's kind is for what is pasted. A file is more often a first guess.
-  picker.onchange = () => (form.querySelector("select").value = "");
   if (text || file) form.querySelector(".primary").focus();
 }
 
@@ -102,8 +122,10 @@ async function review({ commands, graph, store }, read, clear) {
   const outcome = h("div", { class: "stack", "aria-live": "polite" });
 
   async function edits() {
-    const pairs = questions.filter(({ choice }) => choice.value).map(({ pair }) => pair());
-    const { knowledge, notices } = pairs.length ? await read(pairs) : first;
+    const settled = questions.filter(({ choice }) => choice.value).map(({ pair }) => pair());
+    const pairs = settled.filter(([, ours]) => ours !== UNMEASURED);
+    const latent = settled.filter(([, ours]) => ours === UNMEASURED).map(([theirs]) => theirs);
+    const { knowledge, notices } = settled.length ? await read(pairs, latent) : first;
     const include = { op: "include", knowledge, override: override.checked, clear_first: clear };
     return { edits: [include], notices: notices.filter(({ code }) => code !== "unmatched_names") };
   }
@@ -149,6 +171,7 @@ function aboutTheirs({ name, suggestions, likely = "" }, variables) {
   const others = variables.filter((variable) => !suggestions.includes(variable));
   const options = [
     ["", "Leave it out"],
+    [UNMEASURED, "It was not measured: keep its paths"],
     ...suggestions.map((near) => [near, `${near} (similar)`]),
     ...others.map((other) => [other, other]),
   ];

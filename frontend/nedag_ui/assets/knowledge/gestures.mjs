@@ -176,15 +176,17 @@ function setUpDragging(editor, band, handle) {
   });
 
   /** A group follows the dragged node into a new lane. Otherwise each stays in its own. */
-  function drop(draft, node, group) {
+  function drop(state, node, group) {
     const lane = lanes.at(node.position("y"));
     const names = group.map((each) => each.data("name"));
-    const arrives = lane && lane.id !== tierOf(draft, node.data("name"));
-    if (lane && (arrives || group.length === 1)) moveToTier(draft, names, lane.id);
-    if (arrives && group.length > 1) return;
-    for (const name of names) {
+    const arrives = lane && lane.id !== tierOf(state, node.data("name"));
+    const moves = arrives ? moveToTier(state, names, lane.id) : [];
+    if (arrives && group.length > 1) return moves;
+    const places = names.flatMap((name) => {
       const { x, y } = graph.nodes.get(name).position();
-      place(draft, name, [x, lane ? lanes.clamp(tierOf(draft, name), y) : y].map(Math.round));
-    }
+      const home = arrives ? lane.id : tierOf(state, name);
+      return place(state, name, [x, lane ? lanes.clamp(home, y) : y].map(Math.round));
+    });
+    return [...moves, ...places];
   }
 }

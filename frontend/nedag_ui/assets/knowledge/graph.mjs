@@ -35,6 +35,9 @@ export class Graph {
         if (!node.grabbed() && (node.position("x") !== x || node.position("y") !== y))
           node.position({ x, y });
       }
+      for (const element of this.own) {
+        if (wanted.has(element.id())) element.data("edge", wanted.get(element.id()));
+      }
       this.own.filter((edge) => !wanted.delete(edge.id())).remove();
       cy.add([...wanted].map(([id, edge]) => this.#element(id, edge, edge.kind, { edge })));
       for (const element of this.own.filter((each) => isGuess(each.data("edge"))))

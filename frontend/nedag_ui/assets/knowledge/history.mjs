@@ -1,4 +1,4 @@
-/* The dialog that lists everybody's changes, and takes back one's own. */
+/* The dialog that lists everybody's changes, and takes back one's own, or as the owner any. */
 
 import { openDialog } from "../shell/dialog.mjs";
 import { h } from "../shell/dom.mjs";
@@ -7,7 +7,7 @@ import { redraw } from "./redraw.mjs";
 
 export function showHistory({ store }) {
   const list = h("ul", { class: "plain-list change-lists", tabindex: 0 });
-  const row = ({ id, summary, author, mine, at, undone }) => {
+  const row = ({ id, summary, author, may_undo: mayUndo, at, undone }) => {
     const step = undone === null ? "undo" : "redo";
     const when = new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     return h(
@@ -19,7 +19,7 @@ export function showHistory({ store }) {
         h(undone === null ? "div" : "s", {}, summary),
         h("div", { class: "muted" }, [author, when].filter(Boolean).join(" · ")),
       ),
-      mine && textButton(step === "undo" ? "Undo" : "Redo", () => store.travel(step, id)),
+      mayUndo && textButton(step === "undo" ? "Undo" : "Redo", () => store.travel(step, id)),
     );
   };
   const draw = () =>

@@ -73,7 +73,7 @@ export class Lanes {
 
 /** A tier's name, its switch and its buttons. The Table view shows the same. */
 export function tierControls(store, state, id) {
-  const { name, closed } = state.tiers.get(id);
+  const { name, uncaused } = state.tiers.get(id);
   const index = state.order.indexOf(id);
   const label = tierLabel(state, id);
   const change = (values) => store.edit(changeTier, id, values);
@@ -88,12 +88,18 @@ export function tierControls(store, state, id) {
     "aria-label": `Name of tier ${index + 1}`,
     onchange: ({ target }) => change({ name: target.value.trim() }),
   });
-  const toggle = h("input", {
-    type: "checkbox",
-    checked: closed,
-    "aria-label": `No edges inside ${label}`,
-    onchange: ({ target }) => change({ closed: target.checked }),
-  });
+  const ban = (key, words, spoken) =>
+    h(
+      "label",
+      { class: "lane-switch" },
+      h("input", {
+        type: "checkbox",
+        checked: state.tiers.get(id)[key],
+        "aria-label": spoken,
+        onchange: ({ target }) => change({ [key]: target.checked }),
+      }),
+      words,
+    );
   const buttons = h(
     "div",
     { class: "lane-buttons" },
@@ -101,5 +107,9 @@ export function tierControls(store, state, id) {
     button("arrow-down", `Move ${label} later`, shiftTier, 1, index === state.order.length - 1),
     button("x", `Remove ${label}`, removeTier),
   );
-  return [title, h("label", { class: "lane-switch" }, toggle, "No edges inside"), buttons];
+  const bans = [
+    !uncaused && ban("closed", "No edges inside", `No edges inside ${label}`),
+    (uncaused || index === 0) && ban("uncaused", "Nothing causes these", `Nothing causes ${label}`),
+  ];
+  return [title, ...bans.filter(Boolean), buttons];
 }

@@ -2,18 +2,19 @@
  * Knowledge as the editor holds it. A state is never changed in place.
  *
  *   edges       pairKey(source, target) -> kinds (more than one only in a conflict)
- *   links       linkKey(kind, a, b) -> true, for the kinds that have no direction
+ *   links       linkKey(kind, a, b) -> the ends as drawn, for the kinds that have no direction
  *   confidence  pairKey(source, target) -> the probability of a guess
+ *   signs       pairKey(source, target) -> 1 or -1
  *   selected    pairKey(selection node, variable) -> true
- *   tiers       id -> {name, closed}
+ *   tiers       id -> {name, closed, uncaused}
  *   order       tier ids, earliest first
  *   homes       variable -> tier ids (more than one only in a conflict)
  *   positions   variable -> [x, y]
  */
 
 /**
- * @typedef {{order: string[]} & Record<"edges" | "links" | "confidence" | "selected" | "tiers"
- *   | "homes" | "positions", Map<string, any>>} State
+ * @typedef {{order: string[]} & Record<"edges" | "links" | "confidence" | "signs" | "selected"
+ *   | "tiers" | "homes" | "positions", Map<string, any>>} State
  * @typedef {{source: string, target: string, kind: string}} Edge
  */
 
@@ -30,7 +31,7 @@ export const LINKS = ["hidden", "undirected"];
 export const USUAL_CONFIDENCE = 0.8;
 
 const LISTS = ["required", "initial", "forbidden"];
-const MAPS = ["edges", "links", "confidence", "selected", "tiers", "homes", "positions"];
+const MAPS = ["edges", "links", "confidence", "signs", "selected", "tiers", "homes", "positions"];
 
 export const pairKey = (source, target) => JSON.stringify([source, target]);
 export const linkKey = (kind, a, b) => JSON.stringify([kind, ...[a, b].sort()]);
@@ -76,15 +77,17 @@ export function fromApi({ knowledge, tier_ids: order, positions }) {
     for (const [source, target] of knowledge[kind])
       append(state.edges, pairKey(source, target), kind);
   for (const kind of LINKS)
-    for (const [a, b] of knowledge[kind]) state.links.set(linkKey(kind, a, b), true);
-  for (const [source, target, p] of knowledge.confidence)
-    state.confidence.set(pairKey(source, target), p);
+    for (const [a, b] of knowledge[kind]) state.links.set(linkKey(kind, a, b), [a, b]);
+  for (const detail of ["confidence", "signs"])
+    for (const [source, target, value] of knowledge[detail])
+      state[detail].set(pairKey(source, target), value);
   for (const { name: node, causes, hidden } of knowledge.selected)
     for (const name of [...causes, ...hidden]) state.selected.set(pairKey(node, name), true);
   state.order.forEach((id, index) => {
     state.tiers.set(id, {
       name: knowledge.tier_names[index] ?? "",
       closed: knowledge.no_edges_within_tiers.includes(index),
+      uncaused: knowledge.no_edges_into_tiers.includes(index),
     });
     for (const name of knowledge.tiers[index]) append(state.homes, name, id);
   });
@@ -102,14 +105,14 @@ export function toKnowledge(state) {
   const [edges, links] = [parsed(state.edges), parsed(state.links)];
   const list = (kind) => edges.filter(([, kinds]) => kinds.includes(kind)).map(([pair]) => pair);
   const pairs = (kind) => links.filter(([key]) => key[0] === kind).map(([key]) => key.slice(1));
+  const having = (ban) => state.order.flatMap((id, at) => (state.tiers.get(id)[ban] ? [at] : []));
   return {
     ...Object.fromEntries(LISTS.map((kind) => [kind, list(kind)])),
     ...Object.fromEntries(LINKS.map((kind) => [kind, pairs(kind)])),
     confidence: parsed(state.confidence).map(([pair, p]) => [...pair, p]),
     tiers: state.order.map((id) => membersOf(state, id).sort()),
-    no_edges_within_tiers: state.order.flatMap((id, index) =>
-      state.tiers.get(id).closed ? [index] : [],
-    ),
+    no_edges_within_tiers: having("closed"),
+    no_edges_into_tiers: having("uncaused"),
   };
 }
 
@@ -129,9 +132,7 @@ export function shownEdges(state) {
     }
     seen.add(key);
   }
-  for (const key of state.links.keys()) {
-    const [kind, source, target] = JSON.parse(key);
-    shown.push({ source, target, kind });
-  }
+  for (const [key, [source, target]] of state.links)
+    shown.push({ source, target, kind: JSON.parse(key)[0] });
   return shown;
 }

@@ -1,120 +1,75 @@
-/* The API's edits: those that lead from one state to another, and what they do to a third. */
+/* What the API's edits do to a state, so that the page need not wait for the server. */
 
-import * as edits from "./edits.mjs";
-import { copy, pairKey, same, tierOf } from "./model.mjs";
+import { copy, LINKS, linkKey, pairKey, same } from "./model.mjs";
 
-const keysOf = (a, b) => [...new Set([...a.keys(), ...b.keys()])];
-const changed = (a, b) => keysOf(a, b).filter((key) => !same(a.get(key), b.get(key)));
-
-/** Each names only what changed, so that it overrides nobody's other work. */
-export function operationsBetween(before, after) {
-  const moved = changed(before.positions, after.positions).filter((n) => after.positions.has(n));
-  const positions = Object.fromEntries(moved.map((name) => [name, after.positions.get(name)]));
-  return [
-    ...onEdges(before, after),
-    ...changed(before.selected, after.selected).map((key) => {
-      const [name, ...names] = JSON.parse(key);
-      return {
-        op: "set_selection",
-        name,
-        names,
-        bearing: after.selected.has(key) ? "causes" : null,
-      };
-    }),
-    ...onTiers(before, after),
-    ...(moved.length ? [{ op: "place", positions }] : []),
-  ];
+/** Take an item out of a list in a map. */
+function discard(map, key, item) {
+  const left = (map.get(key) ?? []).filter((each) => each !== item);
+  if (left.length) map.set(key, left);
+  else map.delete(key);
 }
 
-function onEdges(before, after) {
-  const [removed, set] = [[], []];
-  const sure = new Set(changed(before.confidence, after.confidence));
-  const setting = (source, target, kind) => {
-    const confidence = after.confidence.get(pairKey(source, target));
-    set.push({ op: "set_edge", source, target, kind, keep_reverse: true, confidence });
-  };
-  for (const key of keysOf(before.edges, after.edges)) {
-    const [[source, target], was, now] = [
-      JSON.parse(key),
-      before.edges.get(key),
-      after.edges.get(key),
-    ];
-    const fresh = now?.find(
-      (kind) => !was?.includes(kind) || (kind === "initial" && sure.has(key)),
-    );
-    for (const kind of was ?? [])
-      if (fresh || !now?.includes(kind)) removed.push({ op: "remove_edge", source, target, kind });
-    if (fresh) setting(source, target, fresh);
-  }
-  for (const key of keysOf(before.links, after.links)) {
-    const [kind, source, target] = JSON.parse(key);
-    if (!after.links.has(key)) removed.push({ op: "remove_edge", source, target, kind });
-    else if (!before.links.has(key) || (kind === "undirected" && sure.has(pairKey(source, target))))
-      setting(source, target, kind);
-  }
-  // An edge whose confidence alone changed keeps its sign by not being removed.
-  const again = ({ source, target, kind }) =>
-    set.some(
-      (op) =>
-        op.confidence != null && same([op.source, op.target, op.kind], [source, target, kind]),
-    );
-  return [...removed.filter((op) => !again(op)), ...set];
+/** The server lists things in the order in which they were last written. */
+function rewrite(map, key, value) {
+  map.delete(key);
+  if (value) map.set(key, value);
 }
 
-function onTiers(before, after) {
-  const found = [];
-  for (const tier of before.order.filter((id) => !after.tiers.has(id)))
-    found.push({ op: "remove_tier", tier });
-  const order = before.order.filter((id) => after.tiers.has(id));
-  for (const tier of after.order) {
-    const [was, now] = [
-      before.tiers.get(tier) ?? { name: "", closed: false },
-      after.tiers.get(tier),
-    ];
-    if (!order.includes(tier)) {
-      order.push(tier);
-      found.push({ op: "add_tier", tier });
-    }
-    for (const key of ["name", "closed"].filter((each) => was[each] !== now[each]))
-      found.push({ op: "change_tier", tier, [key]: now[key] });
+function dropIdleDetails(draft, { source, target }) {
+  if (draft.links.has(linkKey("undirected", source, target))) return;
+  for (const key of [pairKey(source, target), pairKey(target, source)]) {
+    const kinds = draft.edges.get(key) ?? [];
+    if (!kinds.includes("initial")) draft.confidence.delete(key);
+    if (kinds.every((kind) => kind === "forbidden")) draft.signs.delete(key);
   }
-  after.order.forEach((tier, index) => {
-    if (order[index] === tier) return;
-    found.push({ op: "move_tier", tier, before: order[index] });
-    order.splice(index, 0, ...order.splice(order.indexOf(tier), 1));
-  });
-  const moved = changed(before.homes, after.homes);
-  for (const tier of new Set(moved.map((name) => tierOf(after, name))))
-    found.push({ op: "put_in_tier", tier, names: moved.filter((n) => tierOf(after, n) === tier) });
-  return found;
 }
 
 const EFFECTS = {
   set_edge(draft, op) {
-    edits.drawEdge(draft, op);
-    if (op.confidence != null) edits.setConfidence(draft, [op], op.confidence);
+    const { source, target, kind, confidence, sign } = op;
+    const key = pairKey(source, target);
+    if (LINKS.includes(kind)) draft.links.set(linkKey(kind, source, target), [source, target]);
+    else rewrite(draft.edges, key, [kind]);
+    if (kind === "required" || kind === "initial")
+      draft.links.delete(linkKey("undirected", source, target));
+    if (confidence != null) draft.confidence.set(key, confidence);
+    if (sign != null) draft.signs.set(key, sign);
+    dropIdleDetails(draft, op);
   },
-  remove_edge: (draft, op) => edits.removeEdges(draft, [op]),
+  remove_edge(draft, op) {
+    draft.links.delete(linkKey(op.kind, op.source, op.target));
+    discard(draft.edges, pairKey(op.source, op.target), op.kind);
+    dropIdleDetails(draft, op);
+  },
   set_selection(draft, { name, names, bearing }) {
-    for (const key of names.map((variable) => pairKey(name, variable)))
-      if (bearing) draft.selected.set(key, true);
-      else draft.selected.delete(key);
+    for (const variable of names) rewrite(draft.selected, pairKey(name, variable), bearing && true);
   },
-  add_tier: (draft, { tier }) => edits.addTier(draft, undefined, tier),
-  remove_tier: (draft, { tier }) => edits.removeTier(draft, tier),
-  change_tier: (draft, { op: _, tier, ...change }) => edits.changeTier(draft, tier, change),
-  move_tier(draft, { tier, before }) {
-    if (!draft.tiers.has(tier) || !draft.tiers.has(before)) return;
+  add_tier(draft, { tier }) {
+    if (draft.tiers.has(tier)) return;
+    draft.tiers.set(tier, { name: "", closed: false, uncaused: false });
+    draft.order.push(tier);
+  },
+  remove_tier(draft, { tier }) {
+    for (const name of draft.homes.keys()) discard(draft.homes, name, tier);
+    draft.tiers.delete(tier);
     draft.order = draft.order.filter((id) => id !== tier);
-    draft.order.splice(draft.order.indexOf(before), 0, tier);
+  },
+  change_tier(draft, { op: _, tier, ...change }) {
+    if (draft.tiers.has(tier)) draft.tiers.set(tier, { ...draft.tiers.get(tier), ...change });
+  },
+  move_tier(draft, { tier, before }) {
+    if (!draft.tiers.has(tier) || (before && !draft.tiers.has(before))) return;
+    const others = draft.order.filter((id) => id !== tier);
+    others.splice(before ? others.indexOf(before) : others.length, 0, tier);
+    draft.order = others;
   },
   put_in_tier(draft, { names, tier }) {
-    for (const name of !tier || draft.tiers.has(tier) ? names : [])
-      if (tier) draft.homes.set(name, [tier]);
-      else draft.homes.delete(name);
+    if (tier && !draft.tiers.has(tier)) return;
+    for (const name of names) rewrite(draft.homes, name, tier && [tier]);
   },
   place(draft, { positions }) {
-    for (const [name, at] of Object.entries(positions)) edits.place(draft, name, at);
+    // The last to be placed is the one that gives way in a collision.
+    for (const [name, at] of Object.entries(positions)) rewrite(draft.positions, name, at);
   },
 };
 
@@ -123,4 +78,10 @@ export function applied(state, operations) {
   const draft = copy(state);
   for (const operation of operations) EFFECTS[operation.op]?.(draft, operation);
   return draft;
+}
+
+/** The edit that leads from some positions to others, or none. It names only those that differ. */
+export function placing(before, after) {
+  const moved = [...after].filter(([name, at]) => !same(before.get(name), at));
+  return moved.length ? [{ op: "place", positions: Object.fromEntries(moved) }] : [];
 }

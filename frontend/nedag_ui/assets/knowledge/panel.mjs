@@ -160,7 +160,7 @@ function summarySection({ store }) {
         edges.filter((edge) => edge.kind === kind).length.toLocaleString("en"),
       ),
     );
-  const listed = [...KINDS, ["selecting", "Selects the rows"]].filter(
+  const listed = KINDS.concat([["selecting", "Selects the rows"]]).filter(
     ([kind], at) => at < 4 || edges.some((edge) => edge.kind === kind),
   );
   return section("What you know", h("ul", { class: "legend-list small" }, listed.map(row)));

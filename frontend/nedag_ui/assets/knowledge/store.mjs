@@ -3,8 +3,9 @@
 import { request, saving } from "../shell/api.mjs";
 import { announceChange, ownChanges, summaryOf } from "../shell/changes.mjs";
 import { toast } from "../shell/dom.mjs";
-import { copy, empty, fromApi, newId, same } from "./model.mjs";
-import { applied, operationsBetween } from "./operations.mjs";
+import { Refused } from "./edits.mjs";
+import { empty, fromApi, newId, same } from "./model.mjs";
+import { applied, placing } from "./operations.mjs";
 
 const LONGEST_RETRY_MS = 4000;
 
@@ -41,15 +42,21 @@ export class Store extends EventTarget {
     if (answer && !this.#writing && answer.revision >= this.#revision) this.#receive(answer);
   }
 
-  /** Make one of edits.mjs's changes. */
+  /** Make one of edits.mjs's changes. It is sent even if it only says again what stands. */
   edit(change, ...details) {
-    const draft = copy(this.state);
-    change(draft, ...details);
-    const after = this.arrange(draft);
+    let edits;
+    try {
+      edits = change(this.state, ...details);
+    } catch (error) {
+      if (error instanceof Refused) return toast(error.message, "warning");
+      throw error;
+    }
+    const after = this.arrange(applied(this.state, edits)).positions;
+    const said = edits.filter(({ op }) => op !== "place");
     // Positions that the page chose are saved too, so that nothing jumps on the next visit.
     const { positions } = applied(this.#stored, this.#operations());
-    if (operationsBetween(this.state, after).length)
-      this.send(operationsBetween({ ...this.state, positions }, after));
+    if (said.length || placing(this.state.positions, after).length)
+      this.send([...said, ...placing(positions, after)]);
     else this.#show();
   }
 
@@ -60,7 +67,7 @@ export class Store extends EventTarget {
     this.#save();
   }
 
-  /** Undo or redo one's own change: this one, or else the next in line. */
+  /** Undo or redo this change, or else the next of one's own. */
   travel(step, id = null) {
     this.#waiting.push({ step, id });
     this.#save();
@@ -134,7 +141,7 @@ export class Store extends EventTarget {
     const { replaced, removed, skipped } = answer.change;
     const overrides = change.edits?.some(({ op }) => op === "set_edge" || op === "remove_tier");
     if (step && skipped.length) toast(summaryOf(answer.change), "info");
-    else if (tell || (overrides && replaced.length + removed.length > 0))
+    else if (tell || skipped.length || (overrides && replaced.length + removed.length > 0))
       announceChange(this.project, answer.change);
   }
 
