@@ -16,7 +16,11 @@ def basis_of(checksum: str, reading: Mapping[str, Any], knowledge: Knowledge) ->
     """The same whatever the order of the knowledge's statements, and whatever things are called."""
     dumped = knowledge.model_dump(mode="json", exclude_defaults=True, exclude=_WORDING)
     tiers, closed = dumped.pop("tiers", []), dumped.pop("no_edges_within_tiers", [])
-    statements = {key: sorted(listed) for key, listed in dumped.items()}
+    if dumped.pop("no_edges_into_tiers", None):
+        dumped["uncaused"] = knowledge.uncaused()
+    for key in dumped.keys() & {"hidden", "undirected"}:
+        dumped[key] = map(sorted, dumped[key])
+    statements = {key: sorted(listed, key=json.dumps) for key, listed in dumped.items()}
     order = [(sorted(tier), at in closed) for at, tier in enumerate(tiers) if tier]
     choices = {key: value for key, value in reading.items() if key not in _WORDING}
     return Basis(data=_digest(checksum, choices), knowledge=_digest(statements, order))

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from nedag.tables import Reading
 
 
-
 def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", type=Path, help="a table, such as CSV or Excel")
     parser.add_argument(

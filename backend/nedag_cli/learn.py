@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["initial", "required", "forbidden"],
         help="what that file's edges are, if it does not say (default: initial)",
     )
+    add("--cause-column", metavar="HEADING", help="the causes, if that file's headings do not say")
     add("--aliases", metavar="FILE", type=Path, help="two columns: a variable, and its name there")
     add("--via", metavar="N", type=int, default=0, help="link through up to N unmeasured names")
     add(
@@ -142,20 +143,27 @@ def _reading(args: argparse.Namespace) -> "Reading":
 
 def _knowledge(args: argparse.Namespace, table: "Table") -> "Knowledge":
     from nedag.formats import import_knowledge, read_aliases
+    from nedag.formats.importing import MAX_DATABASE_BYTES
     from nedag.knowledge import Knowledge, ensure_consistent
 
     if args.knowledge is None:
-        for option in ("edges_as", "aliases", "via"):
+        for option in ("edges_as", "cause_column", "aliases", "via"):
             if getattr(args, option):
                 message = f"--{option.replace('_', '-')} needs a file: add --knowledge."
                 raise NedagError("invalid_knowledge", message)
         return Knowledge()
     variables = table.variables()
     names = [variable.name for variable in variables]
-    content = read_small_file(args.knowledge)
+    content = read_small_file(args.knowledge, MAX_DATABASE_BYTES)
     aliases = read_aliases(read_small_file(args.aliases), names) if args.aliases else []
     imported = import_knowledge(
-        content, args.knowledge.name, names, args.edges_as, aliases=aliases, via=args.via
+        content,
+        args.knowledge.name,
+        names,
+        args.edges_as,
+        aliases=aliases,
+        via=args.via,
+        cause_column=args.cause_column,
     )
     if imported.unmatched:  # the check tells a mistyped name from a column that is left out
         mentioned = Knowledge(tiers=[[item.name for item in imported.unmatched]])

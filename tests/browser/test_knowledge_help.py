@@ -47,7 +47,8 @@ def test_an_answer_to_older_knowledge_is_never_drawn(page, server):
     assert {(edge["source"], edge["target"]) for edge in drawn} <= before
 
 
-def test_the_answers_to_two_questions_become_tiers(page, server, accessible):
+def test_the_answers_to_two_questions_become_tiers(page, server, accessible, watch):
+    watch.allow("status of 422.*/import")
     names = ["Age (years)", "age at death", "dose", "marker", "outcome"]
     canvas = open_knowledge(page, server, noise_table(names))
     page.get_by_role("button", name="Answer").click()

@@ -198,7 +198,7 @@ def statements(edit, before, after):
 
 
 def expected(changes):
-    """The statements that stand, made in order on plain dictionaries. A tier that is used exists."""
+    """What stands, made in order on plain dictionaries. A tier that is used exists."""
     edges, homes, names = {}, {}, {}
     for edit in (edit for said, stands in changes if stands for edit in said):
         if edit["op"] == "set_edge":

@@ -21,7 +21,7 @@ def layout(project: dict[str, Any]) -> Component:
         return _data_first(project["id"], len(variables))
     titles = {variable["name"]: variable.get("label", "") for variable in variables}
     nodes = [
-        {"data": {**data, "kind": variable["kind"]}}
+        {"data": {**data, "kind": variable["kind"], "title": titles[variable["name"]]}}
         for variable, data in zip(variables, nodes_data(list(titles), titles), strict=True)
     ]
     graph = canvas(

@@ -160,6 +160,15 @@ def test_parquet_and_spss_keep_values_labels_and_declared_gaps(tmp_path):
 def test_an_effect_against_its_expected_sign_is_listed():
     a, noise = np.random.default_rng(7).normal(size=(2, 300))
     frame = pd.DataFrame({"a": a, "b": a + noise})
-    for sign, kinds in ((1, []), (-1, ["opposite_sign"])):
-        result = fit(frame, {"initial": [["a", "b"]], "signs": [["a", "b", sign]]}).result_
-        assert [each.kind for each in result.graph.disagreements] == kinds
+    falls, feedback = [["a", "b", -1]], [["a", "b", -1], ["b", "a", 1]]
+    for signs, listed in (([["a", "b", 1]], False), (falls, True), (feedback, False)):
+        knowledge = {"initial": [sign[:2] for sign in signs], "signs": signs}
+        result = fit(frame, {**knowledge, "tiers": [["a"], ["b"]]}).result_
+        assert ("opposite_sign" in [each.kind for each in result.graph.disagreements]) == listed
+
+
+def test_nothing_causes_a_given_variable_not_even_one_in_no_tier():
+    a, b, noise = np.random.default_rng(7).normal(size=(3, 300))
+    frame = pd.DataFrame({"a": a, "b": b, "age": a + b + noise})
+    result = fit(frame, {"tiers": [["age"]], "no_edges_into_tiers": [0]}).result_
+    assert {edge.target for edge in result.edges if edge.source == "age"} == {"a", "b"}

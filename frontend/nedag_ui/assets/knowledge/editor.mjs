@@ -126,7 +126,10 @@ function setUpSearch(editor) {
   });
   const tally = h("span", { class: "muted small", role: "status" });
   root.querySelector(".knowledge-search").append(tally, box);
-  editor.matches = (name) => name.toLowerCase().includes(box.value.trim().toLowerCase());
+  editor.matches = (name) =>
+    [name, graph.nodes.get(name)?.data("title") ?? ""].some((text) =>
+      text.toLowerCase().includes(box.value.trim().toLowerCase()),
+    );
   const found = () => cy.nodes().filter((node) => editor.matches(node.data("name")));
   const fade = () => graph.mark("faded", cy.elements().not(found()).not(found().connectedEdges()));
 
