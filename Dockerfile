@@ -19,9 +19,9 @@ RUN useradd --create-home --uid 1000 nedag && install --directory --owner nedag 
 COPY --from=build /opt/nedag /opt/nedag
 # A container is reached through an address that is not its loopback, so it requires accounts.
 ENV PATH=/opt/nedag/bin:$PATH NEDAG_DATA_DIR=/data NEDAG_HOST=0.0.0.0
+# Compile the learner now, where any user of a read-only container finds it.
+RUN python -c "import pygraphviz" && python -m nedag.run.warm
 USER nedag
 WORKDIR /data
-# Compile the learner now, so that no container has to.
-RUN python -c "import pygraphviz, nedag_worker.preload"
 EXPOSE 8050
 CMD ["nedag", "serve", "--no-browser"]

@@ -25,6 +25,9 @@ services:
       NEDAG_MAX_ARCHIVE_MB: ${NEDAG_MAX_ARCHIVE_MB:-}
       NEDAG_MAX_JSON_MB: ${NEDAG_MAX_JSON_MB:-}
       NEDAG_CACHE_MB: ${NEDAG_CACHE_MB:-}
+      NEDAG_WORK_PROCESSES: ${NEDAG_WORK_PROCESSES:-}
+      NEDAG_MAX_WORK_SECONDS: ${NEDAG_MAX_WORK_SECONDS:-}
+      NEDAG_MAX_WORK_MEMORY_MB: ${NEDAG_MAX_WORK_MEMORY_MB:-}
       NEDAG_SACHS_URL: ${NEDAG_SACHS_URL:-}
       # The port is published on loopback only, so only a proxy on this host can send these headers.
       FORWARDED_ALLOW_IPS: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16

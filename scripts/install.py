@@ -1,4 +1,4 @@
-"""Make .venv and install NEDAG in it, unless that is done already.
+"""Make .venv, install NEDAG in it and compile its learner, unless that is done already.
 
 Usage: install.py [EXTRA]    where EXTRA is test or peers
 """
@@ -123,6 +123,9 @@ def main(extra: str = "") -> None:
     shorten_paths()
     for each in (stamp, VENV / "installed-base"):
         each.write_text(digest)
+    # scripts/test compiles while its linters run.
+    if not os.environ.get("COMPILE_LATER"):
+        subprocess.run([PYTHON, "-P", "-m", "nedag.run.warm"], cwd=ROOT)
     say("Installed.")
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from pydantic import BaseModel
 
+COMPILING = "Compiling the learner, this once, for a minute or two"
+
 
 class Progress(BaseModel):
     """`fraction` covers the whole run; `edges` is the best graph so far, where there is one."""

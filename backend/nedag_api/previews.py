@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from nedag.errors import NedagError
 from nedag.knowledge import Knowledge, ensure_consistent
+from nedag.progress import COMPILING
 from nedag.run.feasible import ensure_learnable
 from nedag.settings import Settings
 from nedag.tables import Reading
@@ -53,8 +54,7 @@ class Previews:
         source, reading = self._tables.source(upload), outline.reading
         if not self._compiled:
             if not self._tables.on_file(source, _compile, wait, seconds=_COMPILING_SECONDS):
-                why = "Compiling the learner, this once. That takes a minute or two."
-                return Preview(edges=[], off=why, compiling=True)
+                return Preview(edges=[], off=COMPILING, compiling=True)
             self._compiled = True
 
         def suggest(known: Knowledge | None) -> Preview:

@@ -33,6 +33,7 @@ def open_queue(config: Config) -> Iterator["RunQueue"]:
     """Raises a one-line `NedagError` if the folder, the database or the broker is unusable."""
     # Keeps files in the current folder from standing in for modules, in processes that we start.
     os.environ["PYTHONSAFEPATH"] = "1"
+    os.environ["NEDAG_DATA_DIR"] = str(config.data_dir)  # They may keep compiled code there.
     from nedag_store.database import open_database
     from nedag_store.queue import RunQueue
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import uvicorn
 from a2wsgi import WSGIMiddleware
+from anyio import to_thread
 from sqlalchemy import select
 from starlette.applications import Starlette
 from starlette.routing import Mount
@@ -23,6 +24,8 @@ from nedag_store.queue import RunQueue
 
 _API_PATH = "/api/v1"
 _PAGE_THREADS = 20
+# Most only wait for the pool, where one user can hold about 25.
+_API_THREADS = 200
 
 
 class WebServer(uvicorn.Server):
@@ -46,6 +49,7 @@ class WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         gc.freeze()  # or each full collection would stop all requests to walk the loaded modules
+        to_thread.current_default_thread_limiter().total_tokens = _API_THREADS
         await super().startup(sockets)
         if self._stopping.is_set():
             self.should_exit = True

@@ -11,6 +11,8 @@ Members are read into memory by these names. Nothing is unpacked to disk.
 import hashlib
 import json
 import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import IO, Annotated, Any, Literal, Self
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -88,33 +90,65 @@ class _Manifest(_Entry):
         return self
 
 
-def write_archive(file: IO[bytes], session: Session, project: Project) -> list[str]:
-    """Return a sentence for whatever was left out."""
+def write_archive(
+    database: Database, session: Session, project: Project
+) -> tuple[Iterator[bytes], list[str]]:
+    """The file in pieces, made as they are taken, and a sentence for whatever is left out.
+
+    It needs no room on the disk, and holds no transaction open while a slow reader catches up.
+    """
     manifest = _Manifest.model_validate(project)
+    members: dict[str, Callable[[Session], bytes]] = {}
     unfinished = 0
     uploads = select(Upload).filter_by(project_id=project.id).order_by(Upload.created_at)
-    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for index, upload in enumerate(session.scalars(uploads).all()):
-            entry = _DatasetEntry.model_validate(upload)
-            manifest.datasets.append(entry)
-            if upload.id == project.dataset_id:
-                manifest.current_dataset = index
-            archive.writestr(f"datasets/{index}", datasets.content(session, upload.id))
-            for run in session.scalars(select(Run).filter_by(dataset_id=upload.id)).all():
-                if run.status in UNFINISHED:
-                    unfinished += 1
-                    continue
-                entry.runs.append(_RunEntry.model_validate(run))
-                if run.status == "succeeded":
-                    archive.writestr(f"runs/{run.number}/result.json", json.dumps(run.result))
-                    archive.writestr(f"runs/{run.number}/model.npz", run.model or b"")
-                session.expire(run)
-        archive.writestr("project.json", manifest.model_dump_json(indent=1))
-    return (
-        [f"The archive leaves out {counted(unfinished, 'run')} under way. Export again later."]
-        if unfinished
-        else []
-    )
+    for index, upload in enumerate(session.scalars(uploads).all()):
+        entry = _DatasetEntry.model_validate(upload)
+        manifest.datasets.append(entry)
+        if upload.id == project.dataset_id:
+            manifest.current_dataset = index
+        members[f"datasets/{index}"] = partial(datasets.content, dataset_id=upload.id)
+        for run in session.scalars(select(Run).filter_by(dataset_id=upload.id)).all():
+            if run.status in UNFINISHED:
+                unfinished += 1
+                continue
+            entry.runs.append(_RunEntry.model_validate(run))
+            if run.status == "succeeded":
+                members[f"runs/{run.number}/result.json"] = partial(_result, run.id)
+                members[f"runs/{run.number}/model.npz"] = partial(_model, run.id)
+    members["project.json"] = lambda _: manifest.model_dump_json(indent=1).encode()
+    left_out = f"The archive leaves out {counted(unfinished, 'run')} under way. Export again later."
+    return _zipped(database, members), [left_out] if unfinished else []
+
+
+def _result(run_id: str, session: Session) -> bytes:
+    return json.dumps(session.get_one(Run, run_id).result).encode()
+
+
+def _model(run_id: str, session: Session) -> bytes:
+    return session.get_one(Run, run_id).model or b""
+
+
+class _Pieces(list[bytes]):
+    """A file that can only be written to."""
+
+    def write(self, piece: bytes) -> int:
+        self.append(bytes(piece))
+        return len(piece)
+
+    def flush(self) -> None:
+        pass
+
+
+def _zipped(database: Database, members: dict[str, Callable[[Session], bytes]]) -> Iterator[bytes]:
+    pieces: Any = _Pieces()
+    with ZipFile(pieces, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, read in members.items():
+            with database.read() as session:
+                content = read(session)
+            archive.writestr(name, content)
+            yield from pieces
+            pieces.clear()
+    yield b"".join(pieces)
 
 
 def read_archive(

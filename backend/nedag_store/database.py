@@ -3,7 +3,7 @@
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,13 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from nedag.errors import NedagError
-from nedag_store.config import Config
+from nedag_store.config import MB, Config
+from nedag_store.disk import Disk
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x6E65646167
-_KEPT_WHAT_WAS_DELETED = ("0001", "0002")
+_INCREMENTAL = 2  # of auto_vacuum: free pages can be given back to the disk
+_PAGES_AT_ONCE = 256
 _OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 
@@ -30,6 +32,7 @@ class Database:
     def __init__(self, url: str) -> None:
         self.engine = _engine(url)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self.disk = Disk(Path(self.engine.url.database or "")) if self.is_sqlite else None
         self._writer = self.engine.execution_options(writes=True)
         snapshot: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._reader = self.engine.execution_options(**snapshot)
@@ -52,7 +55,31 @@ class Database:
     def write(self) -> Iterator[Session]:
         """One transaction. On SQLite it holds the only write lock, so keep it short."""
         with Session(self._writer, expire_on_commit=False) as session, session.begin():
+            session.info["disk"] = self.disk
             yield session
+
+    @contextmanager
+    def deleting(self) -> Iterator[Session]:
+        """A `write` that works on a full disk, and leaves no trace of what it deletes."""
+        if self.disk is None:
+            with self.write() as session:
+                yield session
+            return
+        self.disk.release()
+        try:
+            with self.write() as session:
+                # Blanking free pages takes as much room as they have. Giving them back does not.
+                sqlite: Any = session.connection().connection.driver_connection
+                if sqlite.execute("PRAGMA auto_vacuum").fetchone() == (_INCREMENTAL,):
+                    sqlite.execute("PRAGMA secure_delete = FAST")
+                try:
+                    yield session
+                    session.flush()
+                finally:
+                    sqlite.execute("PRAGMA secure_delete = ON")
+            self._shrink()
+        finally:
+            self.disk.reserve()
 
     def migrate(self) -> None:
         """Bring the tables up to date. Processes that start together take turns."""
@@ -64,21 +91,29 @@ class Database:
             _refuse_unfit(connection)
             _refuse_newer(connection, ScriptDirectory.from_config(alembic))
             alembic.attributes["connection"] = connection
-            written_by = MigrationContext.configure(connection).get_current_revision()
             command.upgrade(alembic, "head")
-        if written_by in _KEPT_WHAT_WAS_DELETED:
-            self._on_sqlite("VACUUM")
-        # This changes the file's header, so it waits until the file is known to be ours.
-        self._on_sqlite("PRAGMA journal_mode = WAL")
-
-    def forget_deleted(self) -> None:
-        """SQLite blanks what is deleted, but its log holds the old pages until it is emptied."""
-        self._on_sqlite("PRAGMA wal_checkpoint(TRUNCATE)")
-
-    def _on_sqlite(self, statement: str) -> None:
         if self.is_sqlite:
-            with self.engine.connect().execution_options(transaction=False) as connection:
-                connection.exec_driver_sql(statement)
+            # These change the file's header, so they wait until the file is known to be ours.
+            if self._on_sqlite("PRAGMA auto_vacuum") != _INCREMENTAL:
+                with suppress(sqlite3.OperationalError):  # With no room, at a later start.
+                    self._on_sqlite(f"PRAGMA auto_vacuum = {_INCREMENTAL}; VACUUM;")
+            self._on_sqlite("PRAGMA journal_mode = WAL")
+
+    def _shrink(self) -> None:
+        """In steps, so that the log stays short. It holds the old pages until it is emptied."""
+        with suppress(sqlite3.OperationalError):  # The next deletion takes up what is left.
+            for _ in range(0, self._on_sqlite("PRAGMA freelist_count"), _PAGES_AT_ONCE):
+                self._on_sqlite(
+                    f"PRAGMA wal_checkpoint; PRAGMA incremental_vacuum({_PAGES_AT_ONCE});"
+                )
+            self._on_sqlite("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _on_sqlite(self, statements: str) -> Any:
+        """The value that one statement gives, or nothing for several that end in a semicolon."""
+        with closing(self.engine.raw_connection()) as connection:
+            cursor: Any = connection.cursor()
+            run = cursor.executescript if statements.endswith(";") else cursor.execute
+            return (run(statements).fetchall() or [[None]])[0][0]
 
     def close(self) -> None:
         self.engine.dispose()
@@ -89,17 +124,21 @@ def open_database(config: Config) -> Database:
     _ensure_writable(config.data_dir)
     database = Database(config.database)
     try:
+        if database.disk and database.disk.free() < MB:
+            database.disk.release()  # Opening the database takes a little room.
         database.migrate()
-    except DBAPIError as error:
+    except (DBAPIError, sqlite3.Error) as error:
         database.close()
         place = database.engine.url.render_as_string(hide_password=True)
-        cause = str(error.orig).strip().splitlines()[0].rstrip(".")
+        cause = str(getattr(error, "orig", error)).strip().splitlines()[0].rstrip(".")
         raise NedagError(
             "database_unavailable", f"Cannot open the database at {place}: {cause}."
         ) from None
     except NedagError:
         database.close()
         raise
+    if database.disk:
+        database.disk.reserve()
     return database
 
 

@@ -21,6 +21,8 @@ def add(
     owner_id: str | None = None,
     project_id: str | None = None,
 ) -> Upload:
+    if disk := session.info.get("disk"):
+        disk.ensure_room(len(content))
     upload = Upload(
         name=name,
         size=len(content),

@@ -15,7 +15,7 @@ from nedag.result import Result
 from nedag_store import jobs
 from nedag_store.models import new_id
 from nedag_store.queue import RunQueue
-from nedag_store.run_models import WHOLE_TABLE, Job, Run, Worker
+from nedag_store.run_models import LOADING, WHOLE_TABLE, Job, Run, Worker
 
 MOST_ATTEMPTS = 3
 log = logging.getLogger(__name__)
@@ -138,14 +138,15 @@ class Leases:
             with suppress(LeaseLost):
                 self.retry(claim, lost)
 
-    def report_alive(self, worker: str) -> None:
+    def report_alive(self, worker: str, loading: bool = False) -> None:
+        name, lapsed = LOADING * loading + worker, Worker.alive_until < self._clock()
         with self._database.write() as session:
-            session.execute(delete(Worker).where(Worker.alive_until < self._clock()))
-            session.merge(Worker(name=worker, alive_until=self._clock() + self._seconds))
+            session.execute(delete(Worker).where(lapsed | (Worker.name == LOADING + worker)))
+            session.merge(Worker(name=name, alive_until=self._clock() + self._seconds))
 
     def report_gone(self, worker: str) -> None:
         with self._database.write() as session:
-            session.execute(delete(Worker).filter_by(name=worker))
+            session.execute(delete(Worker).where(Worker.name.in_([worker, LOADING + worker])))
 
     def _claim_first(self, worker: str, *conditions: ColumnElement[bool]) -> Claim | None:
         line = select(Job.id, Job.run_id, Job.draw).where(Job.status == "queued", *conditions)

@@ -112,9 +112,8 @@ class RunQueue:
             return self.view(session, run.id)
 
     def delete(self, run_id: str) -> None:
-        with self.database.write() as session:
+        with self.database.deleting() as session:
             session.delete(_found(jobs.lock_run(session, run_id)))
-        self.database.forget_deleted()
         log.info("run %s: deleted", run_id)
 
     def get(self, run_id: str) -> RunView:

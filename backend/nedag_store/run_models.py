@@ -9,6 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from nedag_store.models import Base, new_id
 
 UNFINISHED = ("queued", "running")
+LOADING = "loading "  # starts the name of a worker that takes no jobs yet
 WHOLE_TABLE = -1
 
 _OptionalJson = JSON(none_as_null=True)

@@ -12,7 +12,7 @@ from nedag.progress import Progress
 from nedag.settings import Settings
 from nedag_store.jobs import IS_DRAW, LINE_ORDER
 from nedag_store.models import Upload
-from nedag_store.run_models import UNFINISHED, WHOLE_TABLE, Job, Run, Worker
+from nedag_store.run_models import LOADING, UNFINISHED, WHOLE_TABLE, Job, Run, Worker
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
@@ -70,8 +70,9 @@ _RUNS = (
 )
 _ONE_RUN = _RUNS.where(Run.id == bindparam("id"))
 _PLACE = tuple_(bindparam("is_draw"), bindparam("turn"), bindparam("id"))
+_ALIVE = Worker.alive_until > bindparam("now")
 _AHEAD_AND_STAFFED = select(
-    func.count(), exists().where(Worker.alive_until > bindparam("now"))
+    func.count(), exists().where(_ALIVE), exists().where(_ALIVE, ~Worker.name.startswith(LOADING))
 ).where(Job.status == "queued", tuple_(*LINE_ORDER) < _PLACE)
 
 
@@ -157,11 +158,11 @@ def _drawing(
 
 def _waiting(session: Session, job: Job, now: float) -> RunProgress:
     place = {"is_draw": int(job.draw != WHOLE_TABLE), "turn": job.turn, "id": job.id}
-    ahead, staffed = session.execute(_AHEAD_AND_STAFFED, {**place, "now": now}).one()
-    return RunProgress(
-        stage="Waiting in the queue" if staffed else "Waiting for a worker to start",
-        queue_place=ahead + 1,
-    )
+    ahead, alive, ready = session.execute(_AHEAD_AND_STAFFED, {**place, "now": now}).one()
+    stage = "Waiting in the queue" if alive else "Waiting for a worker to start"
+    if alive and not ready:
+        stage = "Loading the learner. The first time, compiling it takes a minute or two"
+    return RunProgress(stage=stage, queue_place=ahead + 1)
 
 
 def _seconds_left(elapsed: float, fraction: float) -> float | None:

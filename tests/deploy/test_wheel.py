@@ -1,6 +1,7 @@
 """The wheel holds all that the program needs, and works away from the checkout."""
 
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -11,6 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from nedag.compiled import stamp
 from tests.support.server import Server
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -46,10 +48,7 @@ def test_it_serves_the_page_and_learns_the_example(wheel, tmp_path, monkeypatch)
     (packages,) = prefix.glob("lib/python*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     # The same source gives the same compiled loops, and compiling them again takes a minute.
-    for compiled in (ROOT / "backend").rglob("*.nb[ic]"):
-        copy = packages / compiled.relative_to(ROOT / "backend")
-        copy.parent.mkdir(exist_ok=True)
-        copy.write_bytes(compiled.read_bytes())
+    shutil.copytree(stamp().parent, packages / "nedag" / "__pycache__" / "compiled")
     search_path = subprocess.check_output([python, "-P", "-m", "site"], cwd=tmp_path, text=True)
     assert str(ROOT / "backend") not in search_path
 

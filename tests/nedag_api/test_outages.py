@@ -2,6 +2,8 @@ import errno
 import inspect
 import os
 import tempfile
+from io import BytesIO
+from zipfile import ZipFile
 
 from sqlalchemy import event
 
@@ -43,7 +45,9 @@ def test_a_full_database_gives_507_and_damages_nothing(tmp_path):
         assert site.rows() == before
 
 
-def test_a_full_folder_for_temporary_files_gives_507(tmp_path, monkeypatch):
+def test_a_full_folder_for_temporary_files_stops_a_large_upload_and_no_archive(
+    tmp_path, monkeypatch
+):
     def full(*_, **__):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
@@ -53,7 +57,8 @@ def test_a_full_folder_for_temporary_files_gives_507(tmp_path, monkeypatch):
         monkeypatch.setattr(tempfile, "TemporaryFile", full)
         upload = api.post("/datasets", files={"file": ("large.csv", b"1,2\n" * 600_000)})
         assert refusal(upload) == (507, "disk_full")
-        assert refusal(api.get(f"/projects/{project['id']}/archive")) == (507, "disk_full")
+        archive = ZipFile(BytesIO(api.get(f"/projects/{project['id']}/archive").content))
+        assert archive.read("datasets/0") == chain_csv()
 
 
 def test_a_fault_of_ours_shows_and_logs_no_user_data(tmp_path, monkeypatch, caplog):
@@ -66,14 +71,12 @@ def test_a_fault_of_ours_shows_and_logs_no_user_data(tmp_path, monkeypatch, capl
     with Site(tmp_path) as site:
         response = site.client().get("/projects")
     assert refusal(response) == (500, "internal_error")
-    assert "Unexpected KeyError" in caplog.text
+    assert "KeyError" in caplog.text
     assert "list_projects" in caplog.text
     assert private not in caplog.text + response.text
 
 
 def test_every_route_runs_in_a_thread_and_not_on_the_event_loop():
-
     routes = [route for router in ROUTERS for route in router.routes]
     assert len(routes) > 40
-    waiting = [route.name for route in routes if inspect.iscoroutinefunction(route.endpoint)]
-    assert waiting == ["preview_graph"]  # which only awaits threads of its own
+    assert not [route.name for route in routes if inspect.iscoroutinefunction(route.endpoint)]

@@ -89,6 +89,8 @@ def refusal(action, *arguments):
 def test_a_run_reports_its_progress_and_keeps_its_result(queue, leases, submit):
     run_id = submit()
     assert queue.get(run_id).progress.stage == "Waiting for a worker to start"
+    leases.report_alive("one", loading=True)
+    assert "compiling" in queue.get(run_id).progress.stage
     assert refusal(queue.result, run_id) == "run_not_finished"
 
     claim = leases.claim("w")

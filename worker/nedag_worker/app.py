@@ -23,10 +23,17 @@ def work_until(stopping: threading.Event, queue: RunQueue, name: str) -> bool:
     cores = queue.config.worker_cores or usable_cores()
     supervisor = JobSupervisor(queue, name, cores, stopping)
     controller, unloadable = _controller(queue, supervisor, name, cores), threading.Event()
+    loaded, reporting = threading.Event(), threading.Lock()
+
+    def report_alive() -> None:
+        with reporting, suppress(SQLAlchemyError):
+            supervisor.leases.report_alive(name, loading=not loaded.is_set())
 
     def consume() -> None:
         """The first start compiles the learner. The page opens meanwhile, and runs wait."""
         if supervisor.launcher.warm_up():
+            loaded.set()
+            report_alive()
             log.info("worker %s: ready with %d cores", name, cores)
             # A worker that was stopping may have taken messages, and left their jobs waiting.
             with suppress(SQLAlchemyError):
@@ -39,8 +46,7 @@ def work_until(stopping: threading.Event, queue: RunQueue, name: str) -> bool:
     consumer = threading.Thread(target=consume, name="celery", daemon=True)
     consumer.start()
     while consumer.is_alive():
-        with suppress(SQLAlchemyError):
-            supervisor.leases.report_alive(name)
+        report_alive()
         if stopping.wait(queue.config.lease_seconds / 3):
             break
 

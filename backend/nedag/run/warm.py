@@ -1,45 +1,48 @@
 """Compile the learner once for an installation, in one process, however many start together.
 
-Numba keeps the compiled code beside the source, or in the user's cache folder where that is not
-writable, or in NUMBA_CACHE_DIR.
+`python -m nedag.run.warm` does it ahead of time.
 """
 
+import os
 import sys
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from filelock import FileLock
 
-from nedag.compiled import kernel
-from nedag.progress import OnProgress, Progress
+from nedag.compiled import stamp
+from nedag.progress import COMPILING, OnProgress, Progress
 from nedag.run.conduct import learn
 from nedag.run.plan import Plan, plan_run
 from nedag.search.preview import Previewer
 from nedag.settings import Settings
 
+_compiled_here: set[Path] = set()  # for a stamp that cannot be written
+
 
 def is_compiled() -> bool:
-    return _stamp().exists()
-
-
-def _stamp() -> Path:
-    folder = Path(cast(Any, kernel(lambda: None)).stats.cache_path)
-    # An upgrade rewrites this file, and so asks for another stamp.
-    return folder / f"compiled-{sys.implementation.cache_tag}-{Path(__file__).stat().st_mtime_ns}"
+    return stamp() in _compiled_here or os.path.exists(stamp())  # noqa: PTH110 (it may be unreadable)
 
 
 def ensure_compiled(on_progress: OnProgress | None = None) -> None:
-    """Return at once if it has been done. Otherwise do it, or wait for the process that does."""
-    if (stamp := _stamp()).exists():
+    """Return at once if it has been done. Otherwise say so, and do it or wait for whoever does."""
+    if is_compiled():
         return
-    if on_progress is not None:
-        on_progress(Progress(stage="Compiling the learner, this once", fraction=0))
-    with FileLock(stamp.with_name("compiling.lock")):
-        if not stamp.exists():
+    if on_progress is None:
+        print(f"NEDAG: {COMPILING}.", file=sys.stderr, flush=True)
+    else:
+        on_progress(Progress(stage=COMPILING, fraction=0))
+    with ExitStack() as turn:
+        with suppress(OSError):
+            turn.enter_context(FileLock(stamp().with_name("compiling.lock")))
+        if not is_compiled():
             rehearse()
-            stamp.touch()
+            rehearse_preview()
+            _compiled_here.add(stamp())
+            with suppress(OSError):
+                stamp().touch()
 
 
 def rehearse() -> None:
@@ -61,3 +64,7 @@ def _tiny_plan() -> Plan:
     frame = pd.DataFrame(columns | {"answer": np.where(b + first > 0, "yes", "no")})
     frame.loc[:5, "b"] = np.nan
     return plan_run(frame.to_csv(index=False).encode(), None, Settings())
+
+
+if __name__ == "__main__":
+    ensure_compiled()

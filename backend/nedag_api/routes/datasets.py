@@ -105,7 +105,7 @@ def get_dataset(upload: VisibleDataset, services: AppServices) -> DatasetView:
 @router.delete("/{dataset_id}", status_code=204)
 def delete_dataset(dataset_id: str, services: AppServices, caller: Caller) -> None:
     """Its runs go with it."""
-    with services.database.write() as session:
+    with services.database.deleting() as session:
         upload = access.dataset(session, caller, dataset_id)
         if upload.project_id is not None:
             project = access.project(session, caller, upload.project_id, lock=True)
@@ -113,7 +113,6 @@ def delete_dataset(dataset_id: str, services: AppServices, caller: Caller) -> No
             if project.dataset_id == upload.id:
                 project.dataset_id = None
         session.delete(upload)
-    services.database.forget_deleted()
 
 
 @router.get("/{dataset_id}/file", **A_FILE)

@@ -81,11 +81,10 @@ def change_project(
 @router.delete("/{project_id}", status_code=204)
 def delete_project(project_id: str, services: AppServices, caller: Caller) -> None:
     """Its data files and runs go with it, and a run under way stops."""
-    with services.database.write() as session:
+    with services.database.deleting() as session:
         project = access.project(session, caller, project_id, lock=True)
         access.ensure_owner(project, caller, "delete it")
         session.delete(project)
-    services.database.forget_deleted()
 
 
 @router.post("/{project_id}/shares")
