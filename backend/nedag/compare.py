@@ -5,6 +5,7 @@ from operator import not_
 
 from pydantic import BaseModel, Field
 
+from nedag.errors import checked
 from nedag.knowledge.model import Pair
 
 
@@ -21,6 +22,7 @@ class Comparison(BaseModel):
     )
 
 
+@checked
 def compare_graphs(
     edges: Iterable[Pair], reference_edges: Iterable[Pair], undirected: Iterable[Pair] = ()
 ) -> Comparison:

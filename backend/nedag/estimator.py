@@ -88,6 +88,8 @@ class NedagGP:
         **more: Any,
     ) -> EffectAnswer:
         """As `estimate_effect`, with this graph's hints. `result_` keeps the answer."""
+        if not hasattr(self, "result_"):
+            raise NedagError("not_fitted", "There is no graph yet. Call fit before effect.")
         from nedag.ask import estimate_effect  # learning should not wait for statsmodels
 
         asked = (self._dataset, self.result_.graph.knowledge, exposure, outcome, from_, to)
@@ -100,6 +102,8 @@ class NedagGP:
         given["log"] = [self.log] if isinstance(self.log, str) else self.log or []
         if not isinstance(self.threads, int) or self.threads < 1:
             raise NedagError("invalid_settings", "threads must be a whole number from 1 up.")
+        if not (self.on_progress is None or callable(self.on_progress)):
+            raise NedagError("invalid_settings", "on_progress must be a function, or None.")
         try:
             return Settings.model_validate(given)
         except ValidationError as error:

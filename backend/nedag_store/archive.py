@@ -65,6 +65,7 @@ class _RunEntry(_Entry):
 class _DatasetEntry(_Entry):
     name: Label
     checksum: str
+    created_at: Time | None = None
     reading: Reading
     runs: list[_RunEntry] = []
 
@@ -256,6 +257,7 @@ def _store(
         upload = datasets.add(
             session, entry.name, content, reading=entry.reading.to_dict(), project_id=project.id
         )
+        upload.created_at = entry.created_at or upload.created_at
         if index == manifest.current_dataset:
             project.dataset_id = upload.id
         for ended in entry.runs:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nedag.errors import NedagError
+from nedag.errors import NedagError, checked
 from nedag.formats.draft import Draft
 from nedag.formats.importing import text_of
 from nedag.formats.matching import Matcher
@@ -10,6 +10,7 @@ from nedag.formats.rows import guess_separator, is_comment, split_rows
 from nedag.knowledge.model import Pair
 
 
+@checked
 def read_aliases(content: bytes, names: Sequence[str]) -> list[Pair]:
     """(other name, variable) for each row of two columns, whichever of them holds the variables.
 

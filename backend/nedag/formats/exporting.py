@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
-from nedag.errors import NedagError
+from nedag.errors import NedagError, checked
 from nedag.figures import Positions, placed
 from nedag.figures.graph import COLUMN_WIDTHS, graph_scene
 from nedag.formats import dot, edge_list, graphml, json_files, tetrad
@@ -65,6 +65,7 @@ class Download:
     notices: list[Notice]
 
 
+@checked
 def export_result(
     result: Result,
     format: str,
@@ -129,6 +130,7 @@ def _edge_table(result: Result, model: "FittedModel | None", format: str) -> str
     return edge_table.as_word(rows, edge_table.CAPTION + filtered)
 
 
+@checked
 def export_knowledge(knowledge: Knowledge, format: str, names: Sequence[str] = ()) -> Download:
     """A file in one of `KNOWLEDGE_FORMATS`. No renamed variable collides with one of `names`."""
     chosen = _chosen(format, KNOWLEDGE_FORMATS)
@@ -139,6 +141,7 @@ def export_knowledge(knowledge: Knowledge, format: str, names: Sequence[str] = (
     return _download(text, chosen, notices)
 
 
+@checked
 def filter_result(
     result: Result, min_strength: float | None = None, top: int | None = None
 ) -> Result:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from nedag.errors import NedagError
+from nedag.errors import NedagError, checked
 from nedag.formats import tetrad
 from nedag.formats.dot_reader import OPENING, read_dot
 from nedag.formats.draft import Draft, shortened, unreadable
@@ -41,6 +41,7 @@ _NAMED_AS: dict[EdgeKind, str] = {
 }
 
 
+@checked
 def import_knowledge(
     content: bytes,
     file_name: str,

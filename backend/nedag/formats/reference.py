@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pydantic import Field
 
 from nedag.compare import Comparison, compare_graphs
+from nedag.errors import checked
 from nedag.formats.draft import shortened
 from nedag.formats.importing import import_knowledge
 from nedag.formats.settling import Imported, Unmatched
@@ -23,6 +24,7 @@ class ComparisonView(Comparison):
     notices: list[Notice] = Field([])
 
 
+@checked
 def compare_with_graph_file(result: Result, content: bytes, file_name: str) -> ComparisonView:
     """The file may be in any format that `import_knowledge` reads.
 

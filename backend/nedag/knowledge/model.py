@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from nedag.errors import CheckedModel
+
 Pair = tuple[str, str]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
@@ -23,7 +25,7 @@ class Selection(BaseModel):
     hidden: list[str] = Field([], description="Those that share an unmeasured cause with it.")
 
 
-class Knowledge(BaseModel):
+class Knowledge(BaseModel, metaclass=CheckedModel):
     """Pairs are (source, target). Variables in no tier are free; `initial` may hold cycles."""
 
     model_config = ConfigDict(extra="forbid")

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from nedag.errors import NedagError
+from nedag.errors import NedagError, checked
 from nedag.tables.files.delimited import lines, records
 from nedag.tables.files.dialect import find_separator
 from nedag.tables.files.source import to_utf8
@@ -21,6 +21,7 @@ _BETWEEN_NAMES = re.compile(r"[;|]|,(?!\d)")  # The comma of 2,3-BPG is part of 
 _FORM = 'Give a CSV with the columns "condition" and "target", or JSON such as {"drug": ["Mek"]}.'
 
 
+@checked
 def read_targets(content: bytes) -> dict[str, list[str]]:
     """Read each condition's targets. A condition with none is observational."""
     return read_experiments(content)["targets"]
