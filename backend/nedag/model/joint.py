@@ -42,17 +42,23 @@ class Joint:
         """The one ℓ for which σ/ℓ is the root-mean-square length of the gradient."""
         return float(1 / np.linalg.norm(self.relevances))
 
-    def features(self, points: Floats) -> Floats:
+    def features(self, points: Floats, precision: type = np.float64) -> Floats:
         """The kernel between the points and the centres."""
-        left, right = points * self.relevances, self.centres * self.relevances
+        left, right = ((x * self.relevances).astype(precision) for x in (points, self.centres))
         exponent = left @ right.T
         exponent -= 0.5 * np.einsum("ij,ij->i", left, left)[:, None]
         exponent -= 0.5 * np.einsum("ij,ij->i", right, right)
-        return np.exp(exponent, out=exponent)
+        return np.exp(
+            np.maximum(exponent, -40, out=exponent), out=exponent
+        )  # tiny numbers are slow
+
+    def whitened(self, points: Floats) -> Floats:
+        """Features whose weights have a unit prior. Single precision is enough to compare fits."""
+        return self.features(points, np.float32) @ self.root().astype(np.float32)
 
     def gradient(self, points: Floats, weights: Floats) -> Floats:
-        """(points, coordinates): that of features·weights."""
-        parts = self.features(points) * weights
+        """(points, coordinates): that of `whitened`·weights."""
+        parts = self.features(points) * (self.root() @ weights)
         return (parts @ self.centres - parts.sum(axis=1)[:, None] * points) * self.relevances**2
 
     def on(self, coordinates: Bools) -> "Joint":

@@ -106,7 +106,7 @@ class Likelihood(ABC):
         if fit.joint is not None:
             relevances = fit.joint.relevances * (self.owners != place)
             joint = Joint.among(self.points, relevances, self.centres, fit.joint.amplitude)
-            features.append(joint.features(self.points) @ joint.root())
+            features.append(joint.whitened(self.points))
         log_prior = sum(block.log_prior for block in fit.blocks) - fit.blocks[place].log_prior
         return fit.score - self.log_marginal(np.hstack(features), fit) - log_prior
 
@@ -123,7 +123,7 @@ class Likelihood(ABC):
         """Each block's features, its prior, and the factor to begin with."""
         features, priors = list(self.features), list(self.priors)
         if joint is not None:
-            features.append(joint.features(self.points) @ joint.root())
+            features.append(joint.whitened(self.points))
             priors.append(_prior_of(joint))
         return features, priors, self.starts(start, joint, slope)
 
@@ -152,8 +152,6 @@ class Gaussian(Likelihood):
         else:
             gram = centred(np.hstack([self._z, *features]))[0]
         blocks = maximise(gram, priors, len(self.rows), factors)
-        if joint is not None:  # the amplitudes were in deviations of a noise that has now shrunk
-            blocks = maximise(gram, priors, len(self.rows), [block.factor for block in blocks], 1)
         factor = block_diag([[1.0]], *(block.factor for block in blocks))
         score, weights = _solve(factor.T @ gram @ factor, len(self.rows))
         return Fit.of(blocks, joint, score, factor[1:, 1:] @ weights)
@@ -179,13 +177,12 @@ class Gaussian(Likelihood):
 
         def tried(relevances: Floats) -> tuple[float, Joint, Floats]:
             joint = Joint.among(points, relevances, self.centres)
-            root = joint.root()
-            gram = centred(np.hstack([known, self._z[some], joint.features(points) @ root]))[0]
+            gram = centred(np.hstack([known, self._z[some], joint.whitened(points)]))[0]
             view = projected(gram[size:, size:], gram[:size, size:], gram[:size, :size].copy())
             view[0, 0] = max(view[0, 0], 0.0) + LEAST_NOISE * gram[size, size] + 1e-12
             block = best_block(view, _prior_of(joint), len(points))
-            ridge = np.eye(len(root)) / (block.amplitude * joint.lengthscale) ** 2
-            return block.gain, joint, root @ np.linalg.solve(view[1:, 1:] + ridge, view[1:, 0])
+            ridge = np.eye(len(view) - 1) / (block.amplitude * joint.lengthscale) ** 2
+            return block.gain, joint, np.linalg.solve(view[1:, 1:] + ridge, view[1:, 0])
 
         gain, joint, weights = tried(joint.relevances)
         if gain < 0.5 - JOINT_ODDS and len(points) == len(self.rows):

@@ -58,5 +58,5 @@ def what_if(model: Model, intervention: Intervention) -> WhatIf:
 
 
 @router.get("/why-absent")
-def why_absent(model: Model, source: str, target: str) -> Absence:
-    return model.why_absent(source, target)
+def why_absent(model: Model, source: str, target: str, services: AppServices) -> Absence:
+    return services.pool.run(FittedModel.why_absent, model, source, target)
