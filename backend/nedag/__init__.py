@@ -15,6 +15,7 @@ _HOMES = {
     "NedagError": "nedag.errors",
     "Result": "nedag.result",
     "Reading": "nedag.tables",
+    "check_diagram": "nedag.trust.claims",
     "estimate_effect": "nedag.ask",
     "read_table": "nedag.tables",
 }

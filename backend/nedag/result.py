@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from nedag.dataset import Transform, VariableKind
 from nedag.effect_answer import EffectAnswer
 from nedag.knowledge import Knowledge
+from nedag.knowledge.diagram import DiagramTest
 from nedag.notices import Notice
 from nedag.settings import Settings
 
@@ -171,6 +172,7 @@ class RunRecord(BaseModel):
     misfits: list[Misfit] = Field([], description="Worst first.")
     stability: Stability | None = None
     effects: list[EffectAnswer] = Field([], exclude_if=not_, description="Questions, oldest first.")
+    diagram_test: DiagramTest | None = Field(None, description="If the drawing was tested.")
     filter: str | None = Field(None, description="Says how edges were left out of this copy.")
 
 

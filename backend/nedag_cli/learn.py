@@ -14,7 +14,7 @@ from nedag.settings import Settings
 from nedag_cli.inputs import add_table_arguments, given_reading, read_small_file, tell
 
 if TYPE_CHECKING:
-    from nedag.knowledge import Knowledge
+    from nedag.formats.settling import Imported
     from nedag.run.conduct import Outcome
     from nedag.run.plan import Plan
     from nedag.tables import Reading, Table
@@ -87,7 +87,17 @@ def run(args: argparse.Namespace) -> int:
 
 def planned(args: argparse.Namespace) -> "tuple[Plan, dict[Path, str]]":
     """The checked run, and the format of each file to write."""
-    from nedag.run.plan import plan_run, table_for
+    from nedag.run.plan import plan_run
+
+    table, imported, settings, outputs = inputs_of(args)
+    return plan_run(table, imported and imported.knowledge, settings), outputs
+
+
+def inputs_of(
+    args: argparse.Namespace,
+) -> "tuple[Table, Imported | None, Settings, dict[Path, str]]":
+    """The table, the knowledge file as it was read, the settings and the files to write."""
+    from nedag.run.plan import table_for
     from nedag_cli.outputs import check_outputs
 
     settings = _settings(args)
@@ -95,7 +105,7 @@ def planned(args: argparse.Namespace) -> "tuple[Plan, dict[Path, str]]":
     outputs = check_outputs(args.out, inputs)
     table = table_for(args.data, settings, _reading(args))
     table.ensure_usable()
-    return plan_run(table, _knowledge(args, table), settings), outputs
+    return table, _imported(args, table), settings, outputs
 
 
 def learned(plan: "Plan") -> "Outcome":
@@ -141,7 +151,7 @@ def _reading(args: argparse.Namespace) -> "Reading":
     return reading
 
 
-def _knowledge(args: argparse.Namespace, table: "Table") -> "Knowledge":
+def _imported(args: argparse.Namespace, table: "Table") -> "Imported | None":
     from nedag.formats import import_knowledge, read_aliases
     from nedag.formats.importing import MAX_DATABASE_BYTES
     from nedag.knowledge import Knowledge, ensure_consistent
@@ -151,7 +161,7 @@ def _knowledge(args: argparse.Namespace, table: "Table") -> "Knowledge":
             if getattr(args, option):
                 message = f"--{option.replace('_', '-')} needs a file: add --knowledge."
                 raise NedagError("invalid_knowledge", message)
-        return Knowledge()
+        return None
     variables = table.variables()
     names = [variable.name for variable in variables]
     content = read_small_file(args.knowledge, MAX_DATABASE_BYTES)
@@ -169,7 +179,7 @@ def _knowledge(args: argparse.Namespace, table: "Table") -> "Knowledge":
         mentioned = Knowledge(tiers=[[item.name for item in imported.unmatched]])
         ensure_consistent(mentioned, variables, table.left_out())
     tell(imported.notices)
-    return imported.knowledge
+    return imported
 
 
 def _learn(plan: "Plan") -> "Outcome":

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from nedag.basis import basis_of, marked
 from nedag.effect_answer import Basis, EffectAnswer
 from nedag.knowledge import Knowledge
+from nedag.knowledge.diagram import DiagramTest
 from nedag_store.models import Project, Upload
 from nedag_store.run_models import Run
 
@@ -53,6 +54,21 @@ def listed(session: Session, project: Project, run_id: str | None = None) -> lis
             if run_id in (None, run) and _subject(answer) not in settled:
                 found.setdefault(answer.id, answer)
     return list(found.values())
+
+
+def keep_test(project: Project, test: DiagramTest, basis: Basis) -> None:
+    """The latest test of a diagram, with what it was made from."""
+    project.diagram_test = {"basis": basis.model_dump(), "test": test.model_dump(mode="json")}
+
+
+def diagram_test(session: Session, project: Project, run_id: str) -> DiagramTest | None:
+    """The test that is kept, if it was of this run's own table and knowledge."""
+    query = select(Upload.checksum, Run.reading, Run.knowledge).select_from(Run).join(Upload)
+    basis, kept = (
+        _basis(*session.execute(query.where(Run.id == run_id)).one()),
+        project.diagram_test,
+    )
+    return DiagramTest(**kept["test"]) if kept and kept["basis"] == basis.model_dump() else None
 
 
 def _own(project: Project) -> list[EffectAnswer]:

@@ -81,6 +81,7 @@ class Project(Base):
     positions: Mapped[dict[str, Any]] = mapped_column(default=dict)
     view: Mapped[dict[str, Any]] = mapped_column(default=dict)
     answers: Mapped[list[Any]] = mapped_column(JSON, server_default="[]", deferred=True)
+    diagram_test: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
     last_run: Mapped[int | None]
     tier_ranks: Mapped[dict[str, Any] | None]
 

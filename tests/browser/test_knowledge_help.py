@@ -90,6 +90,20 @@ def test_a_guess_has_a_confidence_and_a_hidden_cause_is_drawn(page, server):
     assert KnowledgeCanvas(page).edges() == [("b", "a", "initial"), ("d", "c", "hidden")]
 
 
+def test_a_failed_claim_shows_on_the_canvas_and_one_click_mends_it(page, server, accessible):
+    frame = gaussian_chain()
+    frame["c"] += frame["a"] ** 2
+    chain = {"required": [["a", "b"], ["b", "c"]]}
+    canvas = open_knowledge(page, server, frame.to_csv(index=False).encode(), chain)
+    page.get_by_role("button", name="Does my diagram fit?").click()
+    expect(page.get_by_text("The diagram does not fit the data")).to_be_visible()
+    assert canvas.ask("cy.edges('.doubted').map((edge) => edge.data('label'))") == ["p < 0.001"]
+    accessible(page)
+    page.get_by_role("button", name="Add a → c").click()
+    expect(page.get_by_text("The diagram claims no independence")).to_be_visible()
+    assert sorted(canvas.edges()) == [(*pair, "required") for pair in ("ab", "ac", "bc")]
+
+
 def test_a_finger_draws_an_edge(page, server):
     touch = page.context.new_cdp_session(page)
     touch.send("Emulation.setTouchEmulationEnabled", {"enabled": True})

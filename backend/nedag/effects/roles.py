@@ -59,8 +59,13 @@ class _Places:
         for name, tier in tiers.items():
             self.order.add_edges_from([(tier, name), (name, tier + 1)])
         nx.add_path(self.order, range(len(knowledge.tiers) + 1))
+        uncaused = knowledge.uncaused()
         for name, node in self._nodes.items():
-            if name != exposure and node in tiers and start in tiers:
+            if node in uncaused and name not in (exposure, outcome):
+                self._put(name, "before", "nothing here causes it")
+            elif start in uncaused and node not in uncaused:
+                self._put(name, "after", f"nothing here causes {exposure}")
+            elif name != exposure and node in tiers and start in tiers:
                 if tiers[node] != tiers[start]:
                     earlier = tiers[node] < tiers[start]
                     why = f"it is in {'an earlier' if earlier else 'a later'} tier"

@@ -14,6 +14,7 @@ from nedag.notices import Notice, listed
 # With more strange names than this, and than the table has variables, a file is a database.
 _MOST_ASKED = 20
 _MOST_LATENT = 200
+_WHOLE_GRAPHS = ("dagitty", "dot", "tetrad-graph", "bnlearn", "graphml", "gml")
 
 
 class Unmatched(BaseModel):
@@ -33,6 +34,7 @@ class Imported(BaseModel):
     format: str
     unmatched: list[Unmatched]
     notices: list[Notice]
+    unlinked: list[str] = Field([], description="Variables that a graph file has with no edge.")
     unmentioned: list[Unmatched] | None = Field(
         None, description="For a database, in place of `unmatched`: the variables that it lacks."
     )
@@ -69,6 +71,11 @@ def settle(
     knowledge.selected = list(selections(draft.links, real, latent, draft.selected))
 
     imported = Imported(knowledge=knowledge, format=format, unmatched=[], notices=[])
+    if format in _WHOLE_GRAPHS and not database:
+        linked = set(knowledge.names())
+        imported.unlinked = [
+            name for found in real.values() for name in found if name not in linked
+        ]
     if database:
         found = {variable for variables in real.values() for variable in variables}
         lacking = [name for name in matcher.variables if name not in found]

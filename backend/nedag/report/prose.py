@@ -31,6 +31,7 @@ def methods(result: Result) -> str:
         "parents, with radial basis function kernels, plus noise.",
         *_search(result),
         _knowledge(record.knowledge),
+        *([record.diagram_test.method] if record.diagram_test and record.diagram_test.df else []),
         "An edge's strength is its kernel's amplitude divided by its length scale (σ/ℓ), at "
         "their posterior mode, with any kernel that it shares with other causes added in squares. "
         "Its evidence is the log marginal likelihood lost without it, less what the priors charge.",
@@ -124,6 +125,10 @@ def _knowledge(knowledge: Knowledge) -> str:
         parts.append(counted(len(knowledge.undirected), "undirected guess", "undirected guesses"))
     if knowledge.hidden:
         parts.append(counted(len(knowledge.hidden), "unmeasured common cause"))
+    if knowledge.selected:
+        parts.append(counted(len(knowledge.selected), "selection node"))
+    if knowledge.uncaused():
+        parts.append(f"{counted(len(knowledge.uncaused()), 'variable')} taken to have no cause")
     if tiers := sum(map(bool, knowledge.tiers)):
         closed = sum(bool(knowledge.tiers[at]) for at in knowledge.no_edges_within_tiers)
         inside = f" ({closed} with no edges inside)" if closed else ""

@@ -64,6 +64,7 @@ def _export(
     with services.database.read() as session:
         if project := run.project_id and session.get(Project, run.project_id):
             result.graph.effects = answers.listed(session, project, run_id)[::-1]
+            result.graph.diagram_test = answers.diagram_test(session, project, run_id)
     model = fitted_model(run_id, services) if wanted.format in NEEDING_MODEL else None
     write = partial(export_result, model=model, positions=positions or None, columns=wanted.columns)
     download = services.pool.run(write, result, wanted.format, task="export")

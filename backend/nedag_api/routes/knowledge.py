@@ -1,17 +1,21 @@
-"""Check and export what the expert knows."""
+"""Check, test and export what the expert knows."""
 
 from typing import Any, Literal
 
 from fastapi import APIRouter, Response
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
+from nedag.basis import basis_of
+from nedag.dataset import Dataset
 from nedag.errors import NedagError
 from nedag.formats import export_knowledge
 from nedag.knowledge import Knowledge, KnowledgeCheck, check_knowledge, parse_knowledge
+from nedag.knowledge.diagram import DiagramTest
+from nedag.tables import Reading
 from nedag_api.downloads import A_FILE, send
-from nedag_api.services import AppServices, Caller, Services, VisibleDataset
+from nedag_api.services import AppServices, Body, Caller, Services, VisibleDataset
 from nedag_api.tables import Outline
-from nedag_store import access
+from nedag_store import access, answers
 from nedag_store.models import Upload
 
 router = APIRouter(tags=["knowledge"])
@@ -24,6 +28,11 @@ class KnowledgeToCheck(Knowledge):
     @classmethod
     def _unwrap(cls, body: Any) -> Any:
         return body["knowledge"] if isinstance(body, dict) and list(body) == ["knowledge"] else body
+
+
+class DiagramToTest(Body):
+    knowledge: Knowledge | None = Field(None, description="Default: the project's.")
+    unlinked: list[str] = Field([], description="Variables of the diagram that have no edge.")
 
 
 @router.get("/projects/{project_id}/knowledge/export", **A_FILE)
@@ -47,6 +56,31 @@ def check_dataset_knowledge(
 ) -> KnowledgeCheck:
     """List every conflict that would stop a run. Nothing is saved."""
     return check(knowledge, services.tables.saved(upload))
+
+
+@router.post("/datasets/{dataset_id}/test")
+def check_drawn_diagram(
+    upload: VisibleDataset, wanted: DiagramToTest, services: AppServices, caller: Caller
+) -> DiagramTest:
+    """Test each independence that a diagram claims. The project's own test is kept for reports."""
+    project_id = upload.project_id if wanted.knowledge is None else None
+    knowledge = parse_knowledge(wanted.knowledge)
+    if project_id:
+        with services.database.read() as session:
+            knowledge = parse_knowledge(access.project(session, caller, project_id).knowledge)
+    reading = Reading.parse(upload.reading)
+    test = services.tables.on_dataset(upload, reading, _tested, knowledge, wanted.unlinked)
+    if project_id:
+        with services.database.write() as session:
+            project = access.project(session, caller, project_id, lock=True)
+            answers.keep_test(project, test, basis_of(upload.checksum, upload.reading, knowledge))
+    return test
+
+
+def _tested(dataset: Dataset, knowledge: Knowledge, unlinked: list[str]) -> DiagramTest:
+    from nedag.trust.claims import check_diagram  # only the pool loads the model
+
+    return check_diagram(dataset, knowledge, unlinked)
 
 
 def check(knowledge: Knowledge, outline: Outline) -> KnowledgeCheck:

@@ -7,7 +7,8 @@ from threadpoolctl import threadpool_limits
 
 import nedag.ask
 import nedag.figures.render
-import nedag.report  # noqa: F401
+import nedag.report
+import nedag.trust.claims  # noqa: F401
 from nedag.run.warm import is_compiled, rehearse_preview
 
 threadpool_limits(1)

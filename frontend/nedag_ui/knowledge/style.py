@@ -8,6 +8,7 @@ from nedag_ui.canvas import BASE_STYLESHEET
 _GUESS = "#5a6fa8"
 _HIDDEN = "#8a4fa8"
 _ALARM = "#ff7a2f"
+_DOUBT = "#b45309"
 
 
 def _line(colour: str, **style: Any) -> dict[str, Any]:
@@ -51,6 +52,17 @@ _STYLES = {
         source_arrow_color=_HIDDEN,
     ),
     "edge.suggested": _line("#b9c2cc", width=1.5, z_index=0, arrow_scale=1.1),
+    "edge.doubted": _line(
+        _DOUBT,
+        line_style="dashed",
+        line_dash_pattern=[3, 3],
+        width=3,
+        target_arrow_shape="none",
+        label="data(label)",
+        font_size=13,
+        text_outline_color=theme.SURFACE,
+        text_outline_width=3,
+    ),
     "edge.forbidden": {**_CROSSED, "target-arrow-shape": "vee", "arrow-scale": 1.3},
     "edge.none": {**_CROSSED, "target-arrow-shape": "none"},
     ".conflict": {"underlay-color": _ALARM, "underlay-opacity": 0.45, "underlay-padding": 6},

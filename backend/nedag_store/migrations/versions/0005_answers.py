@@ -1,4 +1,4 @@
-"""The answers that a project keeps, since a question needs no run."""
+"""The answers and the test of its diagram that a project keeps, since neither needs a run."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,3 +9,4 @@ down_revision = "0004"
 
 def upgrade() -> None:
     op.add_column("projects", sa.Column("answers", sa.JSON, nullable=False, server_default="[]"))
+    op.add_column("projects", sa.Column("diagram_test", sa.JSON))

@@ -5,6 +5,7 @@ import { h, toast } from "../shell/dom.mjs";
 import { onAction } from "../shell/events.mjs";
 import { makeCommands } from "./commands.mjs";
 import { exportKnowledge, openImport } from "./exchange.mjs";
+import { Fit } from "./fit.mjs";
 import { setUpGestures } from "./gestures.mjs";
 import { Graph } from "./graph.mjs";
 import { showHistory } from "./history.mjs";
@@ -40,6 +41,7 @@ onReady("knowledge-canvas", async (cy, signal) => {
   editor.commands = makeCommands(editor);
   editor.lanes = new Lanes(editor);
   editor.table = new Table(editor);
+  editor.fit = new Fit(editor, () => drawPanel(editor));
   setUpSearch(editor);
   setUpGestures(editor);
   setUpKeyboard(editor);

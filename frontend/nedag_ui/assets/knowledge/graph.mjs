@@ -49,7 +49,7 @@ export class Graph {
 
   /** The expert's edges. */
   get own() {
-    return this.cy.edges().not(".suggested");
+    return this.cy.edges().not(".suggested, .doubted");
   }
 
   /** Draw the preview's edges, but for those that the expert has drawn. */
@@ -59,7 +59,11 @@ export class Graph {
       ["required", "initial", "forbidden", "none"].some((kind) =>
         cy.hasElementWithId(this.#id({ ...edge, kind })),
       );
-    const fresh = edges.filter((edge) => !drawn(edge));
+    const doubted = ({ source, target }) =>
+      this.named([source])
+        .edgesWith(this.named([target]))
+        .is(".doubted");
+    const fresh = edges.filter((edge) => !drawn(edge) && !doubted(edge));
     const wanted = new Map(fresh.map((edge) => [this.#id({ ...edge, kind: "suggested" }), edge]));
     wanted.delete(null);
     this.#suggested = edges;
@@ -73,6 +77,17 @@ export class Graph {
       cy.add(elements).unselectify();
     });
     if (cy.edges().length <= MOST_EDGES_TO_BEND) bend(cy);
+  }
+
+  /** Draw the pairs that the drawing claims to be unrelated, and the data do not. */
+  doubt(pairs) {
+    const { cy } = this;
+    cy.edges(".doubted").remove();
+    const elements = pairs.map((doubt, at) =>
+      this.#element(`doubted-${at}`, doubt, "doubted", { doubt, label: doubt.label }),
+    );
+    cy.add(elements).unselectify();
+    this.suggest(this.#suggested);
   }
 
   /** Make exactly these elements carry the class. */

@@ -47,6 +47,7 @@ export function drawPanel(editor) {
   const questions = questionSection(editor, () => drawPanel(editor));
   redraw(editor.root.querySelector(".sidebar"), [
     h("div", { "aria-live": "polite" }, conflictSection(editor)),
+    h("div", {}, editor.fit.section()),
     h(
       "div",
       {},

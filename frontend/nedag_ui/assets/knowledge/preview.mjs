@@ -71,7 +71,7 @@ export function setUpPreview(editor) {
   update();
 }
 
-/** Three buttons on the suggested edge under the pointer. Gives the function that hides them. */
+/** Buttons on the suggested or doubted edge under the pointer. Gives the function that hides them. */
 function setUpChoices({ cy, overlay, store }) {
   const choices = h("div", { class: "suggestion", role: "group", hidden: true });
   overlay.append(choices);
@@ -81,31 +81,33 @@ function setUpChoices({ cy, overlay, store }) {
 
   function offer({ target: edge, renderedPosition: at }) {
     if (cy.nodes(":grabbed").length) return;
-    const { source, target } = edge.data("suggestion");
-    const choice = (label, drawn) =>
+    const doubt = edge.data("doubt");
+    const { source, target } = doubt ?? edge.data("suggestion");
+    const offered = doubt?.choices ?? [
+      ["Require", { source, target, kind: "required" }],
+      ["Reverse", { source: target, target: source, kind: "required" }],
+      ["Forbid", { source, target, kind: "forbidden" }],
+    ];
+    const choice = ([label, drawn]) =>
       textButton(label, () => {
         hide();
         store.edit(drawEdge, drawn);
       });
     clearTimeout(timer);
-    choices.ariaLabel = `The data suggest ${source} → ${target}`;
-    choices.replaceChildren(
-      h("span", { class: "clipped small" }, `${source} → ${target}`),
-      choice("Require", { source, target, kind: "required" }),
-      choice("Reverse", { source: target, target: source, kind: "required" }),
-      choice("Forbid", { source, target, kind: "forbidden" }),
-    );
+    const pair = doubt ? `${source} – ${target}` : `${source} → ${target}`;
+    choices.ariaLabel = `The data ${doubt ? "link" : "suggest"} ${pair}`;
+    choices.replaceChildren(h("span", { class: "clipped small" }, pair), ...offered.map(choice));
     const x = Math.max(130, Math.min(cy.width() - 130, at.x));
     choices.style.cssText = `left: ${x}px; top: ${Math.min(at.y + 10, cy.height() - 80)}px`;
     choices.hidden = false;
   }
 
-  cy.on("tap", "edge.suggested", offer);
-  cy.on("mouseover", "edge.suggested", (event) => {
+  cy.on("tap", "edge.suggested, edge.doubted", offer);
+  cy.on("mouseover", "edge.suggested, edge.doubted", (event) => {
     clearTimeout(timer);
     timer = setTimeout(() => event.target.inside() && offer(event), LINGER_MS);
   });
-  cy.on("mouseout", "edge.suggested", () => {
+  cy.on("mouseout", "edge.suggested, edge.doubted", () => {
     clearTimeout(timer);
     hideSoon();
   });
