@@ -11,6 +11,7 @@ from nedag.dataset import Dataset
 from nedag.effect_answer import EffectAnswer, Value
 from nedag.errors import NedagError, invalid
 from nedag.knowledge import Knowledge
+from nedag.knowledge.diagram import DiagramTest
 from nedag.progress import OnProgress
 from nedag.run.perform import perform
 from nedag.run.plan import plan_run
@@ -96,6 +97,16 @@ class NedagGP:
         answer = estimate_effect(*asked, by=by, level=level, result=self.result_, **more)
         self.result_ = self.result_.with_effect(answer)
         return answer
+
+    def test(self, unlinked: Sequence[str] = ()) -> DiagramTest:
+        """As `check_diagram`, for the knowledge that was given. `result_` keeps the outcome."""
+        if not hasattr(self, "result_"):
+            raise NedagError("not_fitted", "There is no graph yet. Call fit before test.")
+        from nedag.trust.claims import check_diagram
+
+        record = self.result_.graph
+        record.diagram_test = check_diagram(self._dataset, record.knowledge, unlinked)
+        return record.diagram_test
 
     def _settings(self) -> Settings:
         given = {name: getattr(self, name) for name in Settings.model_fields}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nedag import NedagError, check_diagram, read_table
+from nedag import NedagError, NedagGP, check_diagram, read_table
 from nedag.formats import import_knowledge
 from nedag_cli.main import main
 
@@ -73,6 +73,11 @@ def test_the_command_tests_a_files_lone_nodes_and_writes_the_report(frame, tmp_p
     written = report.read_text()
     assert "The diagram does not fit the data" in written
     assert "We tested the 4 conditional independences" in written
+
+
+def test_a_learner_keeps_the_test_of_its_knowledge(frame):
+    learner = NedagGP().fit(frame[["a", "b", "c"]], {"required": CHAIN})
+    assert learner.test().df == learner.result_.to_dict()["graph"]["diagram_test"]["df"] == 2
 
 
 def test_plant_richness_after_fire_agrees_with_piecewise_sem(shared_data):

@@ -1,6 +1,6 @@
 """A project's test of its diagram goes into the report of a run that has the same knowledge."""
 
-CHAIN = [["dose", "effect"], ["effect", "level"]]
+CHAIN = [["level", "noise"], ["noise", "effect"]]
 
 
 def test_the_report_has_the_test_of_its_own_knowledge_alone(lab):
@@ -19,4 +19,4 @@ def test_the_report_has_the_test_of_its_own_knowledge_alone(lab):
     p, kept = reported()
     assert p == kept < 0.001
     client.call("POST", edits, json={"edits": [{"op": "set_initial", "edges": CHAIN[:1]}]})
-    assert reported(unlinked=["noise"])[1] is None
+    assert reported(unlinked=["dose"])[1] is None
