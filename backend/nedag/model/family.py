@@ -14,8 +14,9 @@ from nedag.arrays import Bools, Floats, Ints
 from nedag.model.basis import Basis
 from nedag.model.data import Data
 from nedag.model.equation import SAMPLE_ROWS, Design, Equation, Logit, Posterior
+from nedag.model.hyperparameters import CURVE_ODDS
 from nedag.model.joint import Joint
-from nedag.model.likelihood import JOINT_ODDS, JOINT_ROWS, Fit, Gaussian, Likelihood
+from nedag.model.likelihood import JOINT_ROWS, Fit, Gaussian, Likelihood
 from nedag.model.logit import Multinomial
 
 _PAIR_LEVEL = 0.02  # of the score tests that put a parent up for the joint kernel
@@ -131,7 +132,7 @@ def _interacting(likelihood: Likelihood, fit: Fit, nats: Floats) -> Bools:
     owner = np.repeat(np.eye(len(blocks)), [block.shape[1] for block in blocks], axis=0)
     freedom = np.outer(owner.sum(axis=0), owner.sum(axis=0)) * errors.shape[1]
     p = chdtrc(freedom.clip(1), owner.T @ statistics @ owner) + np.eye(len(blocks))
-    return free & ((p.min(axis=1) * (free.sum() - 1) < _PAIR_LEVEL) | (nats < JOINT_ODDS))
+    return free & ((p.min(axis=1) * (free.sum() - 1) < _PAIR_LEVEL) | (nats < CURVE_ODDS))
 
 
 def _slopes(data: Data, posterior: Posterior) -> Floats:

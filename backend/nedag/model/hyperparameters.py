@@ -16,8 +16,8 @@ from nedag.model.linalg import projected, slices
 
 LEAST_NOISE = 1e-6  # as a share of the variance: an exact copy must not score without bound
 LENGTHSCALES = 1.5 ** np.arange(-5.0, 5.0)  # where the likelihood is computed
-CURVE_ODDS = 2.0  # the log odds of a line against a curve
-LENGTHSCALE_PRIOR = (1.2, 2.0)  # the likeliest ℓ, and the prior's curvature in log ℓ
+CURVE_ODDS = 3.5  # the log odds against a curve where a line would do, and against a joint kernel
+LENGTHSCALE_PRIOR = (1.2, 3.0)  # the likeliest ℓ, and the prior's curvature in log ℓ
 STEEP, WIDE = 4.0, 0.95  # the scales of the prior on σ/ℓ, and on a curve's deviation over the rows
 _POWER = 6  # of that prior, which is flat within its scale and then falls fast
 _SWEEPS = 6

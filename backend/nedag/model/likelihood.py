@@ -12,6 +12,7 @@ from nedag.model.basis import SIZE, centred_gram, values_of
 from nedag.model.data import Data
 from nedag.model.equation import SAMPLE_ROWS, Design, Equation, Posterior
 from nedag.model.hyperparameters import (
+    CURVE_ODDS,
     LEAST_NOISE,
     Block,
     Prior,
@@ -24,7 +25,6 @@ from nedag.model.hyperparameters import (
 from nedag.model.joint import Joint
 from nedag.model.linalg import centred, cholesky, inverse_root, projected
 
-JOINT_ODDS = 3.0  # the log odds against a joint kernel
 JOINT_ROWS = 10_000
 _TUNING_ROWS = 1000
 
@@ -100,7 +100,7 @@ class Likelihood(ABC):
 
     def loss(self, fit: Fit, place: int) -> float:
         """The nats lost without one parent. All other hyperparameters stay."""
-        kept = [(q, block) for q, block in zip(self.features, fit.blocks, strict=False)]
+        kept = list(zip(self.features, fit.blocks, strict=False))
         del kept[place]
         features = [self.features[0][:, :0], *(q @ block.factor for q, block in kept)]
         if fit.joint is not None:
@@ -110,28 +110,25 @@ class Likelihood(ABC):
         log_prior = sum(block.log_prior for block in fit.blocks) - fit.blocks[place].log_prior
         return fit.score - self.log_marginal(np.hstack(features), fit) - log_prior
 
-    def starts(self, start: Fit | None, joint: Joint | None, slope: float) -> list[Floats]:
-        """Factors to begin with: lines of about this slope, and next to no joint effect."""
-        if start is None:
-            return [slope * prior.factor(-1) for prior in self.priors]
-        none = [] if joint is None else [np.zeros((len(joint.centres), 1))]
-        return [*(block.factor for block in start.blocks), *none]
-
     def blocks(
         self, start: Fit | None, joint: Joint | None, slope: float
     ) -> tuple[list[Floats], list[Prior], list[Floats]]:
-        """Each block's features, its prior, and the factor to begin with."""
+        """Each block's features, its prior, and a factor to begin with: a line of this slope."""
         features, priors = list(self.features), list(self.priors)
+        factors = [slope * prior.factor(-1) for prior in priors]
+        if start is not None:
+            factors = [block.factor for block in start.blocks]
         if joint is not None:
             features.append(joint.whitened(self.points))
             priors.append(_prior_of(joint))
-        return features, priors, self.starts(start, joint, slope)
+            factors.append(np.zeros((len(joint.centres), 1)))
+        return features, priors, factors
 
 
 def _prior_of(joint: Joint) -> Prior:
     """The priors of a curve, for the joint kernel's overall ℓ and σ/ℓ."""
     prior = Prior.of(joint.lengthscale * np.eye(len(joint.centres)))
-    log_odds = prior.log_odds + log_prior_of_lengthscale(joint.lengthscale) - JOINT_ODDS
+    log_odds = prior.log_odds + log_prior_of_lengthscale(joint.lengthscale) - CURVE_ODDS
     variance = joint.lengthscale**2 / (1 + joint.lengthscale**2)  # near enough, for normal parents
     return replace(prior, log_odds=log_odds, scales=np.array([scale_of(variance)]))
 
@@ -185,7 +182,7 @@ class Gaussian(Likelihood):
             return block.gain, joint, np.linalg.solve(view[1:, 1:] + ridge, view[1:, 0])
 
         gain, joint, weights = tried(joint.relevances)
-        if gain < 0.5 - JOINT_ODDS and len(points) == len(self.rows):
+        if gain < 0.5 - CURVE_ODDS and len(points) == len(self.rows):
             return None
         squares = (joint.gradient(points, weights) ** 2).mean(axis=0)
         slopes = np.sqrt(np.bincount(self.owners, squares) / np.bincount(self.owners))[self.owners]

@@ -28,6 +28,12 @@ def test_a_curve_must_earn_its_bends():
     assert max(own.strengths[0] for own in found) < 0.8
 
 
+def test_a_weak_wiggle_is_no_thicker_than_a_clear_line_in_a_real_study(shared_data):
+    frame = pd.read_csv(shared_data / "studies/keeley/data.csv")
+    found = family(frame, "rich", ["distance", "abiotic", "hetero", "cover"])
+    assert found.strengths.max() < 1.5 * found.strengths[found.evidence.argmax()]
+
+
 def test_length_scales_follow_the_curve_and_lie_on_no_bound():
     x, noise = np.random.default_rng(0).standard_normal((2, 800))
     frames = [pd.DataFrame({"x": x, "y": np.sin(b * x) + 0.3 * noise}) for b in (1, 2, 3, 5)]

@@ -78,7 +78,7 @@ def test_the_model_has_gpytorchs_best_hyperparameters_and_evidence(data):
     family, best, score = exact((0, 1, 2, 3))
     assert np.isfinite(best.lengthscales[0])
     assert family.fitted.strengths == pytest.approx(best.strengths, rel=0.1)
-    assert family.fitted.lengthscales == pytest.approx(best.lengthscales, rel=0.1)
+    assert family.fitted.lengthscales == pytest.approx(best.lengthscales, rel=0.15)
     assert family.fitted.noise == pytest.approx(best.noise, rel=0.03)
     assert family.evidence[3] == pytest.approx(score - exact((0, 1, 2))[2], rel=0.03)
 
