@@ -4,8 +4,7 @@ from nedag.errors import NedagError, checked
 from nedag.fitted.absence import why_absent
 from nedag.fitted.answers import Absence, Contrast, Curve, Range, Residuals, WhatIf
 from nedag.fitted.contrast import contrast
-from nedag.fitted.curves import curve
-from nedag.fitted.residuals import residuals
+from nedag.fitted.curves import curve, residuals
 from nedag.fitted.state import State, pack, unpack
 from nedag.fitted.what_if import what_if
 
