@@ -28,7 +28,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 def run(args: argparse.Namespace) -> int:
     config = Config.from_env(data_dir=args.data_dir, host=args.host, port=args.port)
-    service.start_logging()
+    service.start(config)
     with ExitStack() as cleanup:
         listener = cleanup.enter_context(_listen(config.host, config.port))
         config = config.model_copy(update={"port": listener.getsockname()[1]})

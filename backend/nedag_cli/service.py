@@ -31,9 +31,6 @@ def add_data_dir(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def open_queue(config: Config) -> Iterator["RunQueue"]:
     """Raises a one-line `NedagError` if the folder, the database or the broker is unusable."""
-    # Keeps files in the current folder from standing in for modules, in processes that we start.
-    os.environ["PYTHONSAFEPATH"] = "1"
-    os.environ["NEDAG_DATA_DIR"] = str(config.data_dir)  # They may keep compiled code there.
     from nedag_store.database import open_database
     from nedag_store.queue import RunQueue
 
@@ -54,7 +51,14 @@ def new_worker_name() -> str:
     return f"{uuid.uuid4().hex[:8]}@{socket.gethostname()}"
 
 
-def start_logging() -> None:
+def start(config: Config) -> None:
+    """Set up the log, and the environment of the processes that this one will start."""
+    os.environ["PYTHONSAFEPATH"] = "1"  # No file in the current folder stands in for a module.
+    os.environ["NEDAG_DATA_DIR"] = str(config.data_dir)  # They may keep compiled code there.
+    _start_logging()
+
+
+def _start_logging() -> None:
     """Libraries log only warnings: their other lines hold addresses, and so column names."""
     handler = logging.StreamHandler()
     handler.setFormatter(

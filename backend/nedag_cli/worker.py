@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         with Path(os.devnull).open() as nothing:
             os.dup2(nothing.fileno(), 0)
         threading.Thread(target=_follow_server, args=[pipe, stopping], daemon=True).start()
-    service.start_logging()
+    service.start(config)
     with service.open_queue(config) as queue:
         from nedag_store.child import preloading
         from nedag_worker.app import work_until

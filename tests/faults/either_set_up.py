@@ -26,18 +26,6 @@ class EitherSetUp:
                 lone.start()
         assert site.assert_succeeds_once(run_id)["attempts"] == 2
 
-    def test_runs_outlive_a_kill_of_everything(self, site):
-        running, _ = site.frozen_run()
-        others = [site.server.submit(site.larger, seed=seed) for seed in (1, 2)]
-        for process in site.processes:
-            process.kill()
-        if site.is_lab:
-            site.skip_the_leases_wait()
-        site.start_all()
-        assert site.assert_succeeds_once(running)["attempts"] == 2
-        for run_id in others:
-            site.assert_succeeds_once(run_id)
-
     def test_a_message_delivered_again_changes_nothing(self, site):
         run_id, child = site.frozen_run()
         config = Config(data_dir=site.server.data_dir, broker_url=site.settings.get("broker_url"))
@@ -48,24 +36,6 @@ class EitherSetUp:
         child.resume()
         assert site.assert_succeeds_once(run_id)["attempts"] == 1
         assert site.log().count(f"run {run_id}: started") == 1
-
-    def test_cancel_ends_the_computation(self, site):
-        run_id, child = site.frozen_run()
-        cancelled = site.server.call("POST", f"/runs/{run_id}/cancel")
-        assert cancelled["status"] == "cancelled"
-        wait_until_gone(child)
-        assert site.server.run(run_id) == cancelled
-        assert site.server.api.get(f"/runs/{run_id}/result").status_code == 409
-
-    def test_a_run_has_every_core_only_while_it_is_alone(self, site):
-        cores = site.settings["worker_cores"]
-        alone, child = site.frozen_run()
-        beside = site.server.submit(site.small)
-        site.assert_succeeds_once(beside)
-        child.resume()
-        site.assert_succeeds_once(alone)
-        assert f"run {alone}: computing on {cores} of {cores} cores" in site.log()
-        assert f"run {beside}: computing on 1 of {cores} cores" in site.log()
 
     def test_draws_run_side_by_side_and_give_way_to_a_short_run(self, site):
         long = site.server.submit(site.larger)

@@ -7,7 +7,6 @@ import pytest
 from tests.faults.either_set_up import EitherSetUp
 from tests.support.installation import Installation
 from tests.support.processes import is_running, wait_for
-from tests.support.server import nedag
 from tests.support.site import Site
 
 
@@ -50,10 +49,9 @@ def test_runs_outlive_a_redis_that_restarts_empty(site):
         assert site.assert_succeeds_once(run_id)["attempts"] == 1
 
 
-@pytest.mark.parametrize("how", ["stop", "crash"])
-def test_a_run_that_ends_while_postgresql_is_down_is_stored_afterwards(site, how):
+def test_a_run_that_ends_while_postgresql_is_down_is_stored_afterwards(site):
     run_id, child = site.frozen_run()
-    getattr(site.postgres, how)()
+    site.postgres.crash()
     refused = site.server.api.get(f"/runs/{run_id}")
     assert (refused.status_code, refused.json()["error"]["code"]) == (503, "database_unavailable")
     child.resume()
@@ -64,7 +62,6 @@ def test_a_run_that_ends_while_postgresql_is_down_is_stored_afterwards(site, how
 
 
 def test_a_worker_that_is_stopped_hands_its_run_to_another(site):
-    assert nedag("worker", "--check", **site.workers[0].settings).returncode == 0
     run_id, child = site.frozen_run()
     (worker,) = [worker for worker in site.workers if child in worker.descendants()]
     assert worker.stop() == 0

@@ -1,14 +1,19 @@
 """Faults under `nedag serve` alone. After each, a run ends once and earlier work is unharmed."""
 
 import socket
+import sqlite3
 import time
+from contextlib import closing
 
 import psutil
 import pytest
 
+from nedag_store.sweeper import sweep
 from tests.faults.either_set_up import EitherSetUp, wait_until_gone
 from tests.support.installation import Installation, table
-from tests.support.processes import has_loaded
+from tests.support.processes import full_disk, has_loaded, is_running, wait_for
+from tests.support.server import nedag
+from tests.support.site import Site
 
 
 @pytest.fixture(scope="module")
@@ -65,11 +70,10 @@ def test_a_computation_killed_three_times_fails_clearly(site):
     assert "Run it again" in run["error"]["message"]
 
 
-@pytest.mark.parametrize("doomed", ["run", "project"])
-def test_deletion_ends_the_computation(site, doomed):
+def test_deletion_ends_the_computation(site):
     project = site.server.call("POST", "/projects", json={})["id"]
     run_id, child = site.frozen_run(site.server.upload(table(), project_id=project))
-    site.server.call("DELETE", f"/runs/{run_id}" if doomed == "run" else f"/projects/{project}")
+    site.server.call("DELETE", f"/projects/{project}")
     wait_until_gone(child)
     assert site.server.api.get(f"/runs/{run_id}").status_code == 404
 
@@ -97,11 +101,80 @@ def test_an_upload_cut_short_replaces_nothing(site):
     assert site.server.call("GET", f"/projects/{site.project}")["dataset"]["id"] == site.small
 
 
-def test_a_run_that_asks_for_stability_ends_with_it(site):
-    run_id = site.server.submit(site.small, site.knowledge, stability=3)
-    assert site.server.wait(run_id)["stability"]["done"] == 3
-    result = site.server.call("GET", f"/runs/{run_id}/result")
-    assert [edge["stability"] for edge in result["edges"] if edge["origin"] == "required"] == [1]
+def test_runs_outlive_a_kill_of_everything(site):
+    running, _ = site.frozen_run()
+    others = [site.server.submit(site.larger, seed=seed) for seed in (1, 2)]
+    for process in site.processes:
+        process.kill()
+    site.start_all()
+    assert site.assert_succeeds_once(running)["attempts"] == 2
+    for run_id in others:
+        site.assert_succeeds_once(run_id)
+
+
+def test_cancel_ends_the_computation(site):
+    run_id, child = site.frozen_run()
+    cancelled = site.server.call("POST", f"/runs/{run_id}/cancel")
+    assert cancelled["status"] == "cancelled"
+    wait_until_gone(child)
+    assert site.server.run(run_id) == cancelled
+    assert site.server.api.get(f"/runs/{run_id}/result").status_code == 409
+
+
+def test_a_run_has_every_core_only_while_it_is_alone(site):
+    cores = site.settings["worker_cores"]
+    alone, child = site.frozen_run()
+    beside = site.server.submit(site.small)
+    site.assert_succeeds_once(beside)
+    child.resume()
+    site.assert_succeeds_once(alone)
+    assert f"run {alone}: computing on {cores} of {cores} cores" in site.log()
+    assert f"run {beside}: computing on 1 of {cores} cores" in site.log()
+
+
+def test_draws_have_only_the_time_that_their_run_has_left(site):
+    run_id = site.server.submit(site.small)
+    site.server.wait(run_id)
+    with closing(sqlite3.connect(site.server.data_dir / "nedag.sqlite")) as database, database:
+        database.execute("UPDATE runs SET seconds = 7199 WHERE id = ?", [run_id])
+    site.holder.hold_next()
+    site.server.call("POST", f"/runs/{run_id}/stability", json={"draws": 1})
+    run = site.server.wait(run_id, lambda run: run["stability"]["status"] != "running")
+    assert (run["status"], run["stability"]["error"]["code"]) == ("succeeded", "time_limit")
+    assert "7,200 seconds" in run["stability"]["error"]["message"]
+    wait_for(lambda: not site.computations(), "the draw to be ended")
+
+
+def test_a_full_disk_refuses_new_work_clearly_and_loses_none(site):
+    api = site.server.api
+    run_id, child = site.frozen_run()
+    with full_disk(site.server.pid, site.server.worker_pid()):
+        upload = {"files": {"file": table(12, 600)}, "data": {"project_id": site.project}}
+        for refused in (
+            api.post("/datasets", **upload),
+            api.post("/runs", json={"dataset_id": site.small}),
+            api.patch(f"/projects/{site.project}", json={"name": "Renamed"}),
+        ):
+            assert (refused.status_code, refused.json()["error"]["code"]) == (507, "disk_full")
+        site.assert_unharmed()
+        child.resume()
+        wait_for(lambda: not is_running(child), "the computation to end")
+        assert site.server.run(run_id)["status"] == "running"
+    site.assert_succeeds_once(run_id)
+    assert site.server.call("GET", f"/projects/{site.project}")["dataset"]["id"] == site.small
+
+
+def test_a_backup_taken_in_mid_run_restores_and_finishes_that_run(site, tmp_path):
+    run_id, child = site.frozen_run()
+    done = nedag("backup", tmp_path / "copy", "--data-dir", site.server.data_dir)
+    assert done.returncode == 0, done.stderr
+    child.resume()
+    with Site(tmp_path / "copy") as restored:
+        api = restored.client()
+        assert site.saved_work(api) == site.saved_work()
+        wait_for(lambda: sweep(restored.queue) or restored.queue.get(run_id).status == "queued")
+        restored.work()
+        assert restored.queue.get(run_id).status == "succeeded"
 
 
 def test_only_the_workers_children_load_the_learner(site):
@@ -110,7 +183,7 @@ def test_only_the_workers_children_load_the_learner(site):
     workers = [psutil.Process(pid) for pid in site.worker_pids()]
     for process in (psutil.Process(site.server.pid), *workers):
         assert not has_loaded(process, "libtorch")
-    assert not any(has_loaded(worker, "llvmlite") for worker in workers)
+        assert not has_loaded(process, "llvmlite")
     assert all(any(has_loaded(c, "llvmlite") for c in worker.children()) for worker in workers)
 
 

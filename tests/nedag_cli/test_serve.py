@@ -1,11 +1,16 @@
 """Starting and stopping, and the one line that says why a start failed."""
 
+import re
 import socket
 import subprocess
 import sys
 
 import httpx
+import pytest
 
+from nedag.errors import NedagError
+from nedag_cli.service import open_queue
+from nedag_store.config import Config
 from tests.support.holding import Holder
 from tests.support.installation import table
 from tests.support.processes import free_port, is_running, wait_for
@@ -36,25 +41,18 @@ def test_a_busy_port(tmp_path):
     assert "--port" in line
 
 
-def test_an_unwritable_data_folder(tmp_path):
+def test_an_unusable_folder_or_broker_gets_one_line_and_no_password(tmp_path):
     (tmp_path / "file").touch()
-    line = one_line(nedag("worker", "--data-dir", tmp_path / "file" / "data"))
-    assert f"Cannot write to the data folder {tmp_path}" in line
-
-
-def test_an_unreachable_broker(tmp_path):
     address = f"127.0.0.1:{free_port()}"
-    line = one_line(
-        nedag("serve", "--port", 0, data_dir=tmp_path, broker_url=f"redis://:secret@{address}/0")
-    )
-    assert "Cannot reach the broker" in line
-    assert address in line
-    assert "secret" not in line
-
-
-def test_a_broker_address_of_another_kind(tmp_path):
-    done = nedag("worker", data_dir=tmp_path, broker_url="127.0.0.1:1")
-    assert "Give redis://HOST:PORT/0" in one_line(done)
+    for settings, said in [
+        ({"data_dir": tmp_path / "file" / "data"}, f"Cannot write to the data folder {tmp_path}"),
+        ({"broker_url": f"redis://:secret@{address}/0"}, f"Cannot reach the broker.*{address}"),
+        ({"broker_url": "127.0.0.1:1"}, "Give redis://HOST:PORT/0"),
+    ]:
+        config = Config(**{"data_dir": tmp_path} | settings)
+        with pytest.raises(NedagError, match=said) as refused, open_queue(config):
+            pass
+        assert not re.search("secret|\n", refused.value.message)
 
 
 def test_a_worker_that_cannot_load_the_learner_takes_no_runs(tmp_path, monkeypatch):
