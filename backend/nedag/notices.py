@@ -21,6 +21,9 @@ class Notice(BaseModel):
     columns: list[str] = []
     rows: list[int] = []
     fixes: list[Fix] = []
+    asks: bool = Field(
+        False, exclude_if=not_, description="Nothing runs until the reading answers it."
+    )
     public: bool | str = Field(
         False,
         exclude_if=not_,

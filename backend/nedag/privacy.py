@@ -18,6 +18,7 @@ _OPEN_KEYS = {
     *("sheet", "encoding", "separator", "decimal", "pivot", "at_limit", "one_hot", "labels"),
     *("units", "kinds", "columns", "use", "transforms", "composition", "computed", "keep_wild"),
     *("subject", "batch", "time", "condition", "weights", "strata", "clusters"),
+    *("repeated_rows", "as_is"),
 }
 _KEYED_BY_COLUMN = {"filters", "replace", "missing_in", "levels"}
 

@@ -49,7 +49,7 @@ LISTS_OF_COLUMNS = ("columns", "composition", "batch")
 ROLES = {
     "subject": ("average_subjects", "within_subjects"),
     "condition": ("targets", "activity"),
-    "time": ("lags",),
+    "time": ("lags", "trend", "even_steps", "day_first"),
     "weights": (),
     "strata": (),
     "clusters": (),
@@ -111,14 +111,18 @@ class Reading(BaseModel):
     first_row: int | None = Field(None, ge=1, description="The first row of data.")
     last_row: int | None = Field(None, ge=1, description="The last row of data.")
     transpose: bool = Field(False, description="Each row of the file is a variable.")
-    skip_hidden_rows: bool = Field(False, description="Those that a workbook hides or filters.")
+    skip_hidden_rows: bool | None = Field(
+        None, description="Those that a workbook hides or filters."
+    )
     pivot: Pivot | None = None
 
     missing: list[Cell] = Field([], description="More codes that mean missing, in any column.")
     missing_in: dict[str, list[Cell]] = Field({}, description="The same, for one column.")
     not_missing: list[Cell] = Field([], description="Usual marks, such as NA, that are values.")
     replace: dict[str, dict[Cell, Cell]] = Field({}, description="Column, old text, new text.")
-    at_limit: Literal["limit", "half"] | None = Field(None, description='What "<0.01" stands for.')
+    at_limit: Literal["limit", "half", "missing"] | None = Field(
+        None, description='What "<0.01" stands for.'
+    )
     one_hot: dict[str, list[str]] = Field({}, description="A new category, and its 0/1 columns.")
     labels: dict[str, Label] = Field({}, description="What results call a column.")
     units: dict[str, Label] = {}
@@ -131,19 +135,23 @@ class Reading(BaseModel):
 
     filters: dict[str, Filter] = {}
     complete_rows: bool = False
+    repeated_rows: Literal["once", "all"] | None = Field(None, description="How equal rows count.")
     transforms: dict[str, Literal["log", "log1p", "none"]] = {}
     log_skewed: bool = False
     log_all: bool = Field(False, description="Of every numeric column with no negative value.")
     composition: list[str] = Field([], description="Columns that are parts of one whole.")
     computed: dict[str, list[str]] = Field({}, description="A column's inputs; [] if measured.")
-    keep_wild: dict[str, bool] = Field({}, description="Columns whose far outliers are values.")
+    keep_wild: dict[str, bool] = Field({}, description="Columns whose outliers may decide edges.")
 
     subject: str | None = Field(None, description="The column that names the donor or animal.")
     average_subjects: bool = False
-    within_subjects: bool = Field(False, description="Give each subject its own offsets.")
+    within_subjects: bool | None = Field(None, description="Give each subject its own offsets.")
     batch: list[str] = Field([], description="Columns to adjust every variable for.")
     time: str | None = Field(None, description="The column that orders rows, within any subject.")
     lags: int = Field(1, ge=1, le=10, description="How many steps back to look.")
+    trend: bool | None = Field(None, description="Adjust for a shared trend and season.")
+    even_steps: bool = Field(False, description="Count steps of any length alike.")
+    day_first: bool | None = Field(None, description="Whether 3/4/2024 is in April.")
     hidden_factors: int = Field(0, ge=0, le=10, description="How many to estimate and adjust for.")
     condition: str | None = Field(None, description="The column that names the experiment.")
     targets: dict[Cell, list[str]] = Field({}, description="The variables each condition set.")
@@ -155,6 +163,9 @@ class Reading(BaseModel):
     strata: str | None = Field(None, description="The column of its strata.")
     clusters: str | None = Field(None, description="The column of its sampling units.")
 
+    as_is: dict[str, bool] = Field(
+        {}, description='By the code of its notice, or "all": what is neither assumed nor asked.'
+    )
     set_aside: list[dict[str, Any]] = Field(
         [], description="Choices made for another sheet or file, which do not apply to this one."
     )
@@ -202,6 +213,10 @@ class Reading(BaseModel):
             key: list(dict.fromkeys([*self.targets.get(key, []), *self.activity.get(key, {})]))
             for key in {**self.targets, **self.activity}
         }
+
+    def doubts(self, code: str) -> bool:
+        """Whether the table may be read otherwise than it stands, as the notice `code` would."""
+        return not self.as_is.get(code, self.as_is.get("all"))
 
     def roles(self) -> list[tuple[str, Role]]:
         """The columns that describe the study's design, and are no variables."""

@@ -1,6 +1,6 @@
 """What the page, the API and `nedag inspect` show of a table. No field holds NaN."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -44,7 +44,7 @@ class ColumnSummary(BaseModel):
     reason: str | None = Field(None, description="Why it is not used.")
     label: str = ""
     unit: str = ""
-    wild: int = Field(0, description="Cells so far from the others that they count as missing.")
+    wild: int = Field(0, description="Far outliers, which the search pulls in.")
     filterable: list[str] = Field([], description="Its values before the filters, up to 100.")
 
 
@@ -80,6 +80,7 @@ class TableSummary(BaseModel):
     rows_read: int
     complete_rows: int = Field(description="Rows with a value in every column that is used.")
     variables: int = Field(description="Columns that are used.")
+    in_force: dict[str, Any] = Field({}, description="The reading, with all that is assumed.")
     file_name: str = ""
     sheets: list[str] = []
     guesses: Guesses

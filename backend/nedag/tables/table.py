@@ -10,23 +10,21 @@ from typing import Any
 import numpy as np
 
 from nedag.dataset import Dataset, Variable
-from nedag.errors import NedagError
 from nedag.notices import Notice
 from nedag.tables.cells import Columns, frame_columns, read_columns
 from nedag.tables.cells.frame import checksum
 from nedag.tables.checks import check
 from nedag.tables.describe import describe_columns, describe_long, preview
+from nedag.tables.doubts import settled
 from nedag.tables.files import load, read_grid
 from nedag.tables.reading import BEFORE_PIVOT, Reading
+from nedag.tables.remarks import on_cards, unanswered
 from nedag.tables.summary import TableSummary
-from nedag.tables.variables import prepare, to_dataset
+from nedag.tables.variables import to_dataset
 from nedag.tables.variables.pivot import pivoted, split_reading
 from nedag.tables.variables.selection import settle_names
 
 GivenReading = Reading | Mapping[str, Any] | None
-
-# A table with one of these can be shown and mended, but not learned from.
-_BLOCKING = ("too_many_variables", "too_few_variables", "no_condition_found", "matrix_of_pairs")
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Table:
         self.reading = late.model_copy(update=both)
         source = replace(source, notices=[*forgotten, *source.notices])
         with np.errstate(all="ignore"):  # Values near 1e308 overflow, and give no figure.
-            self._study = prepare(source, late)
+            self._study = settled(source, late)
 
     def reread(self, reading: GivenReading, forget_unknown: bool = False) -> "Table":
         """The same data under another reading. The file is parsed again only if it must be."""
@@ -67,10 +65,9 @@ class Table:
 
     @cached_property
     def notices(self) -> list[Notice]:
-        """What was done to the data and what the checks find, warnings first."""
+        """What was done to the data and what the checks find."""
         with np.errstate(all="ignore"):
-            notices = [*self._study.notices, *check(self._study)]
-        return sorted(notices, key=lambda notice: notice.level != "warning")
+            return on_cards([*self._study.notices, *check(self._study)])
 
     @property
     def nbytes(self) -> int:
@@ -104,6 +101,7 @@ class Table:
             rows_read=len(study.source.row_numbers),
             complete_rows=int(study.complete_rows().sum()),
             variables=len(study.used),
+            in_force=study.reading.to_dict(),
             file_name=self.name,
             sheets=source.sheets,
             guesses=source.guesses,
@@ -113,10 +111,8 @@ class Table:
 
     def ensure_usable(self) -> None:
         """Raise the error that `dataset` would, without building the dataset."""
-        for notice in self._study.notices:
-            if notice.code in _BLOCKING:
-                fixes = [fix.model_dump() for fix in notice.fixes]
-                raise NedagError(notice.code, notice.message, {"fixes": fixes})
+        if questions := [notice for notice in self._study.notices if notice.asks]:
+            raise unanswered(questions)
 
     def dataset(self, checks: bool = True) -> Dataset:
         """What the learner takes. Without `checks`, its notices say only what was done."""

@@ -1,53 +1,23 @@
-"""Signs that the rows come from subjects, batches or experiments."""
+"""Signs that the rows come from subjects or experiments."""
 
 from collections.abc import Iterator
 
 from nedag.notices import Notice
-from nedag.tables.checks.courses import labels_groups, time_courses
 from nedag.tables.remarks import info, warning
 from nedag.tables.variables import Study, naming
-from nedag.tables.variables.field import USABLE
 from nedag.tables.variables.subjects import subject_numbers
 
 
-def likely_roles(study: Study) -> Iterator[Notice]:
-    """Columns that could be the subject, a batch or the condition, and leave enough for a graph."""
-    followed = {course.get("subject") for course in time_courses(study)}
-    variables = len(study.used)
-    for field in study.fields:
-        if field.role or field.kind not in (*USABLE, "identifier") or variables - field.used < 2:
-            continue
-        name, repeats = field.name, field.distinct < field.present.sum()
-        if repeats and naming.names_a_batch(name):
-            message = f"If {name} names batches, which may shift any variable, adjust for it."
-            batches = {"Adjust for it": {"batch": [*study.reading.batch, name]}}
-            yield info("likely_batch", message, [name], batches)
-        elif study.reading.condition is None and field.levels and naming.names_a_condition(name):
+def likely_condition(study: Study) -> Iterator[Notice]:
+    """As a variable it does no harm, but its targets would orient edges."""
+    for field in study.used if study.reading.condition is None and len(study.used) > 2 else ():
+        if field.levels and naming.names_a_condition(name := field.name):
             message = (
                 f"If {name} names experiments that set some of the variables, mark it as the "
                 "condition and say what each one set."
             )
             fixes = {"It is the condition": {"condition": name}}
-            yield info("likely_condition", message, [name], fixes)
-        elif study.reading.subject is None and (
-            name in followed
-            or (repeats and naming.names_a_subject(name))
-            or (naming.names_an_identifier(name) and labels_groups(field))
-        ):
-            message = (
-                f"{name} repeats its values. If it names the person, animal or place of each "
-                "row, the rows are not independent: mark it as the subject."
-            )
-            fixes = {"It is the subject": {"subject": name}}
-            within = {"Compare within each subject": {"subject": name, "within_subjects": True}}
-            yield info("likely_subject", message, [name], within | fixes)
-
-
-def likely_panel(study: Study) -> Iterator[Notice]:
-    """Subjects that were measured at several times."""
-    for course in time_courses(study) if study.role("subject") else ():
-        message = f"If {course['time']} orders each subject's rows, earlier values can be causes."
-        yield info("likely_time", message, [course["time"]], {"It is the time": course})
+            yield info("likely_condition", message, [name], fixes, public=True)
 
 
 def repeated_subjects(study: Study) -> Iterator[Notice]:
@@ -57,8 +27,9 @@ def repeated_subjects(study: Study) -> Iterator[Notice]:
         return
     rows, count = len(subject.numbers), int(subject_numbers(subject).max()) + 1
     unnamed = rows - int(subject.present.sum())
-    within = {"Compare within each subject": {"within_subjects": True}}
-    average = {"Average each subject's rows": {"average_subjects": True}}
+    marked = {"subject": subject.name}
+    within = {"Compare within each subject": marked | {"within_subjects": True}}
+    average = {"Average each subject's rows": marked | {"average_subjects": True}}
     if count < rows:
         yield warning(
             "repeated_subjects",
@@ -67,5 +38,6 @@ def repeated_subjects(study: Study) -> Iterator[Notice]:
             "can look like edges."
             + (f" The {unnamed:,} rows that name no subject count as one each." if unnamed else ""),
             [subject.name],
-            None if reading.average_subjects else within if reading.time else within | average,
+            None if reading.average_subjects else within if reading.time else average | within,
+            public=True,
         )

@@ -1,79 +1,37 @@
-"""Rows that repeat each other: exactly, or nearly, as technical replicates do."""
+"""Rows that nearly repeat each other, as technical replicates do."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from nedag.arrays import Bools, Floats, Ints
+from nedag.arrays import Floats
 from nedag.notices import Notice
-from nedag.tables.remarks import rows_text, warning
+from nedag.tables.remarks import warning
 from nedag.tables.variables import Study
-from nedag.tables.variables.field import Field
 
 _FEWEST_ROWS = 20
 _FEWEST_VALUES = 13  # columns with fewer put rows on a grid
-_MOST_MATCHED = 20_000
 _MOST_MEASURED = 1_000
-_LEAST_SHARE = 0.01
-_BEYOND_CHANCE = 10.0
 _LARGEST_GROUP = 12
 _FEWEST_GROUPS = 6
 _LEAST_JUMP = 1.5
 _BEYOND_USUAL = 4.0
 
-_HARM = "Each row counts as new evidence, so repeats can give strong false edges."
-
 
 def replicates(study: Study) -> Iterator[Notice]:
     """Looked for only while no subject is marked."""
-    fields, row_numbers = study.used, study.row_numbers
-    numeric = [field for field in fields if field.kind == "numeric"]
-    enough = len(numeric) >= 2 and len(row_numbers) >= _FEWEST_ROWS
-    if study.role("subject") or not (enough and study.comparable):
+    if study.role("subject") or len(study.row_numbers) < _FEWEST_ROWS or not study.comparable:
         return
-    if (repeats := _repeats(fields, numeric)).any():
-        rows = row_numbers[: len(repeats)][repeats].tolist()
-        among = f" of the first {len(repeats):,}" if len(repeats) < len(row_numbers) else ""
+    fine = [f for f in study.used if f.kind == "numeric" and f.distinct >= _FEWEST_VALUES]
+    if len(fine) > 1 and (
+        size := _group_size(np.column_stack([_ranks(f.transformed()) for f in fine]))
+    ):
         message = (
-            f"{repeats.sum():,}{among} rows repeat an earlier row in every column that is used: "
-            f"{rows_text(rows)}. {_HARM} If they are copies or "
-            "blanks, remove them from the file."
+            f"The rows come in tight groups of about {size}, as technical replicates do. Each "
+            "counts as new evidence, which can give strong false edges. If a group is one sample, "
+            "mark the column that names it as the subject, and average."
         )
-        yield warning("repeated_rows", message, rows=rows)
-        return
-    fine = [_ranks(field.transformed()) for field in numeric if field.distinct >= _FEWEST_VALUES]
-    if len(fine) > 1 and (size := _group_size(np.column_stack(fine))):
-        message = (
-            f"The rows come in tight groups of about {size}, as technical replicates do. {_HARM} "
-            "If a group is one sample, mark the column that names it as the subject, and average."
-        )
-        yield warning("replicates", message)
-
-
-def _codes(field: Field) -> Ints:
-    return np.unique(field.transformed()[:_MOST_MATCHED], return_inverse=True)[1]
-
-
-def _pairs(codes: Ints) -> int:
-    """How many pairs of rows are equal."""
-    counts = np.bincount(codes)
-    return int(counts @ (counts - 1)) // 2
-
-
-def _repeats(fields: list[Field], numeric: list[Field]) -> Bools:
-    """Rows equal to an earlier one, if the two most varied columns make that far from chance."""
-    rows = _codes(numeric[0])
-    for field in fields:
-        if not _pairs(rows):
-            break
-        rows = np.unique(rows * len(rows) + _codes(field), return_inverse=True)[1]
-    repeats = np.ones(len(rows), dtype=bool)
-    repeats[np.unique(rows, return_index=True)[1]] = False
-    if repeats.sum() < max(2, _LEAST_SHARE * len(rows)):
-        return np.zeros_like(repeats)
-    first, second = sorted(_pairs(_codes(field)) for field in numeric)[:2]
-    by_chance = first * second / (len(rows) * (len(rows) - 1) / 2)
-    return repeats & (_pairs(rows) > _BEYOND_CHANCE * by_chance)
+        yield warning("replicates", message, public=True)
 
 
 def _ranks(values: Floats) -> Floats:

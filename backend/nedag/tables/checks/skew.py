@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from nedag.notices import Notice, listed
-from nedag.tables.checks.codes import likely_codes
 from nedag.tables.remarks import info, warning
 from nedag.tables.variables import Study
 from nedag.tables.variables.field import Field
@@ -17,8 +16,6 @@ def skew(study: Study) -> Iterator[Notice]:
     reading, parts = study.reading, set(study.reading.composition)
     fields = [field for field in study.used if field.name not in parts]
     open_fields = [f for f in fields if not f.transform and f.name not in reading.transforms]
-    # A code for a missing value looks like skew, and no logarithm mends it.
-    open_fields = [field for field in open_fields if not likely_codes(field, reading)]
     remedies = {field.name: remedy_for_skew(field) for field in open_fields}
     logged = [f for f in fields if "log" in (f.transform, remedies.get(f.name))]
     alike = _alike(logged, [field for field in open_fields if not remedies[field.name]])

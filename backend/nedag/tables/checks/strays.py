@@ -12,11 +12,10 @@ from nedag.tables.variables import Study
 from nedag.tables.variables.field import Field
 
 _INFINITY = re.compile(r"(?i)[-+−]?(?:inf|infinity|∞|1\.#inf0*)")
-_MOST_NOTICES = 10
 
 
 def stray_text(study: Study) -> Iterator[Notice]:
-    """One notice for each column, until there are so many that the rest share one."""
+    """Text among numbers, and labels that an order of levels lacks."""
     for field in study.used:
         if field.ordered and (lost := field.column.present & ~field.present).any():
             words = dict.fromkeys(f'"{field.column.label(r)}"' for r in np.flatnonzero(lost)[:1000])
@@ -27,11 +26,8 @@ def stray_text(study: Study) -> Iterator[Notice]:
             )
             yield warning("unlisted_levels", message, [field.name], rows=rows)
     mixed = [field for field in study.used if field.measured and field.column.text_counts]
-    for field in mixed[:_MOST_NOTICES]:
+    for field in mixed:
         yield from _text_notices(field, field.column.rows_in_file(study.row_numbers))
-    if others := [field.name for field in mixed[_MOST_NOTICES:]]:
-        message = f"Text among the numbers of {listed(others)} was read as missing too."
-        yield warning("stray_text", message, others)
 
 
 def spelling(study: Study) -> Iterator[Notice]:

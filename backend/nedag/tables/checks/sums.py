@@ -18,29 +18,48 @@ from nedag.tables.variables.rounding import spread_rows
 
 
 def sums(study: Study) -> Iterator[Notice]:
-    """A part that is left out still ties the others, so such columns are looked at too."""
-    used = {field.name: field for field in study.used}
-    amounts = [f for f in study.fields if f.kind == "numeric" and f.measured and not f.role]
-    looked_at = {field.name: field for field in amounts} | used
-    if len(looked_at) > 2 * limits.MAX_VARIABLES:
-        looked_at = used if study.comparable else {}
-    relations = find_relations(list(looked_at.values()))
-    wholes, levels = _whole_table(amounts), _prefixed_levels(study.used)
-    for relation in relations:
-        fields = [looked_at[name] for name in relation.names]
-        constant = not relation.product and bool((relation.weights == -1).all())
-        if constant and all(map(_is_indicator, fields)):
+    """Totals, ratios, levels of one category, and parts of a whole that are used as they are."""
+    used, levels = [field.name for field in study.used], _prefixed_levels(study.used)
+    for relation, fields in _relations(study):
+        if _is_constant(relation) and all(map(_is_indicator, fields)):
             levels.append(sorted(relation.names))
-        elif constant and all(np.nanmin(field.values) >= 0 for field in fields):
-            wholes.append((sorted(relation.names), float(relation.terms.sum(axis=1).mean())))
-        elif all(name in used for name in relation.names):
-            yield _computed(relation, list(used), study.reading.computed)
+        elif not _shares_out(relation, fields) and all(field.used for field in fields):
+            yield _computed(relation, used, study.reading.computed)
     for names in dict.fromkeys(map(tuple, levels)):
-        if all(name in used for name in names):
+        if set(names) <= set(used):
             yield _one_hot(list(names), study)
-    for names, total in {tuple(names): total for names, total in wholes}.items():
+    for names, total in wholes(study):
         if len((set(names) & set(used)) - set(study.reading.composition)) > 1:
-            yield _parts(list(names), total, sum(name in used for name in names))
+            yield _parts(list(names), total, len(set(names) & set(used)))
+
+
+def wholes(study: Study) -> list[tuple[tuple[str, ...], float]]:
+    """Each set of amounts with a constant total, and that total."""
+    found = _whole_table(_amounts(study))
+    for relation, fields in _relations(study):
+        if _shares_out(relation, fields) and not all(map(_is_indicator, fields)):
+            found.append((sorted(relation.names), float(relation.terms.sum(axis=1).mean())))
+    return list({tuple(names): total for names, total in found}.items())
+
+
+def _amounts(study: Study) -> list[Field]:
+    return [f for f in study.fields if f.kind == "numeric" and f.measured and not f.role]
+
+
+def _relations(study: Study) -> list[tuple[Relation, list[Field]]]:
+    """A part that is left out still ties the others, so such columns are looked at too."""
+    fields = {field.name: field for field in (*_amounts(study), *study.used)}
+    if len(fields) > 2 * limits.MAX_VARIABLES:
+        fields = {field.name: field for field in study.used} if study.comparable else {}
+    return [(r, [fields[name] for name in r.names]) for r in find_relations(list(fields.values()))]
+
+
+def _is_constant(relation: Relation) -> bool:
+    return not relation.product and bool((relation.weights == -1).all())
+
+
+def _shares_out(relation: Relation, fields: list[Field]) -> bool:
+    return _is_constant(relation) and all(np.nanmin(field.values) >= 0 for field in fields)
 
 
 def _is_indicator(field: Field) -> bool:

@@ -1,7 +1,7 @@
 """Cells that stand for something else: replacements, missing codes and the usual marks."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -12,9 +12,15 @@ from nedag.tables.cells.column import Column, Columns
 from nedag.tables.numbers import number_text, spelled_number
 from nedag.tables.reading import Reading
 from nedag.tables.remarks import info
-from nedag.tables.shapes import is_missing
+from nedag.tables.shapes import is_missing, is_no_reading
 from nedag.tables.variables.kinds import holds_numbers
 from nedag.tobit import beyond_limits
+
+_AT_LIMIT = {None: "values beyond the limit", "limit": "the limit", "half": "half a lower limit"}
+_BELOW = re.compile(
+    r"(?i)<? ?(?:bdl|bql|blq|bld|l?lo[dq])|< ?[mld]{1,2}[dl]|undetect\w+|not detected"
+)
+_ABOVE = re.compile(r"(?i)>? ?ulo[dq]|> ?lo[dq]|ovrflw|overflow")
 
 
 def cleaned(source: Columns, reading: Reading) -> Columns:
@@ -23,6 +29,7 @@ def cleaned(source: Columns, reading: Reading) -> Columns:
     marks: Counter[str] = Counter()
     coded: Counter[str] = Counter()
     marked, limited = [], {}
+    rule = reading.at_limit or (None if reading.doubts("at_limit") else "missing")
     for column in source.columns:
         column = replaced(column, reading.replace.get(column.name, {}), notices)
         if codes := [*reading.missing, *reading.missing_in.get(column.name, [])]:
@@ -34,7 +41,7 @@ def cleaned(source: Columns, reading: Reading) -> Columns:
             marks.update(shown)
             marked += [column.name] if shown else []
             column = column.with_cell(column.has_word(found), None)
-        if (changed := _within_limits(column, reading.at_limit)) is not column:
+        if rule != "missing" and (changed := _within_limits(column, rule)) is not column:
             limited[column.name] = int(changed.is_number.sum() - column.is_number.sum())
             column = changed
         title = reading.labels.get(column.name, column.title)
@@ -42,14 +49,10 @@ def cleaned(source: Columns, reading: Reading) -> Columns:
         same = (title, unit) == (column.title, column.stated_unit)
         columns.append(column if same else replace(column, title=title, stated_unit=unit))
     if limited:
-        how = {
-            None: "values beyond it",
-            "limit": "the limit",
-            "half": "half the lower limit, or the upper one",
-        }[reading.at_limit]
         where = listed([f"{name} ({count:,})" for name, count in limited.items()])
-        message = f"Cells beyond a limit, such as <0.01, count as {how} in {where}."
-        notices.append(info("at_limit", message, limited, {"Undo": {"at_limit": None}}))
+        message = f"Cells that name a limit count as {_AT_LIMIT[rule]} in {where}."
+        fixes = {f"Use {how}": {"at_limit": key} for key, how in _AT_LIMIT.items() if key != rule}
+        notices.append(info("at_limit", message, limited, fixes, public=True))
     if marks:
         counted = [f'"{word}" ({count:,})' for word, count in marks.most_common()]
         notices.append(info("missing_marks", f"Read as missing: {listed(counted)}.", marked))
@@ -61,29 +64,42 @@ def cleaned(source: Columns, reading: Reading) -> Columns:
     return replace(source, columns=columns, notices=notices)
 
 
-def limit_values(words: Iterable[str], rule: str) -> dict[str, str]:
-    """What stands in for each word such as "<0.01": the "limit", or "half" of a lower one."""
+def _limit_values(column: Column, rule: str) -> dict[str, str]:
+    """The "limit" of each word such as "<0.01", or "half" of a lower one.
+
+    A word that names no number, as "bdl", has the column's outermost value as its limit.
+    """
     values = {}
-    for word in islice((word for word in words if word.startswith(tuple("<>≤≥"))), 200):
+    for word in islice((w for w in column.text_counts if w[0] in "<>≤≥" or is_no_reading(w)), 200):
         number = spelled_number(word.lstrip("<>≤≥= "))
-        if number and not (number.unit or number.ambiguous):
+        if number and not (number.unit not in ("", column.unit) or number.ambiguous):
             limit = number.value(".", forced=False)
-            halved = rule == "half" and word[0] in "<≤" and limit > 0
-            values[word] = number_text(limit / 2 if halved else limit)
+        elif _BELOW.fullmatch(word) or _ABOVE.fullmatch(word):
+            limit = (np.nanmin if _is_below(word) else np.nanmax)(column.numbers)
+        else:
+            continue
+        halved = rule == "half" and _is_below(word) and limit > 0
+        values[word] = number_text(limit / 2 if halved else limit)
     return values
+
+
+def _is_below(word: str) -> bool:
+    return word[0] in "<≤" or bool(_BELOW.fullmatch(word))
 
 
 def _within_limits(column: Column, rule: str | None) -> Column:
     """Cells such as "<1.7" as numbers: by the rule, or else the mean of what lies beyond."""
-    if not (cells := limit_values(column.text_counts, rule or "limit")):
+    if not column.text_counts or column.distinct_numbers <= 2:
+        return column
+    if not (cells := _limit_values(column, rule or "limit")):
         return column
     changed = _with_cells(column, cells)
-    if not holds_numbers(changed) or column.distinct_numbers <= 2:
+    if not holds_numbers(changed):
         return column
     if rule:
         return changed
     limits = np.where(column.has_word(cells), changed.numbers, np.nan)
-    below = column.has_word(word for word in cells if word[0] in "<≤")
+    below = column.has_word(word for word in cells if _is_below(word))
     numbers, seen = column.numbers.copy(), changed.is_number
     sides = np.where(np.isnan(limits), numbers, np.where(below, -np.inf, np.inf))
     numbers[seen] = beyond_limits(sides[seen], limits[seen])

@@ -50,7 +50,7 @@ def take_log_ratios(study: Study) -> Study:
         replace(f, transform="log", derived=ratios[f.name]) if f.name in ratios else f
         for f in study.fields
     ]
-    notice = info("log_ratios", message, names, undo, warns=bool(zeros.mean() > 0.1))
+    notice = info("log_ratios", message, names, undo, warns=bool(zeros.mean() > 0.1), public=True)
     said = f"{listed(names)} are parts of one whole, and were analysed as log-ratios."
     return study.changed(notice, fields=fields, design=study.design | {"composition": said})
 

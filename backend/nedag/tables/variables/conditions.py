@@ -8,7 +8,7 @@ from nedag.arrays import Bools
 from nedag.notices import Notice, listed
 from nedag.tables import limits
 from nedag.tables.cells import Column
-from nedag.tables.remarks import info, warning
+from nedag.tables.remarks import info, question, warning
 from nedag.tables.variables.encode import as_context
 from nedag.tables.variables.study import Study
 
@@ -50,11 +50,13 @@ def _notices(study: Study, condition: Column) -> Iterator[Notice]:
     targets, name, names = study.reading.all_targets(), condition.name, [f.name for f in study.used]
     unfiltered = next(column for column in study.source.columns if column.name == name)
     if unknown := [f'"{key}"' for key in targets if not unfiltered.equals([key]).any()]:
-        yield warning(
-            "no_condition_found" if len(unknown) == len(targets) else "unknown_conditions",
-            f"The targets name {listed(unknown)}, but {name} holds {listed(_labels(unfiltered))}.",
-            [name],
+        message = (
+            f"The targets name {listed(unknown)}, but {name} holds {listed(_labels(unfiltered))}."
         )
+        if len(unknown) == len(targets):
+            yield question("no_condition_found", message, [name])
+        else:
+            yield warning("unknown_conditions", message, [name])
     wanted = dict.fromkeys(target for group in targets.values() for target in group)
     if unused := [target for target in wanted if target not in names]:
         yield warning("unused_targets", f"Targets that are not in use: {listed(unused)}.", [name])

@@ -16,7 +16,7 @@ _FEWEST_ROWS = 8
 # Rounding may blur a copy this much. Beyond it, agreement within rounding means little.
 _LEAST_R2 = 0.995
 _NEAR_R2 = 0.9999
-_MOST_NOTICES = 10
+_MOST_NEAR = 10
 
 
 def drop_copies(study: Study) -> Study:
@@ -42,7 +42,7 @@ def drop_copies(study: Study) -> Study:
         relation = _relation(kept, other)
         if relation == "copy" and not reading.use.get(other.name):
             original[other.name] = kept.name
-        if relation and (other.name in original or len(notices) < _MOST_NOTICES):
+        if relation:
             notices.append(_notice(kept, other, relation, other.name in original))
     reasons = {name: f"It is a copy of {kept}." for name, kept in original.items()}
     fields = [replace(f, reason=reasons[f.name]) if f.name in reasons else f for f in study.fields]
@@ -59,7 +59,7 @@ def _candidates(ranked: list[Field]) -> list[tuple[Field, Field]]:
     blur = np.array([_blur(sample) for sample in samples])
     close = np.triu(unexplained <= np.minimum(np.add.outer(blur, blur) ** 2 + 1e-9, 0.01), 1)
     near = np.argwhere(np.triu(unexplained < 1 - _NEAR_R2, 1))
-    close[tuple(near[:_MOST_NOTICES].T)] = True
+    close[tuple(near[:_MOST_NEAR].T)] = True
     if any(field.kind == "categorical" for field in ranked):
         # Numbered as they first appear, the same groups get the same numbers.
         groups = np.column_stack([Column("", sample).levels()[0] for sample in samples])
@@ -132,7 +132,7 @@ def _same_groups(x: Floats, y: Floats) -> bool:
 
 
 def _notice(kept: Field, other: Field, relation: str, dropped: bool) -> Notice:
-    names = [kept.name, other.name]
+    names = [other.name, kept.name]
     if dropped:
         how = "with other names for its levels" if kept.levels or other.levels else "up to units"
         swap = {"use": {other.name: True, kept.name: False}}

@@ -1,5 +1,6 @@
 """A column together with what it means to the learner."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
@@ -117,3 +118,25 @@ class Field:
 def is_whole(values: Floats) -> bool:
     """Whether every value that is there is a whole number."""
     return not (np.abs(values - np.rint(values)) > 0).any()
+
+
+def as_numbers(
+    fields: Sequence[Field], rows: int = 0, levels: tuple[str, ...] | None = None
+) -> Floats:
+    """Standardised columns, with gaps at the mean. A category has one for all `levels` but one."""
+    columns = []
+    for each in fields:
+        if each.kind == "categorical":
+            places = {level: place for place, level in enumerate(each.levels)}
+            columns += [each.values == places.get(level) for level in (levels or each.levels)[1:]]
+        else:
+            columns.append(each.transformed())
+    if not columns:
+        return np.zeros((rows, 0))
+    x = np.column_stack(columns).astype(float)
+    return np.nan_to_num((x - np.nanmean(x, axis=0)) / np.nanstd(x, axis=0))
+
+
+def residuals(y: Floats, x: Floats) -> Floats:
+    """What least squares on the columns of `x` leaves."""
+    return y - x @ np.linalg.lstsq(x, y, rcond=1e-8)[0]

@@ -1,6 +1,7 @@
 """The rows that the user chose."""
 
 import numpy as np
+import pandas as pd
 
 from nedag.arrays import Bools
 from nedag.notices import Notice, listed
@@ -55,6 +56,22 @@ def filter_rows(columns: list[Column], reading: Reading) -> tuple[Bools, list[No
         message = f"Using the {rows.sum():,} of {len(rows):,} rows where {listed(tests)}."
         notices.append(info("filtered", message, reading.filters, undo))
     return rows, notices
+
+
+def repeats(study: Study) -> Bools:
+    """The rows that equal an earlier one in every variable, and in the design."""
+    fields = [field for field in study.fields if field.used or field.role]
+    cells = {f.name: f.values if f.used else f.column.levels()[0] for f in fields}
+    return pd.DataFrame(cells).duplicated().to_numpy()
+
+
+def count_rows_once(study: Study) -> Study:
+    """The step for `repeated_rows`."""
+    if study.reading.repeated_rows != "once" or not (again := repeats(study)).any():
+        return study
+    message = f"Rows that repeat an earlier one are left out: {again.sum():,} of {len(again):,}."
+    undo, rows = {"Count every row": {"repeated_rows": "all"}}, study.row_numbers[again]
+    return study.take(~again).changed(info("rows_once", message, [], undo, rows, public=True))
 
 
 def keep_complete_rows(study: Study) -> Study:

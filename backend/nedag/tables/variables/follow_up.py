@@ -1,18 +1,68 @@
 """A follow-up time and its status, which together are one outcome."""
 
+import re
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from nedag.dataset import CENSORED, COMPETING, EVENT
 from nedag.notices import listed
 from nedag.tables.cells import Column
-from nedag.tables.remarks import refusal
+from nedag.tables.remarks import question, refusal
+from nedag.tables.variables.naming import words
 from nedag.tables.variables.study import Study
 
-_UNDO = {"It is no follow-up": {"follow_up": None}}
-_YES = {"1", "yes", "y", "true"}
-_NO = {"0", "no", "n", "false", "none", "alive", "censored", "censor", "no event"}
+_UNDO = {"It is no follow-up": {"follow_up": None, "as_is": {"likely_follow_up": True}}}
+_YES, _NO = re.compile(r"1|y|yes|true"), re.compile(r"0|n|no|false")
+_ENDED = re.compile(r"(?:1 )?(?:d|dead|died|death|deceased|event|failed|relapsed?|progress\w*)")
+_GOING = re.compile(r"(?:0 )?(?:a|alive|living|cens\w*|none|no event|\w+ free|survived)")
+_MOST_ANSWERS = 6
+
+
+class Coding(NamedTuple):
+    """The labels of a status that mean the event and no event. None is in doubt."""
+
+    event: str | None
+    censored: str | None
+
+
+def coding(column: Column) -> Coding:
+    """What a status says by itself. Under "censored" a 1 is no event; under "cens" it is either."""
+    labels, name = _labels(column), words(column.name)
+
+    def only(pattern: re.Pattern[str]) -> str | None:
+        found = [label for label in labels if pattern.fullmatch(words(label))]
+        return found[0] if len(found) == 1 else None
+
+    yes, no = only(_YES), only(_NO)
+    if re.search(r"\b(?:censored|cnsr|alive|survived)\b", name):
+        yes, no = no, yes
+    elif re.search(r"\bcens", name):
+        yes = no = None
+    event, censored = only(_ENDED) or yes, only(_GOING) or no
+    if len(labels) == 2 and censored and not censored.isdigit():
+        event = labels[labels[0] == censored]
+    return Coding(event if censored and len(labels) == 2 else None, censored)
+
+
+def choices(column: Column) -> dict[str, dict[str, str]]:
+    """The ways to read a status, each with its keys for `follow_up`."""
+    labels, censored = _labels(column), coding(column).censored
+    if len(labels) <= 2:
+        return {f"{label} is the event": {"event_value": label} for label in labels}
+    ways = [(e, c) for c in ([censored] if censored else labels) for e in labels if e != c]
+    return {
+        f"{event} is the event, {other} is censored": {
+            "event_value": event,
+            "censored_value": other,
+        }
+        for event, other in ways[:_MOST_ANSWERS]
+    }
+
+
+def _labels(column: Column) -> list[str]:
+    return sorted(column.label(row) or "" for row in column.levels()[1][:20].tolist())
 
 
 def join_follow_up(study: Study) -> Study:
@@ -26,25 +76,29 @@ def join_follow_up(study: Study) -> Study:
     if not time.measured or np.nanmin(time.values) < 0:
         message = f"{time.name} cannot be a follow-up time, which takes numbers of 0 or more."
         raise refusal("invalid_reading", message, _UNDO)
-    labels = [column.label(row) or "" for row in column.levels()[1].tolist()]
-    event = column.equals([given.event_value] if given.event_value else _among(labels, _YES))
-    if not event.any():
-        raise _unknown(column, labels, "event_value", "the event")
-    censored = column.present & ~event
-    if len(labels) > 2:
-        censored &= column.equals(
-            [given.censored_value] if given.censored_value else _among(labels, _NO)
+    # A filter may leave out a value, which must not change what the others mean.
+    whole = next(each for each in study.source.columns if each.name == column.name)
+    labels, (event, censored) = _labels(whole), coding(whole)
+    if labels == ["1"] or (censored == "0" and "1" in labels):
+        event = "1"
+    event, censored = given.event_value or event, given.censored_value or censored
+    ended = column.equals([event] if event else [])
+    going = ~ended if len(labels) <= 2 else column.equals([censored] if censored else []) & ~ended
+    if not ended.any() or (len(labels) > 2 and not censored):
+        message = (
+            f"{column.name} holds {listed(labels)}. Which means the event"
+            f"{', and which that follow-up ended without one' * (len(labels) > 2)}?"
         )
-        if not censored.any():
-            raise _unknown(column, labels, "censored_value", "that follow-up ended with no event")
+        answers = {label: {"follow_up": keys} for label, keys in choices(whole).items()}
+        return study.changed(question("event_value", message, [column.name], answers | _UNDO))
     known = column.present & time.present
-    status = np.select([event & known, censored | ~known], [EVENT, CENSORED], COMPETING)
+    status = np.select([ended & known, going | ~known], [EVENT, CENSORED], COMPETING)
     events, competing = int((status == EVENT).sum()), int((status == COMPETING).sum())
     said = (
-        f"{time.name} was a follow-up time with {column.name} as its status: {events:,} events, "
-        + (f"{competing:,} competing events, " if competing else "")
-        + f"and {(censored & known).sum():,} rows censored. The pair was one outcome, which could "
-        "have causes and no effects."
+        f"Follow-up ({time.name}, {column.name}) ended in {events:,} events"
+        + (f" and {competing:,} competing events" if competing else "")
+        + f", and was censored in {(going & known).sum():,} rows. It was one outcome, with causes "
+        "and no effects, which the graph took by its log-rank score."
     )
     joined = replace(
         time,
@@ -57,16 +111,3 @@ def join_follow_up(study: Study) -> Study:
     )
     fields = [joined if field is time else field for field in study.fields]
     return study.designed("follow_up", said, [time.name, column.name], fields=fields)
-
-
-def _among(labels: list[str], words: set[str]) -> list[str]:
-    return [label for label in labels if label.lower() in words]
-
-
-def _unknown(column: Column, labels: list[str], key: str, meaning: str) -> Exception:
-    message = (
-        f"{column.name} holds {listed(labels)}. Say which means {meaning}, as `{key}` in "
-        "`follow_up`."
-    )
-    fixes = {f"It is {label}": {"follow_up": {key: label}} for label in labels[:6]}
-    return refusal("invalid_reading", message, {**fixes, **_UNDO})

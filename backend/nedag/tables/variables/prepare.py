@@ -17,6 +17,7 @@ from nedag.tables.variables import (
     subjects,
     survey,
     transforms,
+    trend,
     wild,
 )
 from nedag.tables.variables.cleaning import cleaned
@@ -25,12 +26,12 @@ from nedag.tables.variables.one_hot import with_categories
 from nedag.tables.variables.study import Study
 
 _COLUMN_STEPS = (
-    selection.choose_columns,
     transforms.transform,
     selection.keep_top_variance,
     copies.drop_copies,
 )
 _ROW_STEPS = (
+    filters.count_rows_once,
     survey.note_survey,
     filters.keep_complete_rows,
     subjects.average_subjects,
@@ -39,6 +40,7 @@ _ROW_STEPS = (
     computed.mark_computed,
     wild.mark_wild,
     lags.add_lags,
+    trend.adjust_for_trend,
     conditions.add_experiments,
     groups.adjust_for_batches,
     groups.adjust_for_subjects,
@@ -47,13 +49,18 @@ _ROW_STEPS = (
 )
 
 
-def prepare(source: Columns, reading: Reading) -> Study:
-    """Apply a reading whose names the columns have."""
+def start(source: Columns, reading: Reading) -> Study:
+    """The cells, rows, kinds and roles under a reading whose names the columns have."""
     source = with_categories(cleaned(source, reading), reading)
     rows, notices = filters.filter_rows(source.columns, reading)
     columns = source.columns if rows.all() else [column.take(rows) for column in source.columns]
     fields = [encode(column, reading) for column in columns]
     study = Study(source, reading, fields, source.row_numbers[rows], (*source.notices, *notices))
+    return selection.choose_columns(study)
+
+
+def prepare(study: Study) -> Study:
+    """The rest of its reading."""
     for step in _COLUMN_STEPS:
         study = step(study)
     study = replace(study, unmerged=study)

@@ -11,7 +11,7 @@ from nedag.dataset import WHY_NO_VARIABLE
 from nedag.notices import Notice, listed
 from nedag.tables import limits
 from nedag.tables.reading import Reading
-from nedag.tables.remarks import info, refusal, warning
+from nedag.tables.remarks import info, question, refusal, warning
 from nedag.tables.variables.study import Study
 
 
@@ -113,19 +113,19 @@ def note_obstacles(study: Study) -> Study:
             "This is a correlation, covariance or distance matrix: its rows are its columns again. "
             "A graph needs the measurements themselves, with a row for each sample."
         )
-        return study.changed(warning("matrix_of_pairs", message))
+        return study.changed(question("matrix_of_pairs", message))
     if (count := len(study.used) + len(study.lagged)) > limits.MAX_VARIABLES:
         message = (
             f"The table is too wide to learn from whole: it has {count:,} variables, and the limit "
             f"is {limits.MAX_VARIABLES}. Choose columns by name, or keep those that vary most."
         )
         fixes = {f"Keep the {n} with the highest variance": {"top_variance": n} for n in (20, 50)}
-        return study.changed(warning("too_many_variables", message, fixes=fixes))
+        return study.changed(question("too_many_variables", message, fixes=fixes))
     message = (
         f"A graph needs at least two variables, and this table has {count}. "
         "Check the separator, the header row and the columns that are left out."
     )
-    return study.changed(warning("too_few_variables", message)) if count < 2 else study
+    return study.changed(question("too_few_variables", message)) if count < 2 else study
 
 
 def _is_symmetric(columns: list[Floats]) -> bool:

@@ -12,6 +12,7 @@ from nedag.tables.cells import Column, Columns
 from nedag.tables.reading import Reading
 from nedag.tables.remarks import info
 from nedag.tables.variables.field import Field
+from nedag.tables.variables.times import Schedule
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Study:
     notices   what was done to the data on the way here
     lagged    earlier values of the variables, in a time course
     design    a sentence for each key of the reading that describes the study
+    course    the positions and visits of a time course's rows
     absorbed  as in a `Dataset`
     unmerged  the same study before rows with gaps were dropped, or rows averaged
     """
@@ -35,6 +37,7 @@ class Study:
     context: tuple[Field, ...] = ()
     lagged: tuple[Field, ...] = ()
     design: dict[str, str] = field(default_factory=dict)
+    course: Schedule | None = None
     absorbed: int = 0
     unmerged: "Study | None" = None
 
@@ -71,5 +74,5 @@ class Study:
 
     def designed(self, key: str, said: str, columns: list[str], **changes: Any) -> "Study":
         """The study after the step for a key of its design, which the methods will name."""
-        notice = info(f"design_{key}", said, columns)
+        notice = info(f"design_{key}", said, columns, public=True)
         return self.changed(notice, design=self.design | {key: said}, **changes)

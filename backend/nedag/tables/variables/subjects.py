@@ -23,6 +23,12 @@ def subject_numbers(column: Column) -> Ints:
     return keys
 
 
+def subjects_of(study: Study) -> Ints:
+    """With no subject marked, all rows are of one."""
+    column = study.role("subject")
+    return subject_numbers(column) if column else np.zeros(len(study.row_numbers), np.int64)
+
+
 def average_subjects(study: Study) -> Study:
     """The step for `average_subjects`: merge the rows of each subject, within each arm."""
     if not study.reading.average_subjects:

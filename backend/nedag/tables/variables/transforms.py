@@ -29,7 +29,7 @@ def remedy_for_skew(field: Field) -> Transform | None:
     one at each end) are pulled in, so that a wild cell does not count. The logarithm must also
     remove at least a third of it, which a second cluster or a heavy tail on both sides fails.
     """
-    if field.kind != "numeric" or field.levels or field.distinct < 5:
+    if field.kind != "numeric" or field.levels or field.event or field.distinct < 5:
         return None
     values = field.values[field.present]
     if len(values) < _FEWEST_VALUES or values.min() < 0:
@@ -53,7 +53,8 @@ def transform(study: Study) -> Study:
 
 def _with_transform(field: Field, reading: Reading, row_numbers: Ints) -> Field:
     wanted = reading.transforms.get(field.name)
-    if wanted == "none" or field.kind in ("constant", "empty"):
+    followed = reading.follow_up and field.name == reading.follow_up.time
+    if wanted == "none" or followed or field.kind in ("constant", "empty"):
         return field
     if wanted is None and reading.log_all and field.kind == "numeric" and field.measured:
         least = np.nanmin(field.values)

@@ -11,25 +11,20 @@ from nedag.tables.variables.field import Field
 from nedag.tables.variables.study import Study
 
 _SPANS = 2.0
-_MOST_NOTICES = 5
 
 
 def mark_wild(study: Study) -> Study:
-    """The search pulls them in, unless `keep_wild` names their column."""
-    reading, fields = study.reading, []
+    """The search pulls them in, unless `keep_wild` names their column. A knockout is no outlier."""
+    reading, fields, condition = study.reading, [], study.role("condition")
+    observed = ~condition.equals(reading.all_targets()) if condition else True
     for field in study.fields:
-        wanted = field.used and field.kind == "numeric" and not reading.keep_wild.get(field.name)
-        if wanted and study.comparable and (wild := _wild(field.transformed())).any():
-            wild &= ~field.column.equals(reading.not_missing)
+        wanted = field.used and field.kind == "numeric" and not field.event and study.comparable
+        if wanted and not reading.keep_wild.get(field.name):
+            wild = _wild(field.transformed()) & observed
             field = replace(field, wild=wild if wild.any() else None)
         fields.append(field)
     found = [field for field in fields if field.wild is not None]
-    notices = [_notice(field, study.row_numbers) for field in found[:_MOST_NOTICES]]
-    if names := [field.name for field in found[_MOST_NOTICES:]]:
-        message = f"The search pulls in far outliers of {listed(names)} too."
-        fixes = {"They are values": {"keep_wild": dict.fromkeys(names, True)}}
-        notices.append(warning("wild_cells", message, names, fixes))
-    return study.changed(*notices, fields=fields)
+    return study.changed(*[_notice(found, study.row_numbers)] if found else [], fields=fields)
 
 
 def _wild(x: Floats) -> Bools:
@@ -49,18 +44,24 @@ def _wild(x: Floats) -> Bools:
     return (x > middle + fence(ordered)) | (x < middle - fence(ordered[::-1]))
 
 
-def _notice(field: Field, row_numbers: Ints) -> Notice:
-    values, rows = field.values[field.wild], field.column.rows_in_file(row_numbers)[field.wild]
-    cells = [f"{value:.6g} in row {row}" for value, row in zip(values, rows, strict=True)]
-    one = len(cells) == 1
-    hint = "" if field.transform else " If such values are real, a logarithm may bring them in."
+def _notice(fields: list[Field], row_numbers: Ints) -> Notice:
+    names = [field.name for field in fields]
+    cells = [
+        (field.name, value, row)
+        for field in fields
+        for value, row in zip(
+            field.values[field.wild],
+            field.column.rows_in_file(row_numbers)[field.wild],
+            strict=True,
+        )
+    ]
+    shown = listed([f"{name} is {value:.6g} in row {row}" for name, value, row in cells], 5)
+    done = "Effects use them as they are. The search pulls them in, so that they decide no edge."
     return warning(
         "wild_cells",
-        f"{field.name} has {'a value' if one else f'{len(cells):,} values'} far outside its other "
-        f"values: {listed(cells, 5)}. So that a few outliers cannot decide the graph, "
-        f"the search pulls {'it' if one else 'them'} in. Effects use every value. "
-        f"Correct any typing error.{hint}",
-        [field.name],
-        {"It is a value" if one else "They are values": {"keep_wild": {field.name: True}}},
-        rows,
+        f"Some values lie far outside their column: {shown}. {done} Correct any typing error.",
+        names,
+        {"Let them decide edges": {"keep_wild": dict.fromkeys(names, True)}},
+        sorted({row for _, _, row in cells}),
+        public=f"There were far outliers in {listed(names)}, {len(cells):,} in all. {done}",
     )

@@ -1,16 +1,16 @@
 """Cells that look like codes for a missing value."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
 
 import numpy as np
 
 from nedag.arrays import Floats
-from nedag.notices import Notice, listed
+from nedag.look import counted
+from nedag.notices import listed
+from nedag.tables.doubts.doubt import Doubt
 from nedag.tables.numbers import number_text
 from nedag.tables.reading import Reading
-from nedag.tables.remarks import Fixes, rows_text, warning
+from nedag.tables.remarks import rows_text, warning
 from nedag.tables.variables import Study
 from nedag.tables.variables.field import Field
 
@@ -31,35 +31,32 @@ _WORDS = re.compile(
 )
 
 
-def missing_codes(study: Study) -> Iterator[Notice]:
-    """Codes are pointed out, never removed unasked: -999 can be a real value."""
+def missing_codes(study: Study) -> Doubt | None:
+    """Read as data, a code distorts every edge of its column. A lost value does little harm."""
     reading = study.reading
-    holders: dict[tuple[str, ...], list[Field]] = defaultdict(list)
-    for field in study.used:
-        if codes := likely_codes(field, reading):
-            holders[tuple(codes)].append(field)
-    for found, group in sorted(holders.items()):
-        names, one = [field.name for field in group], len(found) == 1
-        rows = np.unique(
-            np.concatenate(
-                [f.column.rows_in_file(study.row_numbers)[f.column.equals(found)] for f in group]
-            )
-        )
-        patch = {name: [*reading.missing_in.get(name, []), *found] for name in names}
-        kept = [*reading.not_missing, *found]
-        fixes: Fixes = {
-            f"{listed(found)} {'means' if one else 'mean'} missing": {"missing_in": patch},
-            "It is a value" if one else "They are values": {"not_missing": kept},
-        }
-        message = (
-            f"{listed(found)} in {listed(names)} ({rows_text(rows.tolist())}) "
-            f"{'looks like a code' if one else 'look like codes'} for a missing value. "
-            "Read as data, a code distorts every edge of its column."
-        )
-        yield warning("likely_missing_code", message, names, fixes, rows)
+    found = [(f, codes) for f in study.used if (codes := _likely_codes(f, reading))]
+    if not found:
+        return None
+    names = [field.name for field, _ in found]
+    codes = list(dict.fromkeys(code for _, own in found for code in own))
+    cells = [f.column.rows_in_file(study.row_numbers)[f.column.equals(own)] for f, own in found]
+    rows, count = np.unique(np.concatenate(cells)), counted(sum(map(len, cells)), "cell")
+    message = (
+        f"{listed(codes)} in {listed(names)} ({rows_text(rows.tolist())}) "
+        f"{'looks like a code' if len(codes) == 1 else 'look like codes'} for a missing value, and "
+        f"{'counts' if len(codes) == 1 else 'count'} as missing: {count}."
+    )
+    fixes = {
+        f"{code} is a value": {"not_missing": [*reading.not_missing, code]} for code in codes[:4]
+    }
+    public = f"Codes for a missing value were read as missing in {listed(names)}: {count}."
+    patch = {f.name: [*reading.missing_in.get(f.name, []), *own] for f, own in found}
+    step = "" if reading.missing or reading.missing_in else "missing_codes"
+    notice = warning("likely_missing_code", message, names, fixes, rows, public)
+    return Doubt(notice, {"missing_in": patch}, step)
 
 
-def likely_codes(field: Field, reading: Reading) -> list[str]:
+def _likely_codes(field: Field, reading: Reading) -> list[str]:
     """The field's likely codes for a missing value, but for those that the user calls values."""
     if field.measured:
         found = [*map(number_text, sorted(_apart(field.values) or _beyond_a_scale(field)))]

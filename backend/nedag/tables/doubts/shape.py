@@ -1,15 +1,15 @@
 """Tables that do not have a sample in each row and a variable in each column."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
-from nedag.notices import Notice, listed
+from nedag.notices import listed
 from nedag.tables import limits
 from nedag.tables.cells import Column
 from nedag.tables.cells.transposed import NAME_OF_VARIABLES
-from nedag.tables.remarks import warning
+from nedag.tables.doubts.doubt import Doubt, as_is
+from nedag.tables.remarks import question, warning
 from nedag.tables.variables import Study, naming
 from nedag.tables.variables.field import is_whole
 from nedag.tables.variables.pivot import sample_keys
@@ -30,11 +30,11 @@ _OF_VALUES = re.compile(
 )
 
 
-def variables_in_rows(study: Study) -> Iterator[Notice]:
+def variables_in_rows(study: Study) -> Doubt | None:
     """Suggest transposing a block of numbers whose rows are named, and vary, as variables do."""
     reading, columns = study.reading, study.source.columns
     if reading.transpose or reading.pivot or study.source.guesses.format == "frame":
-        return
+        return None
     rows, first = len(columns[0].numbers), columns[0]
     block = [column for column in columns[1:] if column.is_number.mean() >= 0.5]
     labels = [column for column in columns[:5] if len(column.text_counts) >= 0.9 * rows]
@@ -46,27 +46,31 @@ def variables_in_rows(study: Study) -> Iterator[Notice]:
         and NAME_OF_VARIABLES.match(first.name)
     )
     if len(block) < 3 or rows < 2 or not (named or len(first.text_counts) >= 0.9 * rows):
-        return
+        return None
     down = _share_of_samples(list(first.words[:200])) > 0.5 or _NAME_OF_SAMPLES.match(first.name)
     if down and not across:
-        return
+        return None
     across = across and not down and first.name.lower() != "id"
     plain = len(block) >= len(columns) - 4
     if not (named or (plain and (across or _rows_differ_most(block)))):
-        return
+        return None
     shown = [first.label(row) for row in range(min(rows, 3))]
     message = (
         f"The rows ({', '.join(map(str, shown))}…) look like variables and the columns "
         f"({listed([column.name for column in block], 3)}) like samples. If so, "
     )
+    fixes = {"Variables are in columns": as_is("variables_in_rows")}
     if rows > limits.MAX_COLUMNS:
         message += (
             f"save the rows that you need, up to {limits.MAX_COLUMNS:,}, and transpose those."
         )
-        yield warning("variables_in_rows", message)
     else:
-        fixes = {"Variables are in rows": {"transpose": True}}
-        yield warning("variables_in_rows", f"{message}transpose the table.", fixes=fixes)
+        message += "transpose the table."
+        fixes = {"Variables are in rows": {"transpose": True}, **fixes}
+    # Only two signs together are worth stopping a run for.
+    return Doubt(
+        (question if named and across else warning)("variables_in_rows", message, [], fixes)
+    )
 
 
 def _share_of_samples(names: list[str]) -> float:
@@ -83,10 +87,10 @@ def _rows_differ_most(block: list[Column]) -> bool:
     return bool(down > 0.8 * values.var() and down > 20 * across)
 
 
-def long_format(study: Study) -> Iterator[Notice]:
+def long_format(study: Study) -> Doubt | None:
     """One column that holds many measurements, beside another that says which each is."""
     if study.reading.pivot or len(study.fields) > 40:
-        return
+        return None
     fine = [f for f in study.used if f.measured and f.distinct > 2]
     values = next((f for f in fine if _OF_VALUES.fullmatch(f.name[:100])), None)
     alone = [f for f in fine if f.distinct > len(f.values) / 4]
@@ -100,16 +104,18 @@ def long_format(study: Study) -> Iterator[Notice]:
             continue
         others = [f.column for f in study.fields if f is not names and f is not values]
         if sample_keys(names.column, others)[1] > (0.1 if named and hinted else 0.7):
-            yield warning(
+            notice = (question if named and hinted else warning)(
                 "long_format",
                 f"The table looks long: {names.name} says what each {values.name} measures "
                 f"({listed(list(names.column.text_counts), 4)}). As it stands they are one "
                 "variable, and no edge between them can be found.",
                 [names.name, values.name],
-                {f"Give each {names.name} a column": _pivot(names.name, values.name)},
+                {
+                    f"Give each {names.name} a column": {
+                        "pivot": {"names": names.name, "values": values.name}
+                    },
+                    "It is one variable": as_is("long_format"),
+                },
             )
-            return
-
-
-def _pivot(names: str, values: str) -> dict[str, dict[str, str]]:
-    return {"pivot": {"names": names, "values": values}}
+            return Doubt(notice)
+    return None
