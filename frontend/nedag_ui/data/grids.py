@@ -21,6 +21,10 @@ _ROLES = {
     "condition": "Names the condition",
     "time": "Gives the time",
     "batch": "Adjusted for",
+    "event": "Says how the follow-up ended",
+    "weights": "Sampling weights",
+    "strata": "The survey's strata",
+    "clusters": "The survey's clusters",
 }
 
 
@@ -146,7 +150,7 @@ def _about(column: dict[str, Any], numbers: bool) -> str:
     if numbers and column["mean"] is not None:
         low, high, mean = (plain_number(column[key]) for key in ("min", "max", "mean"))
         unit = f" {column['unit']}" if column["unit"] else ""
-        wild = f"; {counted(column['wild'], 'outlier')} left out" if column["wild"] else ""
+        wild = f"; {counted(column['wild'], 'far outlier')}" if column["wild"] else ""
         return f"{low} to {high}{unit}, mean {mean}{wild}"
     labels = [level["label"] for level in column["levels"]]
     if column["ordered"]:

@@ -17,10 +17,32 @@ SEPARATORS = {
     "|": "Vertical bar",
 }
 _TRANSFORMS = {"log": "log scale", "log1p": "log(1 + x) scale", "none": "kept as it is"}
+_SWITCHES = {
+    "skip_hidden_rows": ("Hidden rows are used", "Hidden rows are left out"),
+    "within_subjects": ("Each row counts by itself", "Rows are compared within each subject"),
+    "trend": ("No shared trend or season", "Adjusted for a shared trend and season"),
+    "day_first": ("Dates have the month first", "Dates have the day first"),
+}
+_AS_IS = {
+    "all": "Nothing is assumed or asked",
+    "variables_in_rows": "Variables are in columns",
+    "long_format": "The table is not long",
+    "total_rows": "Rows that look like totals are data",
+    "similar_levels": "Levels that look alike stay apart",
+    "likely_survey": "No survey design is assumed",
+    "likely_subject": "No subject is assumed",
+    "likely_follow_up": "No follow-up is assumed",
+    "other_follow_ups": "Other follow-ups count as plain columns",
+    "likely_batch": "No batch or site is assumed",
+    "coded_groups": "Numbered groups count as amounts",
+    "likely_series": "No time course is assumed",
+    "parts_of_a_whole": "No parts of a whole are assumed",
+}
+_AT_LIMIT = {"limit": "the limit", "half": "half the limit", "missing": "missing"}
 _TAKEN_BACK_WITH = {
     "subject": ["average_subjects", "within_subjects"],
     "condition": ["targets", "activity"],
-    "time": ["lags"],
+    "time": ["lags", "trend", "even_steps", "day_first"],
 }
 
 
@@ -28,7 +50,12 @@ def overrides(reading: dict[str, Any]) -> Iterator[Override]:
     for key, value in reading.items():
         if key in ("format_version", "targets", "activity"):
             continue
-        if isinstance(value, dict) and key != "pivot":
+        if key == "as_is":
+            for code in value:
+                yield _AS_IS.get(code, f"As it is: {code.replace('_', ' ')}"), {key: {code: None}}
+        elif key in _SWITCHES:
+            yield _SWITCHES[key][value], {key: None}
+        elif isinstance(value, dict) and key not in ("pivot", "follow_up"):
             for name, choice in value.items():
                 yield f"{name}: {_of_a_column(key, choice)}", {key: {name: None}}
         else:
@@ -65,17 +92,20 @@ def _of_the_table(key: str, value: Any, reading: dict[str, Any]) -> str:
         case "log_all":
             return "Log scale for all columns"
         case "at_limit":
-            return f"Cells such as <0.01 count as {'half ' * (value == 'half')}the limit"
-        case "skip_hidden_rows":
-            return "Hidden rows are left out"
+            return f"Cells such as <0.01 count as {_AT_LIMIT[value]}"
+        case "repeated_rows":
+            return "Equal rows count once" if value == "once" else "Equal rows all count"
+        case "even_steps":
+            return "Steps of any length count alike"
+        case "follow_up":
+            ending = f" is {value['event_value']}" if "event_value" in value else ""
+            return f"Follow-up: {value['time']}, until {value['event']}{ending}"
         case "pivot":
             return f"A column of {value['values']} for each {value['names']}"
         case "composition":
             return f"Parts of one whole: {_some(value)}"
         case "set_aside":
             return f"{counted(len(value), 'choice')} set aside"
-        case "within_subjects":
-            return "Rows are compared within each subject"
         case "batch":
             return f"Adjusted for {_some(value)}"
         case "lags":
@@ -103,7 +133,7 @@ def _of_a_column(key: str, choice: Any) -> str:
         case "missing_in":
             return f"{_some(choice)} read as missing"
         case "keep_wild":
-            return f"far outliers are {'values' if choice else 'missing'}"
+            return f"far outliers are {'left as they are' if choice else 'pulled in'}"
         case "labels" | "units":
             return f"{key[:-1]} {choice or 'removed'}"
         case "one_hot":

@@ -16,7 +16,7 @@ _LATEST_FILES = 3
 
 def sidebar(dataset: dict[str, Any]) -> list[Component]:
     changes = [*_changes(dataset["reading"]), *_other_files(dataset["id"])]
-    return changes if dataset["problem"] else [_checks(dataset["notices"]), *changes]
+    return changes if dataset["problem"] else [*_checks(dataset["notices"]), *changes]
 
 
 def fix_buttons(fixes: list[dict[str, Any]]) -> list[Component]:
@@ -27,11 +27,13 @@ def _patching(patch: dict[str, Any]) -> dict[str, Any]:
     return action("patch-reading", patch=json.dumps(patch))
 
 
-def _checks(notices: list[dict[str, Any]]) -> Component:
+def _checks(notices: list[dict[str, Any]]) -> list[Component]:
     if not notices:
-        return section("Checks", notice("The checks found nothing to mend.", "success"))
-    ordered = sorted(notices, key=lambda each: each["level"] != "warning")
-    return section("Checks", *map(_check, ordered))
+        return [section("Checks", notice("The checks found nothing to mend.", "success"))]
+    questions = [_check(each) for each in notices if each.get("asks")]
+    others = [_check(each) for each in notices if not each.get("asks")]
+    parts = (("Before you run", questions), ("Checks", others))
+    return [section(title, *cards) for title, cards in parts if cards]
 
 
 def _check(found: dict[str, Any]) -> Component:

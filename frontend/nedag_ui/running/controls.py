@@ -12,7 +12,7 @@ from nedag.look.words import DETAILS
 from nedag_ui import ids
 from nedag_ui.client import ApiError
 from nedag_ui.components import button, icon
-from nedag_ui.running.start import STARTED, start_run
+from nedag_ui.running.start import ASKED, STARTED, start_run
 
 METHODS = {"auto": "Recommended", "paper": "As published"}
 
@@ -52,7 +52,7 @@ def run_controls(project: dict[str, Any]) -> Component:
         withRoles=False,
     )
     run = button("Run", id="run-button", icon_name="play", variant="filled")
-    stores = [dcc.Store("run-request"), dcc.Store(STARTED)]
+    stores = [dcc.Store("run-request"), dcc.Store(STARTED), dcc.Store(ASKED)]
     return html.Div([popover, html.Span(run, id="run-reason"), *stores], className="row")
 
 
@@ -115,6 +115,11 @@ def register(app: Dash) -> None:
     app.clientside_callback(
         "function ({project, run}) { nedag.results.visit(project, run); }",
         Input(STARTED, "data"),
+        prevent_initial_call=True,
+    )
+    app.clientside_callback(
+        """function (detail) { dispatchEvent(new CustomEvent("table-question", {detail})); }""",
+        Input(ASKED, "data"),
         prevent_initial_call=True,
     )
 

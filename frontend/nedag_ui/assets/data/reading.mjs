@@ -4,7 +4,7 @@ import { request, saving } from "../shell/api.mjs";
 import { openDialog } from "../shell/dialog.mjs";
 import { h, toast } from "../shell/dom.mjs";
 import { onAction } from "../shell/events.mjs";
-import { chooseFile, formData, rebuild } from "../shell/page.mjs";
+import { chooseFile, formData, rebuild, textButton } from "../shell/page.mjs";
 
 let queue = Promise.resolve();
 
@@ -39,6 +39,22 @@ onAction("patch-reading", async (button) => {
   // A condition is of no use until its targets are known.
   if ((await changeReading(patch)) && patch.condition)
     await openDataDialog({ dialog: "experiments" });
+});
+
+/** A run that a question about the table stopped goes ahead once it is answered. */
+addEventListener("table-question", (/** @type {any} */ { detail }) => {
+  const answer = (patch) =>
+    attempt(async () => {
+      await request("PATCH", `/datasets/${detail.dataset}/reading?if_current=true`, patch);
+      dialog.close();
+      document.getElementById("run-button").click();
+    });
+  const answers = detail.fixes.map((fix) => textButton(fix.label, () => answer(fix.reading)));
+  const { dialog, attempt } = openDialog({
+    title: "Before you run",
+    body: [h("p", {}, detail.question), h("div", { class: "row wrap" }, answers)],
+    cancel: "Not now",
+  });
 });
 
 onAction("read-targets", async ({ condition }) => {

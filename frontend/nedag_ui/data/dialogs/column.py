@@ -57,7 +57,7 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
             minRows=2,
         ),
         inputs if numeric else None,
-        fields.switch("keep_wild", "Its far outliers are real values", wild) if numeric else None,
+        fields.switch("keep_wild", "Let its far outliers decide edges", wild) if numeric else None,
     ]
 
 

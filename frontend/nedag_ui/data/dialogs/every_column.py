@@ -6,7 +6,12 @@ from nedag_ui.data.dialogs import fields
 from nedag_ui.data.dialogs.fields import Dataset, Patch, Values
 
 _SCALES = {"none": "As they are", "log_skewed": "Log of the skewed ones", "log_all": "Log of all"}
-_LIMITS = {"missing": "Missing", "limit": "The limit", "half": "Half the lower limit"}
+_LIMITS = {
+    "beyond": "Values beyond the limit",
+    "limit": "The limit",
+    "half": "Half the lower limit",
+    "missing": "Missing",
+}
 
 
 def form(dataset: Dataset, values: Values) -> list[Any]:
@@ -18,7 +23,7 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
         fields.explained("A choice that you make for one column overrules these."),
         fields.select("scale", "Scale of numbers", scale, _SCALES, description=hint),
         fields.select(
-            "at_limit", "Cells such as <0.01 count as", reading.get("at_limit", "missing"), _LIMITS
+            "at_limit", "Cells such as <0.01 count as", reading.get("at_limit", "beyond"), _LIMITS
         ),
     ]
 
@@ -26,4 +31,4 @@ def form(dataset: Dataset, values: Values) -> list[Any]:
 def patch(dataset: Dataset, values: Values) -> Patch:
     """The reading's keys for the form's values."""
     scales = {key: values["scale"] == key or None for key in ("log_skewed", "log_all")}
-    return {**scales, "at_limit": None if values["at_limit"] == "missing" else values["at_limit"]}
+    return {**scales, "at_limit": None if values["at_limit"] == "beyond" else values["at_limit"]}
