@@ -19,7 +19,6 @@ def test_a_long_table_of_repeated_measures_gives_the_right_graph(page, server):
     checks = page.get_by_role("complementary")
     checks.get_by_role("button", name="Give each analyte a column").click()
     expect(page.get_by_label("Use iron")).to_be_checked()
-    checks.get_by_role("button", name="Compare within each subject").click()
     expect(checks.get_by_text("had its own offsets")).to_be_visible()
 
     results = ResultPage(page)

@@ -60,7 +60,7 @@ def test_knowledge(cases, name, arrows, undirected):
         ("correlation_matrix.csv", "matrix_of_pairs", ["correlation"]),
         ("one_hot.csv", "one_hot", ["soil"]),
         ("derived_ratio.csv", "product_of_columns", ["BMI", "weight", "height"]),
-        ("shares.csv", "sum_of_columns", []),
+        ("shares.csv", "parts_of_a_whole", []),
         ("hidden_rows.xlsx", "hidden_rows", ["10"]),
         ("filtered_rows.xlsx", "hidden_rows", ["15"]),
     ],

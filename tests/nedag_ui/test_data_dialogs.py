@@ -1,6 +1,8 @@
+import numpy as np
+import pandas as pd
 import pytest
 
-from nedag.tables import Reading
+from nedag.tables import Reading, table_from_frame
 from nedag_ui.data.dialogs import DIALOGS, Unusable
 from nedag_ui.data.overrides import overrides
 
@@ -45,6 +47,15 @@ EVERY_OVERRIDE = {
     "batch": ["c"],
     "time": "d",
     "lags": 2,
+    "trend": False,
+    "even_steps": True,
+    "day_first": True,
+    "repeated_rows": "once",
+    "follow_up": {"time": "e", "event": "f", "event_value": "2"},
+    "weights": "g",
+    "strata": "h",
+    "clusters": "i",
+    "as_is": {"likely_batch": True},
     "hidden_factors": 1,
     "condition": "b",
     "targets": {"low": ["a"]},
@@ -112,3 +123,22 @@ def test_a_target_is_marked_as_inhibited_and_counted_once():
     assert reading.activity == {"low": {"a": "inhibited"}}
     assert next(overrides(reading.to_dict()))[0] == "Condition: b, with 1 target (a)"
     assert after("experiments", values, reading.to_dict()).activity == {}
+
+
+def test_the_design_shows_what_is_assumed_and_saves_only_what_was_changed():
+    rng, row = np.random.default_rng(0), np.arange(120)
+    frame = pd.DataFrame(rng.normal(size=(120, 2)), columns=["a", "b"])
+    design = {"clinic": row % 6 + 1, "futime": rng.exponential(9, 120), "died": row % 7 // 4}
+    table = table_from_frame(frame.assign(**design))
+    shown = dict.fromkeys(("subject", "repeats", "time", "weights", "strata", "clusters"))
+    shown |= {"batch": ["clinic"], "follow_up_time": "futime", "event": "died", "trend": True}
+    shown |= {"composition": [], "hidden_factors": None, "lags": "1"}
+
+    def applied(**changes):
+        dataset = table.summary().model_dump() | {"reading": {}}
+        return table.reread(Reading().patched(DIALOGS["design"].patch(dataset, shown | changes)))
+
+    assert applied().reading == Reading()
+    assert set(applied(batch=[]).left_out()) == {"died"}
+    assert set(applied(follow_up_time=None, event=None).left_out()) == {"clinic"}
+    assert applied(event_value="0").dataset().status.tolist() == (1 - design["died"]).tolist()

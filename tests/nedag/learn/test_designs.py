@@ -34,17 +34,16 @@ def grouped(name, groups, rows=600):
 
 
 @pytest.mark.parametrize(
-    ("name", "groups", "code", "key"),
+    ("name", "groups", "key"),
     [
-        ("patient", 60, "likely_subject", "within_subjects"),
-        ("patient", 400, "likely_subject", "within_subjects"),
-        ("plate", 8, "likely_batch", "batch"),
+        ("patient", 400, "within_subjects"),
+        ("hospital", 60, "batch"),
     ],
 )
-def test_groups_are_adjusted_for_and_not_drawn(name, groups, code, key):
+def test_groups_are_adjusted_for_and_not_drawn(name, groups, key):
     frame = grouped(name, groups, max(600, 3 * groups))
     assert "b c" in links(fit(frame.drop(columns=name)))
-    learner = remedied(frame, code)
+    learner = fit(frame)
     assert set(edges(learner)) == {("a", "b")}
     assert sorted(learner.graph_) == ["a", "b", "c"]
     report = export_result(learner.result_, "html", model=learner.model_).content.decode()
@@ -58,7 +57,7 @@ def test_a_column_that_is_constant_within_subjects_is_judged_on_their_number():
         frame[name] = rng.normal(size=40)[of_patient]
     frame["a"] += 2 * frame.age
     frame["b"] = frame.a + rng.normal(size=40)[of_patient] + rng.normal(size=2000)
-    found = remedied(frame, "likely_subject")
+    found = fit(frame)
     assert set(edges(found)) == {("age", "a"), ("a", "b")}
     assert edges(found)["age", "a"].evidence < 150
 
@@ -80,6 +79,35 @@ def test_a_panel_shows_feedback_as_lagged_edges():
         pair: (edge.lag, edge.direction != "undetermined") for pair, edge in edges(learner).items()
     }
     assert lags == {("y (t-1)", "x"): (1, True), ("x (t-1)", "y"): (1, True)}
+
+
+def test_a_short_panel_keeps_a_true_lag_and_gets_no_false_one():
+    frame, rng = panel(120, 4), np.random.default_rng(8)
+    x, y = 2 * rng.normal(size=(2, 120, 1)) + rng.normal(size=(2, 120, 4))
+    y[:, 1:] += 0.7 * x[:, :-1]
+    learner = NedagGP().fit(
+        table_from_frame(frame.assign(x=x.ravel(), y=y.ravel()), {"time": "day"})
+    )
+    assert set(edges(learner)) == {("x (t-1)", "y")}
+
+
+def test_a_shared_trend_and_season_give_no_edge():
+    week, noise = np.arange(260), np.random.default_rng(9).normal(size=(2, 260))
+    shared = 2 * np.sin(2 * np.pi * week / 52.18) + (week / 130) ** 2
+    frame = pd.DataFrame({"week": week, "a": shared + noise[0], "b": shared + noise[1]})
+    learner = NedagGP().fit(table_from_frame(frame, {"time": "week"}))
+    assert links(learner) == set()
+    assert "a season of 52 steps" in learner.result_.graph.design["trend"]
+
+
+def test_a_follow_up_has_the_causes_of_its_hazard_and_not_those_of_its_censoring():
+    rng = np.random.default_rng(10)
+    age, late = rng.normal(size=600), rng.integers(2, size=600)
+    death, end = rng.exponential(np.exp(-0.7 * age)), rng.uniform(0, np.where(late, 0.7, 4))
+    frame = pd.DataFrame({"age": age, "late": late, "time": np.minimum(death, end)})
+    assert "late time" in links(fit(frame))
+    known = {"tiers": [["age", "late"], ["time", "status"]]}
+    assert set(edges(fit(frame.assign(status=1 * (death < end)), known))) == {("age", "time")}
 
 
 def test_lags_cross_neither_subjects_nor_gaps():
@@ -110,7 +138,7 @@ def test_a_hidden_factor_is_flagged_and_adjusting_mends_the_graph():
 def test_shares_of_independent_counts_get_no_edge():
     counts = np.random.default_rng(3).poisson(np.random.default_rng(4).gamma(2, 8, (500, 8)))
     frame = pd.DataFrame(counts / counts.sum(axis=1, keepdims=True)).add_prefix("taxon ")
-    learner = remedied(frame, "sum_of_columns")
+    learner = fit(frame)
     assert links(learner) == set()
     assert "zeros" in " ".join(notice.message for notice in learner.result_.graph.notices)
 

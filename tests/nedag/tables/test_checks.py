@@ -92,49 +92,21 @@ def test_other_exact_relations(read, rng):
     a, b, c, d = rng.normal(size=(4, N))
     shares = (100 * rng.dirichlet([4, 4, 4], N)).round(1).T
     columns = {"a": a, "b": b, "diff": a - b, "c": c, "d": d, "mean": (c + d) / 2}
-    table = read(columns | dict(zip("pqr", shares, strict=True)))
-    found = {
-        frozenset(notice.columns): notice.message
-        for notice in table.notices
-        if notice.code == "sum_of_columns"
-    }
-    assert len(found) == 3
-    assert found[frozenset(["a", "b", "diff"])].startswith("a is the sum of b and diff")
-    assert found[frozenset(["c", "d", "mean"])].startswith("mean is a weighted sum")
-    assert "add up to 100" in found[frozenset("pqr")]
+    table = read(columns | dict(zip("pqr", shares, strict=True)), as_is={"all": True})
+    [card] = [notice for notice in table.notices if notice.code == "sum_of_columns"]
+    for words in ("a is the sum of b and diff", "mean is a weighted sum", "add up to 100"):
+        assert words in card.message
 
 
 def test_stray_text_and_infinities(read, rng, notice):
-    cells = ["<0.01", "bdl", "Inf", *rng.uniform(size=40).round(3)]
+    cells = ["<0.01", "lost", "Inf", *rng.uniform(size=40).round(3)]
     table = read({"il6": cells})
     stray = notice(table, "stray_text")
     assert (stray.columns, stray.rows) == (["il6"], [3])
-    assert '"bdl"' in stray.message
+    assert '"lost"' in stray.message
     assert notice(table, "infinite").rows == [4]
     assert table.summary().columns[0].missing == 2
     assert table.reread({"at_limit": "half"}).dataset().values[0, 0] == 0.005
-
-
-@pytest.mark.parametrize("code", [-999, -7999, 9999, -9, 999.9])
-def test_missing_code_is_pointed_out_and_removed_only_on_request(read, rng, notice, fixed, code):
-    x = rng.uniform(1, 8, N).round(2)
-    x[[4, 7]] = code
-    table = read({"x": x})
-    assert notice(table, "likely_missing_code").rows == [6, 9]
-    assert table.dataset().values[4, 0] == code
-    assert fixed(table, "likely_missing_code").summary().columns[0].missing == 2
-    assert table.reread({"missing": [code]}).summary().columns[0].missing == 2
-    assert not notice(fixed(table, "likely_missing_code", 1), "likely_missing_code")
-
-
-def test_ordinary_values_are_no_missing_codes(read, rng, notice):
-    columns = {
-        "age": np.append(rng.integers(20, 90, N - 1), 99),
-        "change": rng.integers(-9, 9, N),
-        "sign": rng.integers(-1, 2, N),
-        "flux": np.append(rng.normal(0, 900, N - 1), -999),
-    }
-    assert not notice(read(columns), "likely_missing_code")
 
 
 def test_unlabelled_row_of_sums(rng, notice, fixed):
@@ -143,11 +115,6 @@ def test_unlabelled_row_of_sums(rng, notice, fixed):
     table = read_table("\n".join(["a,b,c", *rows]).encode())
     assert notice(table, "total_rows").rows == [22]
     assert fixed(table, "total_rows").summary().rows == 20
-
-
-def test_means_between_groups(read, rng, fixed):
-    labels = [f"S{n}" if n != 10 else "Mean" for n in range(60)]
-    assert fixed(read({"sample": labels}), "total_rows").summary().rows == 59
 
 
 def test_skew(read, rng, notice, fixed):

@@ -16,7 +16,7 @@ def test_dtypes(monkeypatch, long):
             "bool": [True, False, True, True, False, False],
             "maybe": pd.array([None, True, True, False, False, True], dtype="boolean"),
             "factor": pd.Categorical([10, 20, 30, 10, 30, None]),
-            "mixed": [1.234, "2,5", None, 7.125, 4, "bdl"],
+            "mixed": [1.234, "2,5", None, 7.125, 4, "nd"],
             "wait": pd.to_timedelta([5, 1, 3, 9, None, 2], unit="min"),
             "when": pd.date_range("2024-01-01", periods=6, tz="UTC"),
         }

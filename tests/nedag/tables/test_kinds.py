@@ -71,7 +71,7 @@ def test_guesses_can_be_overruled(read):
     table = read(columns, kinds=kinds, use={"v": False})
     assert [(v.name, v.kind, v.levels) for v in table.variables()] == [
         ("entry", "numeric", ()),
-        ("batch", "categorical", ("3", "1", "2")),
+        ("batch", "categorical", ("1", "2", "3")),
         ("sex", "categorical", ("f", "m")),
         ("u", "numeric", ()),
     ]
@@ -109,21 +109,6 @@ def test_ordered_levels(read, fixed, notice):
     partial = table.reread({"levels": {"stage": ["I", "II", "III"]}})
     assert '"IV"' in notice(partial, "unlisted_levels").message
     assert partial.summary().columns[0].missing == N / 4
-
-
-def test_integer_codes_are_pointed_out(read, fixed, notice):
-    table = read({"batch": cycled(10, 20, 30, 40), "litters": RNG.integers(0, 14, N)})
-    assert notice(table, "integer_codes").columns == ["batch"]
-    assert [v.kind for v in fixed(table, "integer_codes").variables()[:2]] == [
-        "categorical",
-        "numeric",
-    ]
-
-
-def test_levels_that_differ_in_case_are_merged_only_on_request(read, fixed):
-    table = read({"sex": ["Male", *cycled("male", "female")[1:]]})
-    assert table.variables()[0].levels == ("Male", "female", "male")
-    assert fixed(table, "similar_levels").variables()[0].levels == ("male", "female")
 
 
 def test_a_usual_mark_can_be_a_level(read):

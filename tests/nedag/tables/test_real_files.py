@@ -76,7 +76,7 @@ def test_plate_reader(lab_file, notice):
 def test_clean_data_keep_every_value(shared_data, name):
     separator = "," if name.endswith("csv") else "\t"
     frame = pd.read_csv(shared_data / name, sep=separator)
-    dataset = read_table(shared_data / name).dataset()
+    dataset = read_table(shared_data / name, {"as_is": {"coded_groups": True}}).dataset()
     assert dataset.names == list(frame)
     np.testing.assert_allclose(dataset.values, frame, rtol=1e-14)
 

@@ -60,13 +60,13 @@ def test_complete_rows_can_leave_a_column_constant_or_a_level_empty(read):
 
 
 def test_subjects(read, notice, fixed):
-    table = fixed(read(MICE), "likely_subject", 1)
+    table = read(MICE)
     dataset = table.dataset()
     assert "mouse" not in dataset.names
     assert dataset.subjects.tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
     assert "not independent" in notice(table, "repeated_subjects").message
 
-    averaged = fixed(table, "repeated_subjects", 1)
+    averaged = fixed(table, "repeated_subjects")
     assert averaged.dataset().names == ["diet", "mass", "u", "v"]
     assert averaged.dataset().values[:, :2].tolist() == [[0, 2.5], [1, 5], [2, 3], [0, 5]]
     assert "organ" in notice(averaged, "averaged").message
@@ -82,12 +82,12 @@ def test_conditions_mark_what_they_set(read, notice):
     table = read(MICE, condition="diet", targets={"fat": ["mass", "u"], "lean": []})
     dataset = table.dataset()
     assert dataset.drawn == table.variables()
-    assert dataset.names == ["mouse", "organ", "mass", "u", "v", "diet"]
+    assert dataset.names == ["organ", "mass", "u", "v", "diet"]
     assert dataset.variables[-1] == Variable(
         "diet", "categorical", ("fat", "lean", "chow"), None, True, role="condition"
     )
     fat = np.array(MICE["diet"]) == "fat"
-    np.testing.assert_array_equal(dataset.intervened, np.outer(fat, [0, 0, 1, 1, 0, 0]))
+    np.testing.assert_array_equal(dataset.intervened, np.outer(fat, [0, 1, 1, 0, 0]))
     assert "chow" in notice(table, "experiments").message
 
 
@@ -95,8 +95,8 @@ def test_an_inhibited_target_was_not_set(read):
     given = read_experiments(b"condition,target,effect\nfat,u,inhibits\nlean,v,knock-out\n")
     assert given["activity"] == {"fat": {"u": "inhibited"}}
     dataset = read(MICE, condition="diet", **given).dataset()
-    assert dataset.acted_on.sum(axis=0).tolist() == [0, 0, 0, 4, 0, 0]
-    assert dataset.intervened.sum(axis=0).tolist() == [0, 0, 0, 0, 2, 0]
+    assert dataset.acted_on.sum(axis=0).tolist() == [0, 0, 4, 0, 0]
+    assert dataset.intervened.sum(axis=0).tolist() == [0, 0, 0, 2, 0]
 
 
 def test_numbered_conditions(read):

@@ -18,7 +18,7 @@ ROWS = 30
 @pytest.fixture
 def frame(rng):
     codes = np.tile([3.0, 2, 1], ROWS // 3)
-    return pd.DataFrame({"x": rng.normal(size=ROWS), "y": rng.normal(size=ROWS), "arm": codes})
+    return pd.DataFrame({"x": rng.normal(size=ROWS), "y": rng.normal(size=ROWS), "dose": codes})
 
 
 def as_parquet(columns, **options):
@@ -32,8 +32,8 @@ def test_spss_durations_labels_and_rows(frame, tmp_path, notice):
     pyreadstat.write_sav(
         frame,
         tmp_path / "a.sav",
-        variable_value_labels={"arm": {1: "SA", 2: "NA", 3: "EU"}},
-        variable_measure={"arm": "nominal"},
+        variable_value_labels={"dose": {1: "SA", 2: "NA", 3: "EU"}},
+        variable_measure={"dose": "nominal"},
         variable_format={"stay": "TIME11"},
     )
     table = read_table(tmp_path / "a.sav", {"first_row": 3, "last_row": 28})
@@ -45,8 +45,8 @@ def test_spss_durations_labels_and_rows(frame, tmp_path, notice):
 
 
 def test_stata_levels_keep_the_order_of_their_codes(frame, tmp_path):
-    labels = {"arm": {1: "Sham", 2: "Drug B", 3: "Drug A"}}
-    frame.astype({"arm": "int8"}).to_stata(
+    labels = {"dose": {1: "Sham", 2: "Drug B", 3: "Drug A"}}
+    frame.astype({"dose": "int8"}).to_stata(
         tmp_path / "a.dta", value_labels=labels, write_index=False
     )
     assert read_table(tmp_path / "a.dta").variables()[2].levels == ("Sham", "Drug B", "Drug A")

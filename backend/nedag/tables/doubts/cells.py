@@ -25,8 +25,11 @@ def total_rows(study: Study) -> Doubt | None:
         named = field.kind in ("identifier", "date") or field.measured
         words = [word for word in field.column.text_counts if word[-1].isalpha()] if named else []
         if labels := [word for word in words if SUMMARY.fullmatch(word)]:
+            rows = field.column.has_word(labels)
+            others = [f for f in study.fields if f.levels]
+            if rows.sum() == 1 and others and all(f.present[rows].all() for f in others):
+                continue  # It is described like the rest, as a firm called Total is.
             before = reading.filters[field.name].drop if field.name in reading.filters else []
-            rows = study.row_numbers[field.column.has_word(labels)]
             return assume(
                 "total_rows",
                 f"Rows where {field.name} says {listed(labels)} look like summaries of other rows, "
@@ -35,9 +38,9 @@ def total_rows(study: Study) -> Doubt | None:
                 {"filters": {field.name: {"drop": [*before, *labels]}}},
                 "They are data",
                 step="" if reading.filters else "filtered",
-                rows=rows,
+                rows=study.row_numbers[rows],
                 warns=True,
-                public=f"Rows of totals or means were left out: {len(rows):,}.",
+                public=f"Rows of totals or means were left out: {rows.sum():,}.",
             )
     numeric = [field for field in study.fields if field.kind == "numeric" and field.measured]
     enough = len(study.row_numbers) >= 5 and len(numeric) >= 2 and not reading.transpose

@@ -76,6 +76,8 @@ def _beyond_a_scale(field: Field) -> list[float]:
     steps = int(np.argmin(np.append(np.diff(values) == 1, False))) + 1
     codes, gap = values[steps:].tolist(), np.diff(values[steps - 1 : steps + 1]).sum()
     on_a_scale = values[0] in (0, 1) and steps > 1 and counts[steps - 1] >= (2 if gap > 3 else 5)
+    # Counts fade out, and then jump.
+    on_a_scale &= counts[steps - 1] >= 0.01 * counts.sum() and (values[0] == 1 or counts[-1] > 1)
     return codes if on_a_scale and {*codes} <= {7, 8, 9} and (9 in codes or gap > 3) else []
 
 
@@ -107,7 +109,7 @@ def _apart(values: Floats) -> list[float]:
             apart = gap > spread * (1 if len(rest) >= 20 else 3) > 0
             piled = count >= (3 if code >= 999 else max(5, len(ordered) / 50))
             odd = (apart and (count > 1 or code in _NINES or beyond > 1)) or (
-                gap > spread / 10 and piled
+                gap > max(spread / 10, 2) and piled
             )
         if odd:
             likely.append(code)

@@ -10,9 +10,9 @@ from nedag.tables.checks.sums import wholes
 from nedag.tables.doubts.doubt import Doubt, assume, can_spare, unclaimed
 from nedag.tables.remarks import info
 from nedag.tables.variables import Study, naming
-from nedag.tables.variables.field import Field
+from nedag.tables.variables.field import Field, as_numbers
 from nedag.tables.variables.groups import FEWEST_REPEATS, MOST_GROUPS, is_steady
-from nedag.tables.variables.subjects import subject_numbers
+from nedag.tables.variables.subjects import means_by, subject_numbers
 
 _FEWEST_GROUPS = 3
 _FEW_WORDS = 10
@@ -25,14 +25,24 @@ def subject(study: Study) -> Doubt | None:
     named = [
         field
         for field in _groupings(study, least_rows=1 / (1 - _LEAST_REPEATED))
-        if naming.names_a_subject(field.name)
-        or (naming.names_a_plain_id(field.name) and labels_groups(field))
+        if naming.names_a_subject(field.name) or naming.names_a_plain_id(field.name)
+        if labels_groups(field) or _rows_resemble(field, study)
     ]
     if study.reading.subject or not named:
         return None
     name = max(named, key=lambda field: (naming.names_a_subject(field.name), field.distinct)).name
     message = f"{name} repeats its values, and is taken to name each row's subject."
     return assume("likely_subject", message, [name], {"subject": name}, "It is no subject")
+
+
+def _rows_resemble(field: Field, study: Study) -> bool:
+    """Whether rows with one label are alike, as they are not where labels were merely reused."""
+    x = as_numbers([f for f in study.used if f.kind == "numeric" and f is not field][:50])
+    if not x.size:
+        return False
+    groups = subject_numbers(field.column)
+    within = [np.square(each - means_by(each, groups)[groups]).sum() for each in x.T]
+    return bool(np.median(within) / (len(groups) - groups.max() - 1) < 0.7)
 
 
 def batches(study: Study) -> Doubt | None:
@@ -89,8 +99,8 @@ def _looks_like_batches(field: Field) -> bool:
     if not field.measured:
         return True
     values, counts = np.unique(field.values[field.present], return_counts=True)
-    counted = values[0] == 0 and counts[0] > 2 * counts.mean()
-    years = field.name.lower() == "school" and values[-1] < 25
+    peak = values[counts.argmax()] if counts.max() > 2 * counts.mean() else None
+    counted, years = peak == 0, field.name.lower() == "school" and peak in range(8, 17)
     return not (values[0] < 0 or counted or years)
 
 
@@ -143,6 +153,8 @@ def parts_of_a_whole(study: Study) -> Doubt | None:
     found = ([name for name in names if name in used] for names, _ in wholes(study))
     if len(parts := max(found, key=len, default=[])) < 3:
         return None
+    if all(field.distinct <= _FEW_WORDS for field in study.used if field.name in parts):
+        return None  # ranks, or the settings of an experiment
     message = "Some columns always add up to the same total."
     patch, other = {"composition": parts}, "Use them as they are"
     return assume("parts_of_a_whole", message, parts, patch, other, step="log_ratios")

@@ -14,7 +14,7 @@ from nedag.tables.variables.follow_up import choices, coding
 from nedag.tables.variables.naming import words
 
 _UNIT = r"(?:time|day|week|wk|month|mo|year|yr|hour)s?"
-_ENDPOINT = r"os|pfs|rfs|dfs|efs|dss|mfs|tte|ttp"
+_ENDPOINT = r"os|pfs|rfs|dfs|efs|dss|mfs|tte|ttp|ttr"
 _FOLLOWED = re.compile(
     rf"\b(?:survival|surv|follow ?up|fu|fup|{_ENDPOINT}|aval)\b|\b{_UNIT} (?:to|until|at risk)\b"
     rf"|^(?:surv|fu|follow ?up|[dsr]|pg|{_ENDPOINT}) ?{_UNIT}$|^(?:ttodeath|lenfol|pyears)$"
@@ -22,7 +22,7 @@ _FOLLOWED = re.compile(
 _TIME = re.compile(
     rf"(?:.* )?(?:[a-z]{{0,4}}time|duration|durat|tenure)(?: .*)?|(?:.* )?{_UNIT}|t|{_UNIT} .*"
 )
-_NO_TIME = re.compile(r"\b(?:age|birth|start|entry|wait\w*|diag\w*|per|old|rate|date)\b|^years?$")
+_NO_TIME = re.compile(r"\b(?:age|birth|start|entry|wait\w*|diag\w*|per|old|rate|date)\b|^(?:years?|month|hour)$")
 _ENDED = (
     r"event|death|died|dead|deceased|relapse|recurrence|recur|progression|fail(?:ure|ed)?|churn"
 )
@@ -103,8 +103,8 @@ def _pairs(study: Study) -> list[_Pair]:
         followed = bool(_FOLLOWED.search(words(time.name)))
         for status in statuses[:20]:
             name, stems = words(status.name), [_stem(f.name) for f in (time, status)]
-            alike = all(stems) and max(stems, key=len).startswith(min(stems, key=len))
-            plain = bool(_STATUS.fullmatch(name)) and (followed or not stems[0] or alike)
+            alike = all(stems) and max(stems).startswith(min(stems))
+            plain = bool(_STATUS.fullmatch(name)) and (followed or alike or _says_little(stems))
             if (plain or (alike and _ends_too(name, stems))) and _fits(status, followed):
                 mortal = bool(re.search(r"^os\b|dea[dt]|died|vital", name))
                 apart = abs(places[time.name] - places[status.name])
@@ -115,6 +115,12 @@ def _pairs(study: Study) -> list[_Pair]:
 
 def _stem(name: str) -> str:
     return _GENERIC.sub("", words(name))
+
+
+def _says_little(stems: list[str]) -> bool:
+    """As "time (days)" does. A duration beside "death" may be that of an illness."""
+    lasted = stems[0] in ("duration", "durat", "tenure")
+    return not stems[0] or (lasted and stems[1] in ("", "delta", "churn", "observed"))
 
 
 def _ends_too(name: str, stems: list[str]) -> bool:

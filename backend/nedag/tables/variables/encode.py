@@ -77,7 +77,7 @@ def _declared_numeric(column: Column) -> Field:
 
 
 def _categorical(column: Column) -> Field:
-    """Levels are numbered as their file lists them, or else as they first appear."""
+    """Levels are numbered as their file lists them, by their numbers, or as they first appear."""
     keys, first_rows = column.levels()
     if len(first_rows) > limits.MAX_LEVELS:
         raise _refusal(
@@ -89,6 +89,9 @@ def _categorical(column: Column) -> Field:
     if column.order and set(levels) <= set(column.order):
         order = tuple(level for level in dict.fromkeys(column.order) if level in levels)
         keys, levels = np.array([*map(order.index, levels), -1])[keys], order
+    elif not column.text_counts:
+        ranked = np.argsort(column.numbers[first_rows], kind="stable")
+        keys, levels = np.append(np.argsort(ranked), -1)[keys], tuple(levels[k] for k in ranked)
     return Field(column, "categorical", np.where(keys < 0, np.nan, keys), levels)
 
 

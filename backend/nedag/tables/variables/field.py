@@ -84,9 +84,9 @@ class Field:
         taken = replace(self, column=self.column.take(rows), **cut)
         if self.kind != "categorical":
             return taken
-        keys, first_rows = Column("", taken.values).levels()
-        levels = tuple(self.levels[int(value)] for value in taken.values[first_rows])
-        return replace(taken, values=np.where(keys < 0, np.nan, keys), levels=levels)
+        kept = np.unique(taken.values[taken.present])
+        values = np.where(taken.present, np.searchsorted(kept, taken.values), np.nan)
+        return replace(taken, values=values, levels=tuple(self.levels[int(k)] for k in kept))
 
     def rechecked(self) -> "Field":
         """With fewer rows, a column may be left with one value or two."""

@@ -213,7 +213,9 @@ def _dates(labels: list[str], day_first: bool | None) -> Floats:
     fitting = [days for days in ways if not np.isnan(days).any()] or ways[:1]
     if len(fitting) == 2 and (np.argsort(fitting[0]) != np.argsort(fitting[1])).any():
         raise AmbiguousDatesError
-    return min(fitting, key=lambda days: float(np.log(np.diff(np.unique(days))).std()))
+    if len(fitting) == 1 or len(labels) < 3:
+        return fitting[0]
+    return min(fitting, key=lambda days: np.log(np.diff(np.unique(days))).std())
 
 
 def _year_first(label: str, day_first: bool) -> str:
