@@ -40,7 +40,8 @@ class Variable:
     computed from `inputs` has those as its only causes. One with a `lag` holds the values that the
     variable `of` had so many steps earlier, and has no causes. A `steady` one is constant within
     each subject, where subjects have their own offsets. A context variable's `role` says which
-    part of the design it allows for. A follow-up time names its status column as `event`.
+    part of the design it allows for, and one that is `of` a variable stands in for it where that is
+    no cause. A follow-up time names its status column as `event`.
     """
 
     name: str

@@ -22,7 +22,9 @@ _FOLLOWED = re.compile(
 _TIME = re.compile(
     rf"(?:.* )?(?:[a-z]{{0,4}}time|duration|durat|tenure)(?: .*)?|(?:.* )?{_UNIT}|t|{_UNIT} .*"
 )
-_NO_TIME = re.compile(r"\b(?:age|birth|start|entry|wait\w*|diag\w*|per|old|rate|date)\b|^(?:years?|month|hour)$")
+_NO_TIME = re.compile(
+    r"\b(?:age|birth|start|entry|wait\w*|diag\w*|per|old|rate|date)\b|^(?:years?|month|hour)$"
+)
 _ENDED = (
     r"event|death|died|dead|deceased|relapse|recurrence|recur|progression|fail(?:ure|ed)?|churn"
 )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.stats import chi2
 
 from nedag.arrays import Floats, Ints
 from nedag.notices import listed
@@ -20,6 +21,7 @@ FEWEST_REPEATS = 10
 _COLUMNS_A_FACTOR = 4
 # Offsets bias a lag by about √(subjects / steps) standard errors.
 _SHORT = 2.0
+_CLEAR = 0.01
 
 
 def adjust_for_batches(study: Study) -> Study:
@@ -89,11 +91,12 @@ def adjust_for_subjects(study: Study) -> Study:
     levels, absorbed = tuple(map(str, range(count))), 0
     context = [Field(column, "categorical", groups.astype(float), levels, role="subject")]
     if study.lagged and (count > MOST_GROUPS or count > _SHORT * rows / count):
-        context = _of_subjects("level", _levels(study, fields, groups), groups)
+        context = _of_subjects("level", _levels(study, fields, groups), groups, fields)
+        absorbed = count
         said += " As the panel is short, they were drawn as random effects, with a fixed seed."
     elif count > MOST_GROUPS:
         means = {field.name: means_by(field.transformed(), groups) for field in varying}
-        context, absorbed = _of_subjects("mean", means, groups), count
+        context, absorbed = _of_subjects("mean", means, groups, fields), count
         said += " With so many subjects, the offsets were taken from their means."
     if steady := [field.name for field in fields if field.steady]:
         said += f" Constant within subjects, and so judged on their number: {listed(steady)}."
@@ -101,9 +104,39 @@ def adjust_for_subjects(study: Study) -> Study:
     return study.designed("within_subjects", said, [column.name], **changes)
 
 
-def _of_subjects(what: str, values: dict[str, Floats], groups: Ints) -> list[Field]:
-    columns = [Column(f"(subject's {what} of {name})", x[groups]) for name, x in values.items()]
-    return [Field(column, "numeric", column.numbers, role="subject") for column in columns]
+def _of_subjects(
+    what: str, values: dict[str, Floats], groups: Ints, fields: list[Field]
+) -> list[Field]:
+    """The subjects' values as context.
+
+    What a steady variable clearly explains of them is split off into context `of` that variable,
+    which makes way where it is a cause. Otherwise its effect would be adjusted away.
+    """
+
+    def context(name: str, x: Floats, of: str = "") -> Field:
+        column = Column(f"(subject's {name})", x[groups])
+        return Field(column, "numeric", column.numbers, role="subject", of=of)
+
+    if not values:
+        return []
+    first = np.unique(groups, return_index=True)[1]
+    left = np.column_stack(list(values.values()))
+    left = np.nan_to_num(left - np.nanmean(left, axis=0))
+    split_off, known = [], np.ones((len(first), 1))
+    for field in sorted((f for f in fields if f.steady), key=lambda field: field.name):
+        x = as_numbers([field])[first]
+        x = np.hstack([x, x**2, x**3]) if field.kind == "numeric" and field.distinct > 6 else x
+        unexplained = np.square(residuals(left - left.mean(axis=0), x - x.mean(axis=0))).sum(axis=0)
+        gain = -len(x) * np.nanmin(np.log(unexplained / np.square(left).sum(axis=0)), initial=0)
+        if chi2.sf(gain, x.shape[1]) < _CLEAR:
+            split_off += [
+                context(f"{field.name}, {k + 1}", z, field.name) for k, z in enumerate(x.T)
+            ]
+            known = np.hstack([known, x])
+    rest = residuals(left, known).T
+    return [
+        context(f"{what} of {name}", x) for name, x in zip(values, rest, strict=True)
+    ] + split_off
 
 
 def _levels(study: Study, fields: list[Field], groups: Ints) -> dict[str, Floats]:
