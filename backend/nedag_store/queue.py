@@ -130,12 +130,15 @@ class RunQueue:
             return views_of_project(session, project_id, self.clock())
 
     def inputs(self, run_id: str) -> RunInputs:
-        query = select(Run.dataset_id, Run.reading, Run.knowledge, Run.settings)
+        """A run from before 0.3 read its table as it stood, and is asked about the same way."""
+        release = Run.result["graph"]["nedag_version"].as_string().label("release")
+        query = select(Run.dataset_id, Run.reading, Run.knowledge, Run.settings, release)
         with self.database.read() as session:
             row = _found(session.execute(query.filter_by(id=run_id)).first())
+        early = (row.release or "").startswith(("0.1.", "0.2."))
         return RunInputs(
             row.dataset_id,
-            row.reading,
+            row.reading | ({"as_is": {"all": True}} if early else {}),
             Knowledge.model_validate(row.knowledge),
             Settings.model_validate(row.settings),
         )

@@ -16,7 +16,7 @@ from pydantic import (
     field_validator,
 )
 
-from nedag.errors import NedagError, invalid
+from nedag.errors import CheckedModel, NedagError, checked, invalid
 from nedag.text import decode
 
 Kind = Literal[
@@ -96,7 +96,7 @@ class FollowUp(BaseModel):
     censored_value: Cell | None = Field(None, description="Among three or more: 0 or no.")
 
 
-class Reading(BaseModel):
+class Reading(BaseModel, metaclass=CheckedModel):
     """Rows are numbered from 1, as a spreadsheet shows the file."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -265,6 +265,7 @@ def parse_json(content: bytes, what: str) -> Any:
         raise NedagError(f"invalid_{what}", message) from None
 
 
+@checked
 def load_reading(content: bytes) -> Reading:
     """Read a reading file, which is a JSON object."""
     given = parse_json(content, "reading")

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from nedag.dataset import Dataset, Variable
+from nedag.errors import checked
 from nedag.notices import Notice
 from nedag.tables.cells import Columns, frame_columns, read_columns
 from nedag.tables.cells.frame import checksum
@@ -29,12 +30,11 @@ GivenReading = Reading | Mapping[str, Any] | None
 
 @dataclass(frozen=True)
 class _Origin:
-    """A file or a frame. `cut` reads it under a reading's layout, and `size` is in bytes."""
+    """A file or a frame. `cut` reads it under a reading's layout."""
 
     cut: Callable[[Reading], Columns]
     name: str
     checksum: str
-    size: int = 0
 
 
 class Table:
@@ -68,16 +68,6 @@ class Table:
         """What was done to the data and what the checks find."""
         with np.errstate(all="ignore"):
             return on_cards([*self._study.notices, *check(self._study)])
-
-    @property
-    def nbytes(self) -> int:
-        """Roughly the memory that it holds."""
-        columns = [*self._source.columns, *(field.column for field in self._study.fields)]
-        arrays = [array for column in columns for array in (column.numbers, column.codes)]
-        arrays += [field.values for field in self._study.fields]
-        sizes = {id(array): array.nbytes for array in arrays if array is not None}
-        words = sum(len(column.words) for column in self._source.columns)
-        return self._origin.size + sum(sizes.values()) + 120 * words
 
     def variables(self) -> tuple[Variable, ...]:
         """The variables of the graph, which knowledge can name."""
@@ -130,6 +120,7 @@ def _file_columns(content: bytes, reading: Reading) -> Columns:
     return read_columns(read_grid(content, reading), reading)
 
 
+@checked
 def read_table(
     source: bytes | Path | str,
     reading: GivenReading = None,
@@ -144,7 +135,7 @@ def read_table(
     content = load(source)
     name = name or (Path(source).name if isinstance(source, Path | str) else "")
     cut = partial(_file_columns, content)
-    origin = _Origin(cut, name, hashlib.sha256(content).hexdigest(), len(content))
+    origin = _Origin(cut, name, hashlib.sha256(content).hexdigest())
     return Table(origin, cut(reading), reading, forget_unknown)
 
 

@@ -121,7 +121,7 @@ def test_lags_cross_neither_subjects_nor_gaps():
 
 def test_two_rows_at_one_time_are_refused():
     with pytest.raises(NedagError, match="names the subject"):
-        table_from_frame(panel(), {"time": "day"}).dataset()
+        table_from_frame(panel().drop(columns="mouse"), {"time": "day"}).dataset()
 
 
 def test_a_hidden_factor_is_flagged_and_adjusting_mends_the_graph():

@@ -100,7 +100,8 @@ def long_format(study: Study) -> Doubt | None:
         words = 2 <= len(names.column.text_counts) <= len(names.values) / 3
         if not (values and words) or names.role or not (named or (hinted and len(alone) < 2)):
             continue
-        if not named and (naming.names_codes(names.name) or naming.names_an_arm(names.name)):
+        hints = (naming.names_codes, naming.names_groups, naming.names_an_arm)
+        if not named and any(hint(names.name) for hint in hints):
             continue
         others = [f.column for f in study.fields if f is not names and f is not values]
         if sample_keys(names.column, others)[1] > (0.1 if named and hinted else 0.7):
