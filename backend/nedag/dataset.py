@@ -70,11 +70,11 @@ class Variable:
 
     def transformed(self, x: NDArray[np.float64]) -> NDArray[np.float64]:
         """From the table's units to those of `Dataset.values`."""
-        return {None: np.asarray, "log": np.log, "log1p": np.log1p}[self.transform](x)
+        return (np.log(x) if self.transform == "log" else np.log1p(x)) if self.transform else x
 
     def untransformed(self, x: NDArray[np.float64]) -> NDArray[np.float64]:
         """The way back. For a part of a whole it gives an amount, and not the table's share."""
-        return {None: np.asarray, "log": np.exp, "log1p": np.expm1}[self.transform](x)
+        return (np.exp(x) if self.transform == "log" else np.expm1(x)) if self.transform else x
 
 
 @dataclass(frozen=True)

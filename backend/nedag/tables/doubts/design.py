@@ -52,7 +52,7 @@ def batches(study: Study) -> Doubt | None:
     given to whole clinics. Such groups are subjects, on whose number that effect is judged.
     """
     patch: dict[str, Any] = {}
-    names, taken = [], list[Field]()
+    names, taken = list[str](), list[Field]()
     for field in sorted(_groupings(study, least_rows=2), key=lambda field: -field.distinct):
         if not (_looks_like_batches(field) and can_spare(study, field, *taken)):
             continue

@@ -7,7 +7,7 @@ import numpy as np
 
 from nedag.notices import listed
 from nedag.tables.doubts.doubt import Doubt, as_is, assume, can_spare, unclaimed
-from nedag.tables.remarks import question
+from nedag.tables.remarks import Fixes, question
 from nedag.tables.variables import Study
 from nedag.tables.variables.field import Field
 from nedag.tables.variables.naming import words
@@ -59,7 +59,7 @@ def survey(study: Study) -> Doubt | None:
     if maybe and not (weights or reading.weights):
         name = maybe[0].name
         message = f"This looks like a survey. Does {name} hold its sampling weights?"
-        answers = {
+        answers: Fixes = {
             "They are the weights": {"weights": name},
             "It is a measurement": {"use": {name: True}},
             "It is no survey": as_is("likely_survey"),

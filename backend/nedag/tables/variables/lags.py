@@ -32,8 +32,8 @@ def add_lags(study: Study) -> Study:
     for _ in range(lags - 1):
         sources.append(np.where(sources[-1] < 0, -1, course.previous[sources[-1]]))
     if (kept := sources[-1] >= 0).sum() < 2:
-        steps = counted(lags, "step")
-        message = f"Hardly any row has {steps} of {clock.name} before it. Look back less far."
+        back = counted(lags, "step")
+        message = f"Hardly any row has {back} of {clock.name} before it. Look back less far."
         raise refusal("invalid_reading", message, UNDO)
     changing = [f for f in study.used if not (f.event or (subject and is_steady(f, groups)))]
     lagged = [_copy(f, rows[kept], lag) for lag, rows in enumerate(sources, 1) for f in changing]

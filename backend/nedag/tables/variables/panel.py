@@ -70,5 +70,5 @@ def _bias(slopes: Floats, noise: Floats, counts: Ints) -> Floats:
     for delay in range(min(counts.max(), 30)):
         for lag in range(len(steps)):
             bias[lag] += ((counts - lag - 1 - delay).clip(0) / counts).sum() * responses[-1]
-        responses.append(sum(a.T @ r for a, r in zip(steps, responses[::-1], strict=False)))
+        responses.append(np.sum([a.T @ r for a, r in zip(steps, responses[::-1], strict=False)], 0))
     return bias.reshape(-1, d)

@@ -101,10 +101,10 @@ def _candidates(time: Floats, seen: Floats, left: Floats) -> Iterator[_Term]:
     power = np.zeros(size // 2 + 1)
     for x in left.T:
         power = np.maximum(power, np.abs(np.fft.rfft(np.bincount(steps, x), size)))
-    period = size / (slowest + power[slowest:-_PADDING].argmax())
-    waves = {"sine": np.sin(2 * np.pi * time / period), "cosine": np.cos(2 * np.pi * time / period)}
-    fields = [_line(f"(season of {period:.4g} steps, {name})", x) for name, x in waves.items()]
-    yield _Term(f"a season of {period:,.0f} steps", fields, span)
+    cycle = size / (slowest + int(power[slowest:-_PADDING].argmax()))
+    waves = {"sine": np.sin(2 * np.pi * time / cycle), "cosine": np.cos(2 * np.pi * time / cycle)}
+    fields = [_line(f"(season of {cycle:.4g} steps, {name})", x) for name, x in waves.items()]
+    yield _Term(f"a season of {cycle:,.0f} steps", fields, span)
 
 
 def _curve(time: Floats, degrees: range) -> list[Field]:
@@ -119,4 +119,6 @@ def _line(name: str, x: Floats) -> Field:
 def _groups(name: str, labels: Floats | Ints) -> Field:
     levels, codes = np.unique(labels, return_inverse=True)
     names = tuple(f"{level + 1:.0f}" for level in levels)
-    return Field(Column(name, 1.0 * codes), "categorical", 1.0 * codes, names, role="time")
+    return Field(
+        Column(name, codes.astype(float)), "categorical", codes.astype(float), names, role="time"
+    )
