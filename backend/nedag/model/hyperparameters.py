@@ -18,7 +18,8 @@ LEAST_NOISE = 1e-6  # as a share of the variance: an exact copy must not score w
 LENGTHSCALES = 1.5 ** np.arange(-5.0, 5.0)  # where the likelihood is computed
 CURVE_ODDS = 3.5  # the log odds against a curve where a line would do, and against a joint kernel
 LENGTHSCALE_PRIOR = (1.2, 3.0)  # the likeliest ℓ, and the prior's curvature in log ℓ
-STEEP, WIDE = 4.0, 0.95  # the scales of the prior on σ/ℓ, and on a curve's deviation over the rows
+LINE_SCALE = 16.0  # of the prior on a line's σ/ℓ
+_STEEP, _WIDE = 4.0, 0.95  # of that on a curve's σ/ℓ, and on its deviation over the rows
 _POWER = 6  # of that prior, which is flat within its scale and then falls fast
 _SWEEPS = 6
 _SETTLED = 0.3  # nats
@@ -36,7 +37,7 @@ def scale_of(variance: float) -> float:
     A curve should be neither very steep nor much wider than its target. Then a few far rows cannot
     set its σ/ℓ.
     """
-    return float((STEEP**-2 + variance / WIDE**2) ** -0.5)
+    return float((_STEEP**-2 + variance / _WIDE**2) ** -0.5)
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Prior:
         for place, factor in enumerate((*curves, line)):
             padded[place, :, : ranks[place]] = factor
         log_odds = log_prior_of_lengthscale(LENGTHSCALES[: len(curves)]) - CURVE_ODDS
-        scales = np.array([*(scale_of((factor**2).sum()) for factor in curves), STEEP])
+        scales = np.array([*(scale_of((factor**2).sum()) for factor in curves), LINE_SCALE])
         return cls(padded, ranks, np.append(log_odds, 0.0), scales)
 
     @property

@@ -16,13 +16,13 @@ from scipy.linalg import block_diag, lapack
 from nedag.arrays import Floats, Ints
 from nedag.model.data import Data
 from nedag.model.equation import SAMPLE_ROWS, Design, Logit, Posterior, log_chances, sensitivity
-from nedag.model.hyperparameters import Prior, maximise
+from nedag.model.hyperparameters import LINE_SCALE, Prior, maximise
 from nedag.model.joint import Joint
 from nedag.model.likelihood import Fit, Likelihood
 from nedag.model.linalg import cholesky, inverse_root
 
 INTERCEPT_PRECISION = 0.01
-_LOG_ODDS_SCALE = 4.0  # how much wider the priors on σ/ℓ are on the log odds
+_LOG_ODDS_SCALE = 4.0  # how much wider a curve's prior on σ/ℓ is on the log odds
 _MOST_WEIGHTS = 240
 _WORK = 5e7  # cells times weights squared
 _KNOWN_NOISE = 1e12  # with this many rows and zᵀz the same, profiling leaves the noise at 1
@@ -131,7 +131,8 @@ def leading_contrasts(features: Floats, counts: Floats, count: int) -> Floats:
 def _for_contrasts(prior: Prior, count: int) -> Prior:
     """All contrasts share a parent's kernel."""
     factors = np.asarray(np.kron(prior.factors, np.eye(count)), float)
-    return Prior(factors, prior.ranks * count, prior.log_odds, _LOG_ODDS_SCALE * prior.scales)
+    scales = np.minimum(_LOG_ODDS_SCALE * prior.scales, LINE_SCALE)
+    return Prior(factors, prior.ranks * count, prior.log_odds, scales)
 
 
 def laplace(
