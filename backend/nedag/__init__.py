@@ -16,6 +16,7 @@ _HOMES = {
     "Result": "nedag.result",
     "Reading": "nedag.tables",
     "check_diagram": "nedag.trust.claims",
+    "compare_groups": "nedag.run.differ",
     "estimate_effect": "nedag.ask",
     "read_table": "nedag.tables",
 }

@@ -8,11 +8,13 @@ import pandas as pd
 from pydantic import ValidationError
 
 from nedag.dataset import Dataset
+from nedag.differences import Differences
 from nedag.effect_answer import EffectAnswer, Value
 from nedag.errors import NedagError, invalid
 from nedag.knowledge import Knowledge
 from nedag.knowledge.diagram import DiagramTest
 from nedag.progress import OnProgress
+from nedag.run.differ import compare_groups
 from nedag.run.perform import perform
 from nedag.run.plan import plan_run
 from nedag.settings import Settings
@@ -107,6 +109,12 @@ class NedagGP:
         record = self.result_.graph
         record.diagram_test = check_diagram(self._dataset, record.knowledge, unlinked)
         return record.diagram_test
+
+    def differ(self, group: str, levels: Sequence[str | float] = ()) -> Differences:
+        """As `compare_groups`, for the table and the knowledge that were given."""
+        if not hasattr(self, "result_"):
+            raise NedagError("not_fitted", "There is no table yet. Call fit, or compare_groups.")
+        return compare_groups(self._dataset, group, self.result_.graph.knowledge, levels)
 
     def _settings(self) -> Settings:
         given = {name: getattr(self, name) for name in Settings.model_fields}

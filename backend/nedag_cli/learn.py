@@ -27,8 +27,8 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     parser.set_defaults(run=run)
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """The options of a run, which `nedag effect` takes too."""
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    """The table, how to read it, and the knowledge."""
     add_table_arguments(parser)
     add = parser.add_argument
     add(
@@ -45,6 +45,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--cause-column", metavar="HEADING", help="the causes, if that file's headings do not say")
     add("--aliases", metavar="FILE", type=Path, help="two columns: a variable, and its name there")
     add("--via", metavar="N", type=int, default=0, help="link through up to N unmeasured names")
+    add(
+        "--log",
+        metavar="COLUMN|skewed",
+        action="append",
+        help="take the logarithm of a column, or of all skewed ones; may be repeated",
+    )
+    add("--condition", metavar="COLUMN", help="the column that names each row's experiment")
+    add("--targets", metavar="FILE", type=Path, help="the variables that each experiment set")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options of a run, which `nedag effect` takes too."""
+    add_inputs(parser)
+    add = parser.add_argument
     add(
         "--out",
         metavar="FILE",
@@ -64,16 +78,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--noise", choices=["flexible", "gaussian"], help="the noise's shape (default: flexible)")
     add("--likelihood", choices=["fast", "exact"], help="exact is far slower (default: fast)")
-    add(
-        "--log",
-        metavar="COLUMN|skewed",
-        action="append",
-        help="take the logarithm of a column, or of all skewed ones; may be repeated",
-    )
     add("--stability", metavar="DRAWS", type=int, help="learn again on this many subsamples")
     add("--seed", metavar="N", type=int, help="the random seed (default: 0)")
-    add("--condition", metavar="COLUMN", help="the column that names each row's experiment")
-    add("--targets", metavar="FILE", type=Path, help="the variables that each experiment set")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from nedag import __version__
 from nedag.errors import NedagError
-from nedag_cli import backup, effect, inspect, learn, serve, test, user, worker
+from nedag_cli import backup, differ, effect, inspect, learn, serve, test, user, worker
 
-_SUBCOMMANDS = (serve, learn, effect, test, inspect, worker, user, backup)
+_SUBCOMMANDS = (serve, learn, effect, test, differ, inspect, worker, user, backup)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 import nedag.ask
 import nedag.figures.render
 import nedag.report
+import nedag.run.differ
 import nedag.trust.claims  # noqa: F401
 from nedag.run.warm import is_compiled, rehearse_preview
 
