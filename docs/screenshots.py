@@ -11,6 +11,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from nedag.examples import load_example
+from tests.support.ask_page import AskPage
 from tests.support.browser import KnowledgeCanvas, Watch, launch
 from tests.support.result_page import ResultPage
 from tests.support.server import Server
@@ -117,21 +118,16 @@ def conclude(page, results):
     save(page, "compare")
     results.press("Stop comparing")
 
-    panel = results.wait().tab("Ask")
-    results.choose("What does", "Exercise")
-    results.choose("do to", "Glucose")
-    results.press("Estimate")
-    panel.get_by_text("Minimal sets").wait_for()
+
+def ask(page, results):
+    step = AskPage.visit(page)
+    step.ask("Blood pressure", "eGFR")
+    save(page, "checklist")
+    step.press("Confirm")
     save(page, "question")
 
-    panel = results.tab("What if")
-    results.choose("Set", "Exercise")
-    panel.get_by_role("textbox", name="To", exact=True).fill("9")
-    results.press("Predict")
-    panel.get_by_text("Changes with").wait_for()
-    save(page, "what-if")
-
-    page.set_content(results.download("Report")[1].decode())
+    page.get_by_role("navigation", name="Steps").get_by_role("link", name="Results").click()
+    page.set_content(results.wait().download("Report")[1].decode())
     save(page, "report")
 
 
@@ -143,7 +139,7 @@ def main():
 def retake(browser, server, folder):
     page = Watch(browser).open(server.url)
     prepare(page, server, folder)
-    for step in (look, doubt, conclude):
+    for step in (look, doubt, conclude, ask):
         step(page, ResultPage(page))
 
 

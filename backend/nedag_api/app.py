@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from nedag import __version__
 from nedag_api.errors import AnswerErrors, ErrorBody, error_response
 from nedag_api.routes import (
+    answers,
     archives,
     datasets,
     drawing,
@@ -43,6 +44,7 @@ ROUTERS = [
         runs,
         results,
         effects,
+        answers,
         imports,
         exports,
     )

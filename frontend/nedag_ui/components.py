@@ -55,6 +55,7 @@ def chooser(
         value=value,
         searchable=True,
         nothingFoundMessage="No such name",
+        clearButtonProps={"aria-label": f"Clear {label}"},
         **{"allowDeselect": False} | props,
     )
 

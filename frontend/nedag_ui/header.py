@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from nedag_ui import running
 from nedag_ui.components import action, attributes, icon, icon_button, menu, menu_item, step_url
 
-_STEPS = ("data", "knowledge", "results")
+_STEPS = ("data", "knowledge", "results", "ask")
 
 
 def home_header(session: dict[str, Any] | None) -> Component:

@@ -6,12 +6,17 @@ from typing import Any
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
-from nedag_ui import data, header, home, ids, knowledge, results
+from nedag_ui import ask, data, header, home, ids, knowledge, results
 from nedag_ui.client import ApiError, api
 from nedag_ui.components import attributes, empty_state
 
-_STEPS = {"data": data.layout, "knowledge": knowledge.layout, "results": results.layout}
-_PROJECT_PATH = re.compile(r"/projects/([\w-]+)(?:/(data|knowledge|results))?/?", re.ASCII)
+_STEPS = {
+    "data": data.layout,
+    "knowledge": knowledge.layout,
+    "results": results.layout,
+    "ask": ask.layout,
+}
+_PROJECT_PATH = re.compile(r"/projects/([\w-]+)(?:/(data|knowledge|results|ask))?/?", re.ASCII)
 
 
 def register(app: Dash) -> None:

@@ -37,6 +37,7 @@ def requests(ids):
         "get_curve": {"params": {"source": "dose", "target": "level"}},
         "get_residuals": {"params": {"variable": "level"}},
         "what_if": {"json": {"variable": "dose", "value": 1}},
+        "ask_in_project": {"json": QUESTION},
         "ask_about_effect": {"json": QUESTION},
         "ask_of_dataset": {"json": QUESTION},
         "why_absent": {"params": {"source": "dose", "target": "noise"}},

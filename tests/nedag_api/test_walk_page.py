@@ -48,7 +48,8 @@ def run(served, owner):
 def bodies(served, owner, run):
     """A request for each callback, as the owner's browser would send it."""
     project = f"/projects/{run['project_id']}"
-    ranges = {each["variable"]: each for each in owner.call("GET", f"/runs/{run['id']}/ranges")}
+    listed = owner.call("GET", f"/datasets/{run['dataset_id']}/variables")
+    variables = {each["name"]: each for each in listed}
     form = {"method": "auto", "noise": "flexible", "likelihood": "fast", "detail": "all"}
     form |= {"seed": 0, "draws": 0}
     # A new callback may need its inputs added here before its owner's request succeeds.
@@ -66,15 +67,13 @@ def bodies(served, owner, run):
         "result-correction": {"kind": "require", **EDGE},
         "result-absent-from": "dose",
         "result-absent-to": "noise",
-        "what-if-ranges": ranges,
-        "what-if-variable": "dose",
-        "what-if-value": 1,
-        "question-ranges": ranges,
-        "question-exposure": "dose",
-        "question-outcome": "level",
+        "ask-variables": variables,
+        "ask-exposure": "dose",
+        "ask-outcome": "level",
+        "ask-request": {"question": {"exposure": "dose", "outcome": "level"}},
     }
     callbacks = browser(served, owner).get("/_dash-dependencies").json()
-    pages = ["/", *(f"{project}/{step}" for step in ("data", "knowledge", "results"))]
+    pages = ["/", *(f"{project}/{step}" for step in ("data", "knowledge", "results", "ask"))]
     requests = {
         body(callback, values | {"route": {"path": page}})
         for callback in callbacks

@@ -12,7 +12,6 @@ AMONG = {"all": "Everyone", "exposed": "The exposed", "overlap": "Where the grou
 THROUGH = "Through what?"
 # Groups whose standardised difference is below this count as alike.
 BALANCED = 0.1
-_WEAK_INSTRUMENT = 10
 _CHANGED = {"data": "other data", "knowledge": "other knowledge"}
 
 
@@ -65,8 +64,7 @@ def figures(answer: Json) -> Iterator[tuple[str, str]]:
         if answer[key]:
             yield term, _text(answer[key])
     if (strength := answer["instrument_strength"]) is not None:
-        verdict = "weak" if strength < _WEAK_INSTRUMENT else "strong enough"
-        yield "Strength of the instrument", f"F = {number(strength)}, {verdict}"
+        yield "Strength of the instrument", f"F = {number(strength)}"
 
 
 def grounds(answer: Json) -> Iterator[tuple[str, str]]:
@@ -84,21 +82,16 @@ def grounds(answer: Json) -> Iterator[tuple[str, str]]:
             yield term, named(names)
     if answer["instruments"]:
         yield "Possible instruments", named(answer["instruments"])
-    if any(answer["adjustment_sets"]):
-        yield "Minimal sets", " or ".join(f"{{{named(s)}}}" for s in answer["adjustment_sets"])
+    if any(sets := answer["adjustment_sets"]) and sets != [answer["adjusted_for"]]:
+        yield "Smallest sets that would do", " or ".join(f"{{{named(s)}}}" for s in sets)
 
 
 def forests(answer: Json) -> dict[str, list[Part]]:
     """The effect in parts, under a heading for each way of dividing it."""
     titles = Titles(answer["titles"])
 
-    def part(label: str, own: Json) -> Part:
-        scale, unit = _scale(answer)
-        ends = [scale * own[key] for key in ("estimate", "low", "high")] if _known(own) else []
-        return Part(label, ends, _text(own, scale, unit))
-
     def groups(key: str) -> list[Part]:
-        return [part(f"{g['level']} ({counted(g['rows'], 'row')})", g) for g in answer[key]]
+        return [part(answer, f"{g['level']} ({counted(g['rows'], 'row')})", g) for g in answer[key]]
 
     found = {
         f"Each level against {_compared(answer)[0]}": groups("levels"),
@@ -107,23 +100,29 @@ def forests(answer: Json) -> dict[str, list[Part]]:
     if answer["direct"] and answer["indirect"]:
         through = " and ".join(titles[name] for name in answer["question"]["through"])
         found[THROUGH] = [
-            part(f"Through {through}", answer["indirect"]),
-            part("By other ways (direct)", answer["direct"]),
-            part("Total", answer),
+            part(answer, f"Through {through}", answer["indirect"]),
+            part(answer, "By other ways (direct)", answer["direct"]),
+            part(answer, "Total", answer),
         ]
     return {name: parts for name, parts in found.items() if parts}
 
 
-def size(answer: Json, own: Json | None = None) -> str:
-    """The effect with its interval and unit, or that of one of its alternatives."""
-    return _text(own or answer, *_scale(answer))
+def part(answer: Json, label: str, own: Json) -> Part:
+    """`own` is the answer itself, or an interval in the same units."""
+    scale, unit = _scale(answer)
+    ends = [scale * own[key] for key in ("estimate", "low", "high")] if _known(own) else []
+    return Part(label, ends, _text(own, scale, unit))
 
 
 def effect_label(answer: Json) -> str:
     """What an axis of effects shows."""
     outcome = Titles(answer["titles"])[answer["outcome"]]
-    what = "risk" if answer["level"] is not None else "mean"
-    return with_unit(f"Change in {what} of {outcome}", _scale(answer)[1])
+    what = (
+        f"mean {outcome}"
+        if answer["level"] is None
+        else f"the risk that {outcome} is {answer['level']}"
+    )
+    return with_unit(f"Change in {what}", _scale(answer)[1])
 
 
 def curve(answer: Json) -> Json | None:

@@ -6,7 +6,7 @@ What came before stands above the exposure and the outcome, and what came after 
 import math
 import textwrap
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 from nedag.look.labels import Titles, cut_to, text_width
 from nedag.look.palette import BACKGROUND, HIDDEN, INK, MUTED, SURFACE, WARNING_SOFT
@@ -37,10 +37,10 @@ def role_diagram(answer: dict[str, Any]) -> tuple[str, str]:
 
     if adjusted or before:
         drawing.group("Adjusted for" if adjusted else "Came before", adjusted or before, _BLUE)
-        drawing.join(_BLUE[1], rising=False)
+        drawing.join(_BLUE[1], outcome="down")
     drawing.chain(hidden=any(set(pair) == set(ends) for pair in hidden))
     if through or after:
-        drawing.join(_GREEN[1] if through else MUTED, rising=True)
+        drawing.join(_GREEN[1] if through else MUTED, outcome="up" if through else None)
     drawing.group("Through", through, _GREEN)
     drawing.group("Came after: never adjusted for", after, _GREY)
     drawing.group("Came before, but not adjusted for", before if adjusted else [], _GREY)
@@ -80,12 +80,14 @@ class _Drawing:
             self._text(_WIDTH / 2, top + 19 + _LINE * at, line)
         self._y, self._gap = top + height, 8
 
-    def join(self, colour: str, rising: bool) -> None:
-        """Arrows between the two ends and a group. With `rising`, the outcome's points up."""
+    def join(self, colour: str, outcome: Literal["down", "up"] | None) -> None:
+        """An arrow down on the exposure's side, and any on the outcome's."""
         start, end = (left + width / 2 for left, width in self._boxes[-2:])
         top, bottom = self._y, self._y + _ARROW
         self._arrow(start, top, start, bottom, colour)
-        self._arrow(end, *((bottom, end, top) if rising else (top, end, bottom)), colour)
+        if outcome:
+            tail, head = (top, bottom) if outcome == "down" else (bottom, top)
+            self._arrow(end, tail, end, head, colour)
         self._y, self._gap = bottom, 0
 
     def chain(self, hidden: bool) -> None:

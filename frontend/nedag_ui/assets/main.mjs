@@ -1,5 +1,6 @@
 /* Loads every script of the app, before Dash builds the first page. */
 
+import "./ask/page.mjs";
 import "./data/cells.mjs";
 import "./data/replaced.mjs";
 import "./home/projects.mjs";

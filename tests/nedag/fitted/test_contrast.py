@@ -1,13 +1,15 @@
 """An edge's sentence, plot and table row say the same, in the table's own words."""
 
+import io
 import re
 
+import docx
 import numpy as np
 import pandas as pd
 import pytest
 
 from nedag import read_table
-from nedag.report.edge_table import edge_table
+from nedag.formats import export_result
 from tests.support.learning import fit
 
 GRADES = ["mild", "moderate", "severe"]
@@ -31,7 +33,9 @@ def learner():
 
 
 def row_of(learner, cause):
-    headings, *rows = edge_table(learner.result_, learner.model_)
+    word = export_result(learner.result_, "docx", model=learner.model_).content
+    table = docx.Document(io.BytesIO(word)).tables[0]
+    headings, *rows = ([cell.text for cell in row.cells] for row in table.rows)
     return next(dict(zip(headings, row, strict=True)) for row in rows if row[0] == cause)
 
 
