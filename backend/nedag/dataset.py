@@ -26,7 +26,7 @@ WHY_NO_VARIABLE = {
     "clusters": "It names the survey's clusters.",
 }
 _BY_ROW = (
-    *("values", "row_numbers", "subjects", "intervened", "acted_on", "wild"),
+    *("values", "row_numbers", "subjects", "intervened", "acted_on", "experiments", "wild"),
     *("status", "weights", "strata", "clusters"),
 )
 
@@ -86,6 +86,7 @@ class Dataset:
     subjects     (n,)    equal for rows of one donor or animal
     intervened   (n, d)  True where an experiment set that variable in that row
     acted_on     (n, d)  True where one inhibited or activated it, and did not set its level
+    experiments  (n,)    the row's place in `experiment_names`; −1 if its condition has no target
     wild         (n, d)  True for a far outlier. It is a value, which the search pulls in
     status       (n,)    CENSORED, EVENT or COMPETING, for the variable that has an `event`
     weights      (n,)    a survey's sampling weights, all above 0
@@ -113,6 +114,8 @@ class Dataset:
     wild: NDArray[np.bool_] | None = None
     design: dict[str, str] = field(default_factory=dict)
     rows_in_table: int | None = None
+    experiments: NDArray[np.int64] | None = None
+    experiment_names: tuple[str, ...] = ()
     hidden_factors: int = 0
     absorbed: int = 0
     status: NDArray[np.int64] | None = None

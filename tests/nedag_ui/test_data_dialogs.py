@@ -65,7 +65,11 @@ EVERY_OVERRIDE = {
 
 def after(dialog, values, reading=None):
     """The reading once the dialog has been applied with these values."""
-    dataset = {"columns": [{"name": name} for name in NAMES], "reading": reading or {}}
+    dataset = {
+        "columns": [{"name": name} for name in NAMES],
+        "reading": reading or {},
+        "in_force": reading or {},
+    }
     return Reading.parse(reading).patched(DIALOGS[dialog].patch(dataset, values))
 
 

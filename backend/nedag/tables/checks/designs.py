@@ -10,7 +10,8 @@ from nedag.tables.variables.subjects import subject_numbers
 
 def likely_condition(study: Study) -> Iterator[Notice]:
     """As a variable it does no harm, but its targets would orient edges."""
-    for field in study.used if study.reading.condition is None and len(study.used) > 2 else ():
+    offered = study.reading.condition or any(n.code == "likely_targets" for n in study.notices)
+    for field in study.used if not offered and len(study.used) > 2 else ():
         if field.levels and naming.names_a_condition(name := field.name):
             message = (
                 f"If {name} names experiments that set some of the variables, mark it as the "

@@ -13,6 +13,7 @@ from nedag.errors import NedagError
 from nedag.tables.cells import Columns
 from nedag.tables.doubts import cells, codes, design, follow_up, shape, survey
 from nedag.tables.doubts.doubt import Doubt
+from nedag.tables.doubts.experiments import experiments
 from nedag.tables.doubts.repeats import repeated_rows
 from nedag.tables.reading import Reading
 from nedag.tables.variables import Study, prepare, start
@@ -23,6 +24,7 @@ _FINDERS: dict[str, Callable[[Study], Doubt | None]] = {
     "long_format": shape.long_format,
     "total_rows": cells.total_rows,
     "similar_levels": cells.similar_levels,
+    "likely_targets": experiments,
     "likely_missing_code": codes.missing_codes,
     "likely_survey": survey.survey,
     "likely_subject": design.subject,

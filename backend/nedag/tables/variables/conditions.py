@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from nedag.arrays import Bools
+from nedag.arrays import Bools, Ints
 from nedag.notices import Notice, listed
 from nedag.tables import limits
 from nedag.tables.cells import Column
@@ -12,11 +12,21 @@ from nedag.tables.remarks import info, question, warning
 from nedag.tables.variables.encode import as_context
 from nedag.tables.variables.study import Study
 
+_FEW = 5  # With more conditions than this, of fewer rows, their shifts would absorb all responses.
+
 
 def experiment_masks(study: Study) -> tuple[Bools, Bools]:
     """(rows, variables) twice: where a level was set, and where only an activity was changed."""
     acted_on = _mask(study, study.reading.activity)
     return _mask(study, study.reading.targets) & ~acted_on, acted_on
+
+
+def experiment_numbers(study: Study, targeted: Bools) -> tuple[Ints | None, tuple[str, ...]]:
+    """Each row's condition, or −1 where that has no target, and the conditions' names."""
+    if (condition := study.role("condition")) is None or not targeted.any():
+        return None, ()
+    groups = as_context(condition, "condition")
+    return np.where(targeted.any(axis=1), groups.values, -1).astype(np.int64), groups.levels
 
 
 def _mask(study: Study, targets: Mapping[str, Iterable[str]]) -> Bools:
@@ -33,12 +43,14 @@ def add_experiments(study: Study) -> Study:
     if (condition := study.role("condition")) is None:
         return study
     study, groups = study.changed(*_notices(study, condition)), as_context(condition, "condition")
-    if len(groups.levels) > limits.MAX_LEVELS:
+    rows = np.bincount(groups.values.astype(int), minlength=1)
+    few = len(rows) > _FEW > np.median(rows) and any(study.reading.all_targets().values())
+    if few or len(rows) > limits.MAX_LEVELS:
         message = (
-            f"{condition.name} has more than {limits.MAX_LEVELS} conditions, so each is taken to "
-            "change nothing but its targets and their effects."
+            f"The conditions of {condition.name} are {'small' if few else 'many'}, so each is "
+            "taken to change nothing but its targets and their effects."
         )
-        return study.changed(warning("many_conditions", message, [condition.name]))
+        return study.changed(info("many_conditions", message, [condition.name]))
     return study.changed(context=(*study.context, groups)) if len(groups.levels) > 1 else study
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from nedag.arrays import Bools
 from nedag.dataset import Dataset
-from nedag.tables.variables.conditions import experiment_masks
+from nedag.tables.variables.conditions import experiment_masks, experiment_numbers
 from nedag.tables.variables.study import Study
 from nedag.tables.variables.subjects import subject_numbers
 from nedag.tables.variables.survey import survey_design
@@ -24,6 +24,7 @@ def to_dataset(study: Study) -> Dataset:
     subject, (intervened, acted_on) = study.role("subject"), experiment_masks(study)
     calm = np.zeros(len(study.row_numbers), dtype=bool)
     weights, strata, clusters = survey_design(study)
+    experiments, experiment_names = experiment_numbers(study, intervened | acted_on)
     return Dataset(
         variables=(*(f.variable() for f in fields), *(f.variable(True) for f in study.context)),
         values=np.column_stack([field.transformed() for field in (*fields, *study.context)]),
@@ -31,6 +32,8 @@ def to_dataset(study: Study) -> Dataset:
         subjects=subject_numbers(subject) if subject else None,
         intervened=widened(intervened),
         acted_on=widened(acted_on),
+        experiments=experiments,
+        experiment_names=experiment_names,
         wild=widened(np.column_stack([calm if f.wild is None else f.wild for f in fields])),
         status=next((f.status for f in fields if f.event), None),
         weights=weights,

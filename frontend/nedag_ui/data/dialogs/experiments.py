@@ -13,7 +13,7 @@ _EFFECTS = {"set": "Level was set", "inhibited": "Inhibited", "activated": "Acti
 
 
 def form(dataset: Dataset, values: Values) -> list[Any]:
-    reading = dataset["reading"]
+    reading = dataset["in_force"]
     name = values.get("condition", reading.get("condition"))
     saved = (reading if name == reading.get("condition") else {}) | values
     column = fields.column_of(dataset, name)
@@ -40,7 +40,7 @@ def patch(dataset: Dataset, values: Values) -> Patch:
         for key, chosen in values.items()
         if key.startswith(_PREFIX) and chosen and values["condition"]
     }
-    reading, activity = dataset["reading"], {}
+    reading, activity = dataset["in_force"], {}
     before = reading.get("activity", {})
     for condition, names in targets.items():
         old, how = before.get(condition, {}), values.get(_HOW + condition, "set")
@@ -48,7 +48,9 @@ def patch(dataset: Dataset, values: Values) -> Patch:
             activity[condition] = {name: old[name] if name in names else None for name in old}
         elif how in ("inhibited", "activated"):
             activity[condition] = dict.fromkeys(old) | dict.fromkeys(names, how)
-    return {
+    # Or the targets would be read from the conditions' names again.
+    cleared = {"as_is": {"likely_targets": True}} if reading.get("targets") and not targets else {}
+    return cleared | {
         "condition": values["condition"],
         "targets": fields.replacing(reading.get("targets", {}), targets),
         "activity": fields.replacing(before, activity),
