@@ -34,7 +34,7 @@ class Joint:
     def among(cls, points: Floats, relevances: Floats, most: int, amplitude: float = 1) -> "Joint":
         """At most `most` of the first points as centres, each the least like those before it."""
         some = cls(points[: 2 * most], relevances, amplitude)
-        chosen = thin_root(some.features(some.centres), 1e-4)[1][:most]
+        chosen = thin_root(some.features(some.centres), 1e-5)[1][:most]
         return replace(some, centres=some.centres[chosen])
 
     @property
