@@ -14,8 +14,6 @@ from benchmarks.problems import DATA, load
 from benchmarks.runs import Runs
 from benchmarks.store import Store
 from benchmarks.tables import TABLES
-from benchmarks.tables.calibration import point_the_right_way
-from nedag.look.words import DATA_MARK
 from nedag.metrics import score
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -96,13 +94,6 @@ def test_the_pages_show_the_stored_results(pages):
     report.write(Store(ROOT / "benchmarks/results"), *pages)
     for page, name in zip(pages, PAGES, strict=True):
         assert page.read_text() == (ROOT / name).read_text(), "run `python -m benchmarks report`"
-
-
-def test_the_page_quotes_the_stored_rate_of_the_data_mark():
-    measured = [*cases.MEASURED, *cases.ORDERED, cases.SACHS_SKEWED, cases.TUNNEL]
-    sample = Runs(Store(ROOT / "benchmarks/results")).get("nedag", *measured, seeds=1)
-    right = point_the_right_way(sample, "d")
-    assert f"{sum(right)} of {len(right)} such marks" in DATA_MARK
 
 
 def test_a_peer_that_passes_its_cap_is_ended_and_shown_so(tmp_path):

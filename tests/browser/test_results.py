@@ -59,7 +59,7 @@ def test_the_canvas_and_its_details(page, server, example, accessible):
     assert (points, line) == (curve["points_y"], curve["mean"])
     assert band == curve["high"] + curve["low"][::-1]
     expect(results.side).to_contain_text(curve["meaning"])
-    expect(results.side).to_contain_text(f"{edges['Age', 'BMI']['evidence']:.1f} nats")
+    expect(results.side).to_contain_text(re.compile(r"A direct linkVery likely \(>?9\d%\)"))
     expect(results.side.get_by_text("Amplitude σ")).to_be_hidden()
     results.side.get_by_text("Advanced").click()
     for term, key in [
@@ -93,13 +93,17 @@ def test_the_filter_reaches_every_view_and_download(page, example, accessible):
     results = ResultPage.open(page, project)
     ranked = sorted(result["edges"], key=lambda edge: -edge["strength"])
 
-    slider = page.get_by_role("slider", name="Least strength")
+    slider = page.get_by_role("slider", name="Least value to show")
+    slider.fill("1")
+    assert results.edges() == pairs({"edges": [e for e in ranked if e["origin"] == "required"]})
+    assert pairs(json.loads(results.download("Full result")[1])) == results.edges()
+    page.get_by_label("Filter by").select_option("strength")
     slider.click()
     strong = [edge for edge in ranked if edge["strength"] >= float(slider.input_value())]
     assert 0 < len(strong) < len(ranked)
     assert results.edges() == pairs({"edges": strong})
     results.press("Show all")
-    page.get_by_label("Strongest").fill("4")
+    slider.fill(f"{(ranked[3]['strength'] + ranked[4]['strength']) / 2:.2f}".rstrip("0"))
     assert results.edges() == pairs({"edges": ranked[:4]})
 
     page.get_by_text("Download", exact=True).click()
@@ -118,10 +122,11 @@ def test_the_filter_reaches_every_view_and_download(page, example, accessible):
     top_cause = page.locator("[row-index='0'] [col-id=source]")
     expect(page.locator("[row-index] [col-id=source]")).to_have_count(4)
     expect(top_cause).to_have_text(ranked[0]["source"])
-    page.get_by_role("columnheader", name="Evidence").click()
-    least = min(ranked[:4], key=lambda edge: edge["evidence"])
-    expect(page.locator("[row-index='0'] [col-id=evidence]")).to_have_text(
-        f"{least['evidence']:.1f}"
+    page.get_by_role("columnheader", name="Strength").click()
+    page.get_by_role("columnheader", name="Strength").click()
+    least = ranked[3]
+    expect(page.locator("[row-index='0'] [col-id=strength]")).to_have_text(
+        f"{least['strength']:.2f}"
     )
     top_cause.click()
     expect(results.side.locator(".result-title")).to_have_text(

@@ -77,6 +77,12 @@ def test_one_answer_settles_others_and_stability_comes_on_request(page, server, 
     settle = results.topic("What to settle next")
     question = settle.get_by_role("listitem").filter(has_text="C → B")
     expect(question).to_contain_text("Settles up to 1 more")
+    suggested = settle.get_by_role("listitem").filter(has_text="Would orient").first
+    expect(suggested).to_contain_text(re.compile(r"Set Babout \d+ rows"))
+    suggested.get_by_role("button", name="It cannot be set").click()
+    expect(suggested).not_to_contain_text("Set B")
+    results.press("Bring back 1 variable ruled out")
+    expect(suggested).to_contain_text("Set B")
     accessible(page)
     question.get_by_role("button", name="C → B").click()
     assert results.wait(2).edges() == [("B", "A"), ("C", "B")]

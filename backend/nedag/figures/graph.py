@@ -1,6 +1,7 @@
 """The figure of a learned graph."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -112,7 +113,7 @@ def _edges(result: Result, edges: list[Edge], paths: list[Points]) -> list[Eleme
             f"Direction: {look.DIRECTIONS[standing].lower()}"
         )
         line, *ends = arrow(path, colour, scale.width(edge.strength), standing, edge.origin, title)
-        lines.append(line)
+        lines.append(replace(line, opacity=look.opacity(edge.link_chance)))
         heads += ends
         if note := look.edge_note(edge.shape, standing, edge.stability, draws, len(edges)):
             others = np.delete(spots, at, axis=0).reshape(-1, 2)

@@ -87,6 +87,8 @@ def _remarks(result: Result) -> Iterator[str]:
         yield "No edges were found."
     if cap := look.WidthScale(edge.strength for edge in result.edges).cap:
         yield f"{cap}."
+    if any(look.opacity(edge.link_chance) < 1 for edge in result.edges):
+        yield f"{look.edges.FAINT}."
     if result.graph.stability and result.edges:
         yield "Edges that came back the same way in under 90% of subsamples carry their count."
     if free_nodes(result):

@@ -143,19 +143,29 @@ def export_knowledge(knowledge: Knowledge, format: str, names: Sequence[str] = (
 
 @checked
 def filter_result(
-    result: Result, min_strength: float | None = None, top: int | None = None
+    result: Result,
+    min_strength: float | None = None,
+    top: int | None = None,
+    min_chance: float | None = None,
 ) -> Result:
-    """A copy with only the strong edges, which says so if that left any out."""
+    """A copy with only the strong or likely edges, which says so if that left any out."""
+    if min_chance is not None and not 0 <= min_chance <= 1:
+        raise NedagError("invalid_filter", "The least chance must be a number from 0 to 1.")
     if min_strength is not None and not 0 <= min_strength < math.inf:
         raise NedagError("invalid_filter", "The least strength must be a number, 0 or more.")
     if top is not None and top < 0:
         raise NedagError("invalid_filter", "The number of edges to keep must be 0 or more.")
     ranked = sorted(result.edges, key=lambda edge: -edge.strength)[:top]
-    kept = {(edge.source, edge.target) for edge in ranked if edge.strength >= (min_strength or 0)}
+    kept = {
+        (edge.source, edge.target)
+        for edge in ranked
+        if edge.strength >= (min_strength or 0) and (edge.link_chance or 1) >= (min_chance or 0)
+    }
     if len(kept) == len(result.edges):
         return result
     rules = [f"the strongest {top}"] if top is not None and top < len(result.edges) else []
     rules += [f"strength at least {min_strength:g}"] if min_strength else []
+    rules += [f"chance of a link at least {min_chance:.0%}"] if min_chance else []
     said = f"{len(kept)} of {len(result.edges)} edges ({listed(rules)})"
     said = f"{result.graph.filter}, then {said}" if result.graph.filter else said
     return result.model_copy(

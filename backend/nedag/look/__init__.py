@@ -3,7 +3,7 @@
 It takes plain values and imports nothing else of NEDAG, so the page may use it too.
 """
 
-from nedag.look.edges import COLOURS, DASHES, SIGNS, WidthScale, edge_note, standing
+from nedag.look.edges import COLOURS, DASHES, SIGNS, WidthScale, edge_note, opacity, standing
 from nedag.look.labels import (
     FONT_SIZE,
     LINE_HEIGHT,
@@ -27,7 +27,17 @@ from nedag.look.numbers import (
     read_number,
     signed,
 )
-from nedag.look.words import DIRECTIONS, ORIGINS, SHAPES, arrow, evidence, found_in, tier_name
+from nedag.look.words import (
+    DIRECTIONS,
+    ORIGINS,
+    SHAPES,
+    arrow,
+    evidence,
+    found_in,
+    likelihood,
+    odds,
+    tier_name,
+)
 
 __all__ = [
     "COLOURS",
@@ -50,9 +60,12 @@ __all__ = [
     "fold",
     "found_in",
     "interval",
+    "likelihood",
     "log_ticks",
     "nats",
     "number",
+    "odds",
+    "opacity",
     "percent",
     "percents",
     "read_number",

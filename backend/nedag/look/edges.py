@@ -16,6 +16,7 @@ DASHES = {"leaning": (16, 4), "undetermined": (5, 5)}
 THICKEST = 10.0
 THINNEST = 0.8
 STABLE = 0.9
+FAINT = "Fainter links are less sure"
 _MOST_SIGNED = 150
 
 
@@ -40,6 +41,11 @@ class WidthScale:
         """For a legend: the three largest of 1, 2, 5, 10... within the scale."""
         decade = 10.0 ** math.floor(math.log10(self.full))
         return [s * decade for s in (0.2, 0.5, 1, 2, 5) if s * decade <= self.full][-3:]
+
+
+def opacity(link_chance: float | None) -> float:
+    """A doubtful link looks fainter, but stays in sight."""
+    return 1.0 if link_chance is None else min(1.0, max(0.3, 1.5 * link_chance - 0.4))
 
 
 def standing(direction: str, leaning: bool | None) -> str:

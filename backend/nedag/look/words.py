@@ -19,10 +19,9 @@ DIRECTIONS = {
 ORIGINS = {"learned": "Discovered", "initial": "Guessed", "required": "Required"}
 DETAILS = {"main": "Main links only", "balanced": "Balanced", "all": "Every detectable link"}
 
-DATA_MARK = (
-    "“Fixed by the data” means that the reverse fits clearly worse, and that other evidence "
-    "agrees. On measured tables with a known answer, 32 of 33 such marks were right. Those tables "
-    "helped to set the rule, so expect somewhat fewer on yours."
+CHANCES = (
+    "The chances are calibrated on tables whose true graph is known. “Fixed by the data” takes a "
+    "chance of 95%, which few arrows reach on measured tables."
 )
 LEVELS_STRENGTH = (
     "Into a yes/no or categorical variable, strength is the typical change in its probabilities "
@@ -30,6 +29,13 @@ LEVELS_STRENGTH = (
 )
 
 _EVIDENCE = [(50, "Very strong"), (15, "Strong"), (5, "Moderate"), (1.5, "Weak")]
+_CHANCES = [
+    (0.95, "very likely"),
+    (0.7, "likely"),
+    (0.6, "more likely than not"),
+    (0.4, "a toss-up"),
+    (0.1, "unlikely"),
+]
 
 
 def arrow(source: str, target: str) -> str:
@@ -41,6 +47,21 @@ def evidence(amount: float) -> str:
     """A grade, with the nats behind it."""
     word = next((word for least, word in _EVIDENCE if amount >= least), "None to speak of")
     return f"{word} ({nats(amount)})"
+
+
+def odds(chance: float | None) -> str:
+    """A chance as a percentage that never rounds to certainty. Older results have none."""
+    if chance is None:
+        return "–"
+    return ">99%" if 0.995 <= chance < 1 else "<1%" if chance < 0.005 else f"{chance:.0%}"
+
+
+def likelihood(chance: float) -> str:
+    """A chance in words, with its figure. Only knowledge gives certainty."""
+    if chance == 1:
+        return "taken as known"
+    word = next((word for least, word in _CHANCES if chance >= least), "very unlikely")
+    return f"{word} ({odds(chance)})"
 
 
 def found_in(presence: float, stability: float, draws: int) -> str:

@@ -16,7 +16,8 @@ CAPTION = (
     "Direct effects in the learned graph. Each is the change in the effect as its cause moves over "
     "the stated range, with its other causes unchanged. That is from the 5th to the 95th "
     "percentile, cut where the curve turns, or between the two categories that differ most. The "
-    "intervals take the graph as given. Strength is σ/ℓ on standardised data."
+    "intervals take the graph as given. Strength is σ/ℓ on standardised data. The chances are that "
+    "the two are directly linked, and that the link then runs this way."
 )
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -25,7 +26,8 @@ def edge_table(result: Result, model: "FittedModel | None") -> list[list[str]]:
     """The headings, and then a row for each edge, strongest first."""
     titles = {node.id: node.title for node in result.nodes}
     draws = result.graph.stability.draws if result.graph.stability else 0
-    headings = ["Cause", "Effect", "Shape", "Range", "Change (95% CI)", "Strength", "Direction"]
+    headings = ["Cause", "Effect", "Shape", "Range", "Change (95% CI)", "Strength"]
+    headings += ["Chance of link", "Direction (chance)"]
     rows = [headings + ["Stability"] * bool(draws)]
     for edge in sorted(result.edges, key=lambda edge: -edge.strength):
         effect = _effect(edge.shape, model.contrast(edge.source, edge.target)) if model else None
@@ -34,7 +36,9 @@ def edge_table(result: Result, model: "FittedModel | None") -> list[list[str]]:
             titles[edge.target],
             *(effect or (look.SHAPES[edge.shape], "not estimated", "not estimated")),
             look.number(edge.strength),
-            look.DIRECTIONS[look.standing(edge.direction, edge.leaning)],
+            look.odds(edge.link_chance),
+            look.DIRECTIONS[look.standing(edge.direction, edge.leaning)]
+            + f" ({look.odds(edge.direction_chance)})" * (edge.direction_chance is not None),
         ]
         rows.append(row + [f"{round((edge.stability or 0) * draws)} of {draws}"] * bool(draws))
     return rows

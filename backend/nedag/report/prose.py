@@ -6,7 +6,7 @@ from typing import Any
 
 from nedag.knowledge import Knowledge
 from nedag.look import counted
-from nedag.look.words import DATA_MARK
+from nedag.look.words import CHANCES
 from nedag.notices import listed
 from nedag.result import Result, RunRecord
 
@@ -162,8 +162,8 @@ def caveats(result: Result) -> Iterator[str]:
         yield f"The data leave the direction of {counted(open_edges, 'edge')} undetermined." + (
             f" For {leaning} of them they lean the way that it is drawn." * bool(leaning)
         )
-    if any(edge.direction == "data" for edge in edges):
-        yield DATA_MARK
+    if any(edge.link_chance is not None for edge in edges):
+        yield CHANCES
     if assumed := sum(edge.direction == "knowledge" for edge in edges):
         yield f"The direction of {counted(assumed, 'edge')} rests on prior assumptions alone."
     if any(edge.origin == "required" for edge in edges):

@@ -21,6 +21,7 @@ router = APIRouter(prefix="/runs/{run_id}", tags=["results"])
 class _Export(Body):
     format: str = Field("json", json_schema_extra={"enum": list(RESULT_FORMATS)})
     min_strength: float | None = Field(None, ge=0, allow_inf_nan=False)
+    min_chance: float | None = Field(None, ge=0, le=1, description="Of a direct link.")
     top: int | None = Field(None, ge=0, description="Keep only so many of the strongest edges.")
     columns: int = Field(2, ge=1, le=2, description="A PDF figure's width: 85 or 180 mm.")
 
@@ -59,7 +60,8 @@ def export_run_as_placed(
 def _export(
     services: Services, run_id: str, wanted: _Export, positions: dict[str, Point] | None
 ) -> Response:
-    result = filter_result(services.queue.result(run_id), wanted.min_strength, wanted.top)
+    whole = services.queue.result(run_id)
+    result = filter_result(whole, wanted.min_strength, wanted.top, wanted.min_chance)
     run = services.queue.get(run_id)
     with services.database.read() as session:
         if project := run.project_id and session.get(Project, run.project_id):

@@ -11,7 +11,7 @@ from nedag_ui.results import ids
 from nedag_ui.results.edge import absence_details, edge_details
 from nedag_ui.results.summary import heading, summary, unfinished
 from nedag_ui.results.variable import variable_details
-from nedag_ui.results.widgets import result_of, titles_of
+from nedag_ui.results.widgets import result_of
 
 _HEADING = "result-heading"
 _DETAILS = "result-details"
@@ -59,7 +59,7 @@ def _selected(run: Json, result: Json, selection: Json) -> list[Any] | None:
         if (edge["source"], edge["target"]) == pair:
             curve = api().get(f"{path}/curve", params=selection)
             return edge_details(edge, curve, result)
-    return absence_details(api().get(f"{path}/why-absent", params=selection), titles_of(result))
+    return absence_details(api().get(f"{path}/why-absent", params=selection), result)
 
 
 def _outdated(run: Json, record: Json) -> str | None:

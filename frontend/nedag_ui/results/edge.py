@@ -6,7 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from nedag import look
-from nedag.look.words import DATA_MARK, LEVELS_STRENGTH
+from nedag.look.words import CHANCES, LEVELS_STRENGTH
 from nedag_ui.client import Json
 from nedag_ui.components import notice
 from nedag_ui.results.corrections import correction_button
@@ -55,7 +55,8 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
         facts(
             [
                 ("Strength", strength),
-                ("Evidence", look.evidence(edge["evidence"])),
+                ("A direct link", _chance(edge.get("link_chance"))),
+                ("This way round", _chance(edge.get("direction_chance"))),
                 ("Direction", direction),
                 ("Origin", _ORIGINS[edge["origin"]]),
                 ("Stability", stability_of(edge, draws) if draws else None),
@@ -72,20 +73,25 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
                 ),
             ]
         ),
-        hint(DATA_MARK) if edge["direction"] == "data" else None,
+        hint(CHANCES) if "link_chance" in edge else None,
         hint(LEVELS_STRENGTH) if into_levels else None,
         advanced(facts(_symbols(edge))),
     ]
 
 
-def absence_details(absence: Json, titles: look.Titles) -> list[Any]:
+def absence_details(absence: Json, result: Json) -> list[Any]:
     pair = absence["source"], absence["target"]
-    return [title(f"No edge {titles.arrow(*pair)}"), *absence_answer(absence, titles)]
+    return [title(f"No edge {titles_of(result).arrow(*pair)}"), *absence_answer(absence, result)]
 
 
-def absence_answer(absence: Json, titles: look.Titles) -> list[Any]:
-    source, target = absence["source"], absence["target"]
-    answer = [notice(absence["message"])]
+def absence_answer(absence: Json, result: Json) -> list[Any]:
+    source, target, titles = absence["source"], absence["target"], titles_of(result)
+    answer = [
+        facts([("A direct link", _chance(pair["link_chance"]))])
+        for pair in result["graph"].get("candidates", [])
+        if {pair["source"], pair["target"]} == {source, target}
+    ]
+    answer.append(notice(absence["message"]))
     if absence["reason"] == "reversed":
         return [*answer, edge_link(target, source, titles)]
     if absence["reason"] in ("categorical", "tiers"):
@@ -94,12 +100,17 @@ def absence_answer(absence: Json, titles: look.Titles) -> list[Any]:
     return [*answer, html.Div(require)]
 
 
+def _chance(chance: float | None) -> str | None:
+    return None if chance is None else look.likelihood(chance).capitalize()
+
+
 def _symbols(edge: Json) -> list[tuple[str, str | None]]:
     def shown(key: str) -> str | None:
         return None if edge.get(key) is None else look.number(edge[key])
 
     reversal = edge.get("direction_evidence")
     return [
+        ("Evidence", look.evidence(edge["evidence"])),
         ("Amplitude σ", shown("amplitude")),
         ("Length scale ℓ", shown("lengthscale")),
         ("σ/ℓ", shown("amplitude") and look.number(edge["amplitude"] / edge["lengthscale"])),

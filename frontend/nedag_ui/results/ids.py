@@ -11,4 +11,5 @@ FOCUS = "result-focus"  # the variable whose neighbourhood alone is drawn, or No
 SELECTION = "result-selection"  # {source, target}, {variable} or None
 COMPARISON = "result-comparison"  # the API's comparison, with `reference` naming the other graph
 SHEET = "result-sheet"  # {view, edges} for the table or matrix, with the pairs that pass the filter
-STORES = (RUN, STABILITY, SCENE, FOCUS, SELECTION, COMPARISON, SHEET)
+UNSETTABLE = "result-unsettable"  # the variables that the user has ruled out for an experiment
+STORES = (RUN, STABILITY, SCENE, FOCUS, SELECTION, COMPARISON, SHEET, UNSETTABLE)

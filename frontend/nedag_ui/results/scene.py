@@ -9,11 +9,12 @@ from dash.development.base_component import Component
 from nedag import look
 from nedag.look.palette import HIDDEN
 from nedag_ui import ids as page_ids
+from nedag_ui import theme
 from nedag_ui.canvas import edge_id, node_id, nodes_data
 from nedag_ui.client import Json, api
 from nedag_ui.results import ids
 from nedag_ui.results.style import CHANGES, comparison_legend, result_legend
-from nedag_ui.results.widgets import draws_of, result_of, titles_of
+from nedag_ui.results.widgets import draws_of, likeliest_absent, result_of, titles_of
 
 _LEGEND = "result-legend"
 
@@ -43,17 +44,22 @@ def result_scene(result: Json) -> Json:
                 mark=look.edge_note(shape, standing, edge.get("stability"), draws, len(strengths)),
                 classes=[standing, edge["origin"]],
                 strength=edge["strength"],
+                chance=edge.get("link_chance"),
             )
         )
     samples = [{"label": f"{value:g}", "width": scale.width(value)} for value in scale.samples()]
-    scene = _folded(_scene(result, edges), result)
+    candidates = [
+        _edge(a, b, 1.5, theme.MUTED, look.odds(chance), ["candidate"], chance=chance)
+        for a, b, chance in likeliest_absent(result)
+    ]
+    scene = _folded(_scene(result, edges) | {"candidates": candidates}, result)
     return scene | {"scale": samples, "strongest": max(strengths, default=0.0)}
 
 
 def _folded(scene: Json, result: Json) -> Json:
     """In a time course each variable is one node, and its edges say how far back they reach."""
     earlier = {node["id"]: node for node in result["nodes"] if node.get("lag")}
-    for data in (edge["data"] for edge in scene["edges"]):
+    for data in (edge["data"] for edge in scene["edges"] + scene["candidates"]):
         if source := earlier.get(data["pair"][0]):
             data |= {"source": node_id(source["of"]), "mark": f"{data['mark']} t−{source['lag']}"}
             data["ends"] = [source["of"], data["pair"][1]]
@@ -138,7 +144,7 @@ def _scene(result: Json, edges: list[Json]) -> Json:
     ]
     for data in (edge["data"] for edge in hidden):
         data["id"] += "-hidden"
-    return {"nodes": nodes, "edges": edges, "hidden": hidden, "tiers": tiers}
+    return {"nodes": nodes, "edges": edges, "hidden": hidden, "candidates": [], "tiers": tiers}
 
 
 def _edge(
@@ -149,6 +155,7 @@ def _edge(
     mark: str,
     classes: Sequence[str],
     strength: float = 0.0,
+    chance: float | None = None,
 ) -> Json:
     # Cytoscape's own arrowheads grow almost as fast as the line, and would swamp thick edges.
     natural_head = 0.3 * max((13.37 * width) ** 0.9, 29)
@@ -160,6 +167,8 @@ def _edge(
         "target": node_id(target),
         "pair": [source, target],
         "strength": strength,
+        "chance": chance,
+        "opacity": look.opacity(chance),
         "width": width,
         "head": head / natural_head,
         "colour": colour,

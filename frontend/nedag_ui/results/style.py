@@ -40,6 +40,7 @@ _RULES: dict[str, dict[str, Any]] = {
         "width": "data(width)",
         "arrow-scale": "data(head)",
         "line-color": "data(colour)",
+        "line-opacity": "data(opacity)",
         "target-arrow-color": "data(colour)",
         "source-arrow-color": "data(colour)",
         "label": "data(mark)",
@@ -73,6 +74,14 @@ _RULES: dict[str, dict[str, Any]] = {
         "line-dash-pattern": (3, 4),
         "source-arrow-shape": "triangle",
         "events": "no",
+    },
+    "edge.candidate": {
+        "line-style": "dotted",
+        "line-opacity": 0.8,
+        "target-arrow-shape": "none",
+        "color": theme.MUTED,
+        "font-size": 11,
+        "font-weight": "normal",
     },
     "node.chosen": {"border-color": theme.ACCENT, "border-width": 3},
     "edge.chosen": {
@@ -117,6 +126,8 @@ def result_legend(edges: list[dict[str, Any]], classes: set[str]) -> list[Compon
         head = f'<path d="M9 2.5L1 7L9 11.5Z" fill="{HIDDEN}"/>'
         marks.append(("Hidden common cause", _arrow(HIDDEN, dashes=(3, 3)) + head))
     cap = look.WidthScale(edge["strength"] for edge in edges).cap
+    faint = any(look.opacity(edge.get("link_chance")) < 1 for edge in edges)
+    remarks = [remark for remark in (faint and look.edges.FAINT, cap) if remark]
     boxes = []
     if "doubtful" in classes:
         boxes.append(("Fails a check", _box(f'fill="{theme.WARNING_SOFT}" stroke="{AMBER}"')))
@@ -128,7 +139,7 @@ def result_legend(edges: list[dict[str, Any]], classes: set[str]) -> list[Compon
         _group("Edge", marks),
         _group("Direction", directions),
         *([_group("Variable", boxes)] if boxes else []),
-        *([html.Span(cap, className="muted")] if cap else []),
+        *(html.Span(remark, className="muted") for remark in remarks),
     ]
 
 

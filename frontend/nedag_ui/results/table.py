@@ -5,11 +5,12 @@ from typing import Any
 
 from dash.development.base_component import Component
 
-from nedag.look import DIRECTIONS, ORIGINS, SHAPES, Titles, number, standing
+from nedag.look import DIRECTIONS, ORIGINS, SHAPES, Titles, number, odds, standing
 from nedag_ui.client import Json
 from nedag_ui.components import grid
 
 TABLE = "result-table"
+_CHANCES = ("link_chance", "direction_chance")
 
 
 def edge_table(edges: list[Json], draws: int, titles: Titles) -> Component:
@@ -18,14 +19,15 @@ def edge_table(edges: list[Json], draws: int, titles: Titles) -> Component:
         _text("target", "Effect", 110, flex=2, wrapText=True, autoHeight=True),
         _number("strength", "Strength", 98, ".2f", sort="desc"),
         _text("shape", "Shape", 108),
-        _number("evidence", "Evidence", 84, ",.1f", headerTooltip="Nats lost without the edge"),
+        _chance("link_chance", "Link", "The chance that the two are directly linked"),
+        _chance("direction_chance", "This way", "The chance that the link runs this way"),
         _text("direction", "Direction", 132),
         _text("origin", "Origin", 88),
     ]
     if draws:
         columns += [
             _number("found", "Found", 64, "d", headerTooltip=f"Of {draws} subsamples, either way"),
-            _number("this_way", "This way", 80, "d", headerTooltip=f"Of {draws} subsamples"),
+            _number("this_way", "Found so", 84, "d", headerTooltip=f"Of {draws} subsamples"),
             _text("interval", "Range", 92, sortable=False, headerTooltip="Of the strength"),
         ]
     table = grid(
@@ -41,7 +43,8 @@ def edge_table(edges: list[Json], draws: int, titles: Titles) -> Component:
 
 
 def _row(edge: Json, draws: int, titles: Titles) -> Json:
-    row = {key: edge[key] for key in ("strength", "evidence")}
+    row = {key: edge.get(key) for key in ("strength", *_CHANCES)}
+    row |= {f"{key}_shown": odds(edge.get(key)) for key in _CHANCES}
     row |= {
         "source": titles[edge["source"]],
         "target": titles[edge["target"]],
@@ -60,6 +63,11 @@ def _row(edge: Json, draws: int, titles: Titles) -> Json:
 
 def _text(field: str, heading: str, least: int, **options: Any) -> Json:
     return {"field": field, "headerName": heading, "flex": 1, "minWidth": least, **options}
+
+
+def _chance(field: str, heading: str, tip: str) -> Json:
+    shown = {"function": f"params.data.{field}_shown"}
+    return _text(field, heading, 80, type="rightAligned", valueFormatter=shown, headerTooltip=tip)
 
 
 def _number(field: str, heading: str, least: int, pattern: str, **options: Any) -> Json:

@@ -1,6 +1,5 @@
 """The Trust tab: open directions, stability, disagreements, absent edges and model checks."""
 
-from collections import Counter
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -9,17 +8,16 @@ from dash.development.base_component import Component
 
 from nedag import look
 from nedag.look.edges import STABLE
-from nedag.look.words import DATA_MARK
 from nedag_ui.client import Json, api
 from nedag_ui.components import attributes, chooser, icon, notice
 from nedag_ui.results import ids
-from nedag_ui.results.corrections import correction_button
 from nedag_ui.results.edge import absence_answer
+from nedag_ui.results.settle import settle
 from nedag_ui.results.widgets import (
     draws_of,
     edge_link,
-    facts,
     hint,
+    likeliest_absent,
     listing,
     result_of,
     small_button,
@@ -47,33 +45,6 @@ _DISAGREEMENTS = {
 
 def panel() -> Component:
     return html.Div([_topic(topic, title) for topic, title in _TOPICS.items()])
-
-
-def settle(result: Json) -> list[Any]:
-    def question(item: Json) -> Component:
-        a, b = item["source"], item["target"]
-        fewest, most = sorted([item["orients_if_kept"], item["orients_if_reversed"]])
-        gain = f"Settles {most} more" if fewest == most else f"Settles up to {most} more"
-        answers = [correction_button("require", *p, titles.arrow(*p)) for p in [(a, b), (b, a)]]
-        return html.Div(
-            [
-                spread(
-                    edge_link(a, b, titles, f"{titles[a]} and {titles[b]}"),
-                    gain if most else "Settles only itself",
-                ),
-                html.Div(answers, className="result-answers"),
-            ]
-        )
-
-    titles = titles_of(result)
-    fixed = Counter(look.standing(e["direction"], e.get("leaning")) for e in result["edges"])
-    counts = facts(
-        (word, look.counted(fixed[key], "edge")) for key, word in look.DIRECTIONS.items()
-    )
-    if not result["graph"]["questions"]:
-        return [counts, hint(DATA_MARK), notice("No direction is left to settle.", "success")]
-    advice = "If you know which way one runs, click it. It becomes required, and NEDAG runs again."
-    return [counts, hint(DATA_MARK), hint(advice), listing(result["graph"]["questions"], question)]
 
 
 def stability(result: Json, job: Json | None) -> list[Any]:
@@ -111,12 +82,20 @@ def disagreements(result: Json) -> list[Any]:
 
 
 def absent(result: Json) -> list[Any]:
+    def candidate(pair: tuple[str, str, float]) -> Component:
+        a, b, chance = pair
+        return spread(edge_link(a, b, titles, f"{titles[a]} and {titles[b]}"), look.odds(chance))
+
+    titles = titles_of(result)
     names = {node["id"]: node.get("label") or node["id"] for node in result["nodes"]}
     ends = [
         chooser(f"result-absent-{end.lower()}", end, names, size="xs") for end in ("From", "To")
     ]
     answer = html.Div(id="result-absent-answer", className="stack", role="status")
-    return [html.Div(ends, className="result-choices"), answer]
+    parts = [html.Div(ends, className="result-choices"), answer]
+    if pairs := likeliest_absent(result):
+        parts += [html.H4("The likeliest links that are not drawn"), listing(pairs, candidate)]
+    return parts
 
 
 def checks(result: Json) -> list[Any]:
@@ -154,7 +133,7 @@ def checks(result: Json) -> list[Any]:
 
 
 def register(app: Dash) -> None:
-    views = [settle, disagreements, absent, checks]
+    views = [disagreements, absent, checks]
     unfinished = hint("This needs a finished run.")
 
     @app.callback(
@@ -165,6 +144,16 @@ def register(app: Dash) -> None:
     def show(run: Json | None) -> list[Any]:
         result = result_of(run)
         return [view(result) if result else unfinished for view in views]
+
+    @app.callback(
+        Output("trust-settle", "children"),
+        Input(ids.RUN, "data"),
+        Input(ids.UNSETTABLE, "data"),
+        prevent_initial_call=True,
+    )
+    def show_next_steps(run: Json | None, unsettable: list[str] | None) -> Any:
+        result = result_of(run)
+        return settle(result, unsettable or []) if result else unfinished
 
     @app.callback(
         Output("trust-stability", "children"),
@@ -194,9 +183,7 @@ def register(app: Dash) -> None:
                 ["The graph has this edge: ", edge_link(source, target, titles_of(result))]
             )
         pair = {"source": source, "target": target}
-        return absence_answer(
-            api().get(f"/runs/{run['id']}/why-absent", params=pair), titles_of(result)
-        )
+        return absence_answer(api().get(f"/runs/{run['id']}/why-absent", params=pair), result)
 
 
 def _topic(topic: str, title: str) -> Component:

@@ -32,6 +32,12 @@ def draws_of(result: Json) -> int:
     return draws
 
 
+def likeliest_absent(result: Json) -> list[tuple[str, str, float]]:
+    """The candidate links that are worth a look: at most one for each variable."""
+    pairs = result["graph"].get("candidates", [])[: len(result["nodes"])]
+    return [(p["source"], p["target"], p["link_chance"]) for p in pairs if p["link_chance"] >= 0.05]
+
+
 def stability_of(edge: Json, draws: int) -> str:
     """How often an edge, or one that narrowly missed, came back."""
     trivial = " (it is required)" if edge.get("origin") == "required" else ""

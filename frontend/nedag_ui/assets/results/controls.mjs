@@ -2,7 +2,6 @@
 
 import { h, notice } from "../shell/dom.mjs";
 import { counted, select, textButton } from "../shell/page.mjs";
-import { readCount } from "./count.mjs";
 
 const ARRANGEMENTS = [
   ["layered", "Layered"],
@@ -10,24 +9,35 @@ const ARRANGEMENTS = [
   ["dragged", "As dragged here"],
 ];
 
+const MEASURES = [
+  ["chance", "Chance from"],
+  ["strength", "Strength from"],
+];
+
 export class Controls {
-  constructor(root, { onFilter, onArrange, onFind }) {
+  #strongest = 1;
+
+  constructor(root, { onFilter, onCandidates, onArrange, onFind }) {
     this.root = root;
     this.slider = h("input", {
       type: "range",
       min: 0,
       step: 0.01,
       value: 0,
-      "aria-label": "Least strength",
+      "aria-label": "Least value to show",
       oninput: onFilter,
     });
     this.least = h("span", { class: "result-least" });
-    this.top = h("input", {
-      inputmode: "numeric",
-      class: "input",
-      placeholder: "all",
-      oninput: onFilter,
+    this.measure = select(MEASURES, "chance", {
+      "aria-label": "Filter by",
+      onchange: () => {
+        this.slider.value = "0";
+        this.#stretch();
+        onFilter();
+      },
     });
+    this.candidates = h("input", { type: "checkbox", onchange: onCandidates });
+    const title = "Also show the likeliest links that are not in the graph";
     this.wholeGraph = h("input", { type: "checkbox", onchange: onFilter });
     this.arrangement = select(ARRANGEMENTS, "layered", {
       "aria-label": "Layout",
@@ -64,25 +74,31 @@ export class Controls {
     root
       .querySelector(".result-controls")
       .append(
-        h("label", { class: "row result-filter" }, "Strength from", this.slider, this.least),
-        h("label", { class: "row result-filter" }, "Strongest", this.top),
+        h("div", { class: "row result-filter" }, this.measure, this.slider, this.least),
+        h("label", { class: "row result-filter", title }, this.candidates, "Candidates"),
       );
   }
 
   /** The filter as the API's export takes it. */
   get filter() {
-    return { min_strength: this.slider.valueAsNumber || null, top: readCount(this.top.value) };
+    return { [`min_${this.measure.value}`]: this.slider.valueAsNumber || null };
   }
 
   reset() {
     this.slider.value = "0";
-    this.top.value = "";
     this.wholeGraph.checked = false;
   }
 
   /** Suit the controls to a scene. `arrangements` are those that have positions. */
   offer(scene, arrangements, chosen) {
-    if (!scene.comparing) this.slider.max = String(Math.ceil(100 * scene.strongest) / 100);
+    if (!scene.comparing) {
+      this.#strongest = Math.ceil(100 * scene.strongest) / 100;
+      // The results of older releases have no chances.
+      this.measure.options[0].disabled = scene.edges.some(({ data }) => data.chance === null);
+      if (this.measure.options[0].disabled) this.measure.value = "strength";
+      this.candidates.parentElement.hidden = scene.candidates.length === 0;
+      this.#stretch();
+    }
     this.names.replaceChildren(
       ...scene.nodes.map(({ data }) => h("option", { value: data.title })),
     );
@@ -93,11 +109,11 @@ export class Controls {
 
   /** The edges that pass, chosen as the API's export chooses them. */
   passing(edges) {
-    const { min_strength: least, top } = this.filter;
-    const ranked = edges
-      .toSorted((a, b) => b.data.strength - a.data.strength)
-      .slice(0, top ?? undefined);
-    return ranked.filter((edge) => edge.data.strength >= (least ?? 0));
+    return edges.filter(({ data }) => data[this.measure.value] >= this.slider.valueAsNumber);
+  }
+
+  #stretch() {
+    this.slider.max = String(this.measure.value === "chance" ? 1 : this.#strongest);
   }
 
   /** Say that only `shown` of `all` variables are drawn, around the one called `name`. */
@@ -113,10 +129,9 @@ export class Controls {
 
   report(shown, all) {
     const part = `${shown} of ${counted(all, "edge")}`;
-    this.least.textContent = this.slider.valueAsNumber.toFixed(2);
-    const unread = this.top.value.trim() !== "" && this.filter.top === null;
-    this.top.setCustomValidity(unread ? "Give a whole number, such as 20." : "");
-    if (unread) this.top.reportValidity();
+    const least = this.slider.valueAsNumber;
+    this.least.textContent =
+      this.measure.value === "chance" ? `${Math.round(100 * least)}%` : least.toFixed(2);
     this.count.textContent = `Showing ${part}`;
     this.pill.hidden = shown === all;
     const note = this.root.querySelector(".result-download-note");

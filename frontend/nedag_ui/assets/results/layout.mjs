@@ -6,7 +6,7 @@ const READABLE_ZOOM = 0.65;
 const LARGEST_ZOOM = 1.1;
 const MOST_STRETCH = 1.9;
 const LANE_LABELS = 150;
-const FORMING = { width: 2, head: 1.2, colour: "#9aa8b5", mark: "" };
+const FORMING = { width: 2, opacity: 1, head: 1.2, colour: "#9aa8b5", mark: "" };
 
 /** The nodes that an edge is drawn between. A lagged one starts from its variable's one node. */
 const endsOf = ({ data }) => data.ends ?? data.pair;
@@ -59,6 +59,7 @@ export function around(scene, name) {
     nodes: scene.nodes.filter(({ data }) => near.has(data.name)),
     edges: scene.edges.filter(inside),
     hidden: scene.hidden.filter(inside),
+    candidates: scene.candidates.filter(inside),
   };
 }
 

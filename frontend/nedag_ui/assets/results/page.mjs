@@ -42,6 +42,7 @@ onMount(".result-topic", (topic) => {
 onAction("result-view", ({ view }) => bench.setView(view));
 onAction("result-select", (selection) => bench.select(selection));
 onAction("result-focus", ({ variable }) => bench.focus(variable ?? null));
+onAction("result-unsettable", ({ variable }) => bench.ruleOut(variable));
 onAction("result-open", ({ run }) => bench.open(run));
 
 onAction("result-correct", (correction, button) => {

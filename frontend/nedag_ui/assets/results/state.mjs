@@ -2,7 +2,7 @@
 
 /**
  * Reads and writes the stores: `state.run` is the data of "result-run".
- * @type {Record<"run" | "stability" | "scene" | "focus" | "selection" | "comparison" | "sheet", any>}
+ * @type {Record<"run" | "stability" | "scene" | "focus" | "selection" | "comparison" | "sheet" | "unsettable", any>}
  */
 export const state = new Proxy(/** @type {any} */ ({}), {
   get: (_, name) => dash_component_api.getLayout(`result-${String(name)}`)?.props.data ?? null,

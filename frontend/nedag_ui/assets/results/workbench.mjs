@@ -16,6 +16,7 @@ export class Workbench {
   #sheetTimer;
   #layouts = 0;
   #layered = null;
+  #part = null;
 
   constructor(root, cy, signal) {
     this.root = root;
@@ -27,6 +28,7 @@ export class Workbench {
     });
     this.controls = new Controls(root, {
       onFilter: () => this.#filter(),
+      onCandidates: () => this.#draw(),
       onArrange: (arrangement) => {
         this.#save({ arrangement });
         this.#arrange();
@@ -38,6 +40,7 @@ export class Workbench {
       this.#following.abort();
       clearTimeout(this.#sheetTimer);
     });
+    state.unsettable = this.view.unsettable ?? [];
     this.setView("graph");
   }
 
@@ -78,10 +81,23 @@ export class Workbench {
     this.root.dataset.phase = scene.comparing ? "comparing" : "ready";
     const title = scene.nodes.find(({ data }) => data.name === focus)?.data.title ?? focus;
     this.controls.reportFocus(title, part.nodes.length, scene.nodes.length);
-    this.graph.draw(part);
-    this.#arrange({ fit: moved });
+    this.#part = part;
+    this.#draw(moved);
+  }
+
+  #draw(fit = false) {
+    const part = this.#part;
+    const candidates = this.controls.candidates.checked ? part.candidates : [];
+    this.graph.draw({ ...part, edges: [...part.edges, ...candidates] });
+    this.#arrange({ fit });
     this.#filter();
     this.graph.highlight(state.selection);
+  }
+
+  /** Rule a variable out for experiments, or with none bring all back. */
+  ruleOut(variable) {
+    state.unsettable = variable === undefined ? [] : [...state.unsettable, variable];
+    this.#save({ unsettable: state.unsettable });
   }
 
   /** Draw only this variable and its neighbours, or everything for null. */
@@ -188,9 +204,10 @@ export class Workbench {
 
   #filter() {
     if (!this.scene) return;
-    const { edges, comparing } = this.scene;
+    const { edges, candidates, comparing } = this.scene;
     const shown = comparing ? edges : this.controls.passing(edges);
-    this.graph.filter(new Set(shown.map((edge) => edge.data.id)));
+    const drawn = [...shown, ...this.controls.passing(candidates)];
+    this.graph.filter(new Set(drawn.map((edge) => edge.data.id)));
     this.controls.report(shown.length, edges.length);
     const { view } = this.root.dataset;
     const sheet = view === "graph" ? null : { view, edges: shown.map((edge) => edge.data.pair) };
