@@ -6,13 +6,18 @@ from nedag.arrays import Floats, Ints
 from nedag.constraints import closure
 from nedag.fitted.state import REASONS
 from nedag.model.data import FEWEST_SHARED_ROWS
+from nedag.model.family import evidence as family_evidence
 from nedag.search.graph import Graph
 from nedag.search.prices import threshold
 from nedag.search.problem import Problem
 
 
 def absences(problem: Problem, graph: Graph) -> tuple[Floats, Ints]:
-    """The evidence for every edge, present or not, and the reasons. Both have [k, j] for k → j."""
+    """The evidence for every edge, present or not, and the reasons. Both have [k, j] for k → j.
+
+    It is the model's for drawn and guessed edges. For the rest it is the search's score, until
+    "why no edge" asks the model.
+    """
     data, constraints, scores, edges = (
         problem.data,
         problem.constraints,
@@ -33,4 +38,8 @@ def absences(problem: Problem, graph: Graph) -> tuple[Floats, Ints]:
     codes = [REASONS.index(reason) for reason in reasons]
     for j, family in graph.families.items():
         evidence[list(family.parents), j] = family.evidence
+    guessed = constraints.initial & constraints.allowed & ~(edges | edges.T)
+    for k, j in np.argwhere(guessed & (data.shared_rows >= FEWEST_SHARED_ROWS)).tolist():
+        others = graph.families[j].parents if j in graph.families else ()
+        evidence[k, j] = family_evidence(data, j, (*others, k))[-1]
     return evidence, np.select(list(reasons.values()), codes, REASONS.index("weak"))
