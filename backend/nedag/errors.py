@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic._internal._model_construction import ModelMetaclass
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -76,7 +77,7 @@ def _is_a(value: Any, wanted: Any, strict: bool) -> bool:
     return not (strict and isinstance(found, BaseModel) and found is not value)
 
 
-class CheckedModel(type(BaseModel)):  # type: ignore[misc]
+class CheckedModel(ModelMetaclass):
     """The metaclass of a model that programs make: a bad field raises a `NedagError`."""
 
     def __call__(cls, **fields: Any) -> Any:
