@@ -41,13 +41,14 @@ onAction("patch-reading", async (button) => {
     await openDataDialog({ dialog: "experiments" });
 });
 
-/** A run that a question about the table stopped goes ahead once it is answered. */
+/** A run that a question about the table stopped goes ahead once it is answered, or `resume` does. */
 addEventListener("table-question", (/** @type {any} */ { detail }) => {
   const answer = (patch) =>
     attempt(async () => {
       await request("PATCH", `/datasets/${detail.dataset}/reading?if_current=true`, patch);
       dialog.close();
-      document.getElementById("run-button").click();
+      if (detail.resume) detail.resume();
+      else document.getElementById("run-button").click();
     });
   const answers = detail.fixes.map((fix) => textButton(fix.label, () => answer(fix.reading)));
   const { dialog, attempt } = openDialog({
