@@ -85,7 +85,9 @@ def api() -> Api:
 def _refusal(response: httpx.Response) -> ApiError:
     try:
         error = response.json()["error"]
-        return ApiError(response.status_code, error["code"], error["message"], error.get("details"))
+        asked = (details := error.get("details") or {}).get("question")
+        message = f"{asked} See the Data step." if asked else error["message"]
+        return ApiError(response.status_code, error["code"], message, details)
     except (ValueError, KeyError, TypeError):
         message = f"NEDAG's server answered with error {response.status_code}. Try again."
         return ApiError(response.status_code, "unexpected", message)

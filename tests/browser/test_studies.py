@@ -16,13 +16,10 @@ def test_a_long_table_of_repeated_measures_gives_the_right_graph(page, server):
     wide |= {"IL6": noise[0], "CRP": noise[0] ** 2 + offset + noise[1], "iron": offset + noise[2]}
     long = pd.DataFrame(wide).melt(["patient", "visit"], var_name="analyte")
     page.goto(f"/projects/{new_project(server, csv_of(long))}/data")
-    checks = page.get_by_role("complementary")
-    checks.get_by_role("button", name="Give each analyte a column").click()
-    expect(page.get_by_label("Use iron")).to_be_checked()
-    expect(checks.get_by_text("had its own offsets")).to_be_visible()
+    expect(page.get_by_role("heading", name="Before you run")).to_be_visible()
 
     results = ResultPage(page)
-    page.get_by_role("navigation", name="Steps").get_by_role("link", name="Knowledge").click()
     results.press("Run")
+    page.get_by_role("dialog").get_by_role("button", name="Give each analyte a column").click()
     assert results.wait(1).edges() == [("IL6", "CRP")]
     assert "had its own offsets" in results.download("Report")[1].decode()

@@ -54,6 +54,7 @@ def assumed(table):
             {"clinic": ROW % 12 + 1, "drug": ROW % 2},
             {"subject": "clinic", "within_subjects": True},
         ),
+        ("likely_batch", {"firm": [f"F{row % 60}" for row in range(180)]}, {"batch": ["firm"]}),
         ("likely_subject", {"id": ROW // 4}, {"subject": "id", "within_subjects": True}),
         ("likely_series", {"day": ROW, **WALKS}, {"time": "day", "trend": True}),
         ("parts_of_a_whole", SHARES, {"composition": ["p", "q", "r"]}),
@@ -117,9 +118,10 @@ def test_a_question_stops_a_run_until_any_answer_is_given(read, notice, code, ke
         assert len(table.reread(table.reading.patched(fix.reading)).dataset().values) == N
 
 
-@pytest.mark.parametrize("copies", [[2] * 40, [30] + [1] * 39])
-def test_rows_repeated_many_times_are_asked_about(rng, fixed, copies):
-    table = table_from_frame(rng.normal(size=(40, 3)).round(2).repeat(copies, axis=0))
+@pytest.mark.parametrize("copies", [[2] * 40, [30] + [1] * 39, [1, 2, 3, 4] * 10])
+@pytest.mark.parametrize("values", [RNG.normal(size=(40, 3)), RNG.integers(1, 6, (40, 16))])
+def test_rows_repeated_many_times_are_asked_about(fixed, values, copies):
+    table = table_from_frame(values.repeat(copies, axis=0))
     with pytest.raises(NedagError, match='"repeated_rows": "once"'):
         table.dataset()
     rows = [len(fixed(table, "repeated_rows", answer).dataset().values) for answer in (0, 1)]
@@ -170,6 +172,11 @@ def test_a_status_says_how_each_follow_up_ended(read, name, status, given, expec
     assert (dataset.names, dataset.variables[0].event) == (["futime", "u", "v"], name)
     assert dataset.status.tolist() == np.resize(expected, N).tolist()
     np.testing.assert_array_equal(dataset.values[:, 0], TIMES)
+
+
+def test_a_missing_code_is_no_competing_event(read):
+    table = read({"a": TIMES, "b": coded(ENDED, 9)}, follow_up={"time": "a", "event": "b"})
+    assert np.isnan(table.dataset().values[:, 0]).sum() == 6
 
 
 def test_a_second_follow_up_waits_and_neither_is_a_time_course(read, fixed):

@@ -15,7 +15,7 @@ from nedag.tables.variables.field import Field, is_whole
 
 # Aa and aa are two genotypes, and A and a two alleles. F, M, N and Y are answers.
 _CASE_MATTERS = re.compile(r"(?:([a-z])/?\1)+|[^fmny]")
-_MOST_GROUPS = 20
+_MOST_GROUPS = 50
 
 
 def total_rows(study: Study) -> Doubt | None:
@@ -90,7 +90,7 @@ def coded_groups(study: Study) -> Doubt | None:
         for field in study.used
         if field.kind == "numeric" and field.measured and field.name not in said
         if naming.names_codes(field.name) and is_whole(field.values)
-        if field.distinct <= min(_MOST_GROUPS, field.present.sum() / 2)
+        if field.distinct <= min(_MOST_GROUPS, field.present.sum() / 3)
     ]
     if not names:
         return None

@@ -34,7 +34,8 @@ _WORDS = re.compile(
 def missing_codes(study: Study) -> Doubt | None:
     """Read as data, a code distorts every edge of its column. A lost value does little harm."""
     reading = study.reading
-    found = [(f, codes) for f in study.used if (codes := _likely_codes(f, reading))]
+    fields = [f for f in study.fields if f.used or f.role in ("event", "weights")]
+    found = [(f, codes) for f in fields if (codes := _likely_codes(f, reading))]
     if not found:
         return None
     names = [field.name for field, _ in found]

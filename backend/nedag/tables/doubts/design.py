@@ -46,33 +46,41 @@ def _rows_resemble(field: Field, study: Study) -> bool:
 
 
 def batches(study: Study) -> Doubt | None:
-    """Columns such as "clinic" or "plate".
+    """Columns such as "clinic" or "plate", or one with too many labels to be a variable.
 
     Adjusting would hide the effect of what is constant within the groups, such as a treatment
     given to whole clinics. Such groups are subjects, on whose number that effect is judged.
     """
     patch: dict[str, Any] = {}
     names, taken = list[str](), list[Field]()
-    for field in sorted(_groupings(study, least_rows=2), key=lambda field: -field.distinct):
-        if not (_looks_like_batches(field) and can_spare(study, field, *taken)):
+    groupings = sorted(_groupings(study, least_rows=2), key=lambda field: -field.distinct)
+    found = [field for field in groupings if _looks_like_batches(field)]
+    if not (found or study.reading.subject):
+        unnamed = (f for f in _groupings(study, least_rows=3) if not naming.names_groups(f.name))
+        found = list(unnamed)[:1]
+    for field in found:
+        if not can_spare(study, field, *taken):
             continue
-        groups = subject_numbers(field.column)
+        groups, many = subject_numbers(field.column), field.distinct > MOST_GROUPS
         others = (f for f in study.used if f is not field and not naming.names_a_batch(f.name))
-        if field.distinct <= MOST_GROUPS and not any(is_steady(f, groups) for f in others):
-            patch["batch"] = [*patch.get("batch", study.reading.batch), field.name]
-        elif study.reading.subject is None and "subject" not in patch:
+        free = study.reading.subject is None and "subject" not in patch
+        if free and (many or any(is_steady(f, groups) for f in others)):
             patch["subject"] = field.name
-        else:
+        elif many:
             continue
+        else:
+            patch["batch"] = [*patch.get("batch", study.reading.batch), field.name]
         names, taken = [*names, field.name], [*taken, field]
     if not names:
         return None
-    message = f"The rows seem to come from sites or batches, by {listed(names)}."
+    message = f"The rows come in groups, such as sites or batches: {listed(names)}."
     variables = {
         f"{f.name} is a variable": {"use": {f.name: True}} for f in taken[:3] if len(taken) > 1
     }
     step = "" if study.reading.batch else "design_batch"
-    return assume("likely_batch", message, names, patch, "They do not", variables, step)
+    return assume(
+        "likely_batch", message, names, patch, "Do not allow for the groups", variables, step
+    )
 
 
 def _groupings(study: Study, least_rows: float) -> list[Field]:
@@ -80,11 +88,11 @@ def _groupings(study: Study, least_rows: float) -> list[Field]:
     return [
         field
         for field in unclaimed(study)
-        if naming.names_groups(field.name)
+        if (naming.names_groups(field.name) or field.kind == "identifier")
         and study.reading.kinds.get(field.name, "identifier") == "identifier"
         and field.kind in ("numeric", "categorical", "identifier", "text")
         and _FEWEST_GROUPS <= field.distinct <= field.present.sum() / least_rows
-        and not (field.ordered or (field.column.numbers % 1 > 0).any())
+        and not (field.ordered or field.column.row_names or (field.column.numbers % 1 > 0).any())
         and can_spare(study, field)
     ]
 

@@ -58,7 +58,7 @@ def follow_up(study: Study) -> Doubt | None:
         }
         raise refusal("invalid_reading", f"{seen} Then it is no time course: unset `time`.", fixes)
     if coding(status.column).event is None:
-        message = f"{seen} Which of its values means the event?"
+        message = f"{seen} Which value of {status.name} means the event?"
         answers = {**_answers(status, given), "It is no follow-up": as_is("likely_follow_up")}
         return Doubt(question("likely_follow_up", message, names, answers))
     event = coding(status.column).event

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from nedag.arrays import Bools
 from nedag.notices import Notice, listed
@@ -9,6 +10,7 @@ from nedag.tables import limits
 from nedag.tables.cells import Column
 from nedag.tables.reading import Filter, Reading
 from nedag.tables.remarks import info, refusal, warning
+from nedag.tables.variables.field import Field
 from nedag.tables.variables.study import Study
 
 
@@ -58,11 +60,19 @@ def filter_rows(columns: list[Column], reading: Reading) -> tuple[Bools, list[No
     return rows, notices
 
 
+def row_keys(fields: list[Field]) -> NDArray[np.uint64]:
+    """Equal for rows that are equal in all these columns."""
+    keys = np.zeros(len(fields[0].values), np.uint64)
+    for field in fields:
+        cells = field.values + 0.0 if field.used else field.column.levels()[0]
+        keys = pd.util.hash_array(keys ^ pd.util.hash_array(cells))
+    return keys
+
+
 def repeats(study: Study) -> Bools:
     """The rows that equal an earlier one in every variable, and in the design."""
-    fields = [field for field in study.fields if field.used or field.role]
-    cells = {f.name: f.values if f.used else f.column.levels()[0] for f in fields}
-    return pd.DataFrame(cells).duplicated().to_numpy()
+    fields = [field for field in study.fields if field.used or field.role] or study.fields
+    return pd.Series(row_keys(fields)).duplicated().to_numpy()
 
 
 def count_rows_once(study: Study) -> Study:

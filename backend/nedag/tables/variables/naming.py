@@ -7,8 +7,9 @@ _NUMBERED = r"(?: ?(?:id|number|num|no|nr|#|code|name))?"
 _BATCH = re.compile(
     r"(?:(?:study|trial|clinical|medical|health|recruit\w+|field|assay|pcr|elisa|seq\w*|reagent) )?"
     r"(?:batch|plate|site|cent(?:er|re)|lane|operator|cage|litter|hospital|clinic|lot|gel|chip|lab"
-    r"|laboratory|inst|institution|facility|practice|ward|school|village|farm|herd|cluster)"
-    + _NUMBERED
+    r"|laboratory|inst|institution|facility|practice|ward|school|village|farm|herd|cluster"
+    r"|district|county|municipality|town|province|station|tank|pen|flock|colony|surgeon|physician"
+    r"|provider|therapist|rater|interviewer|technician)" + _NUMBERED
 )
 _THING = rf"(?:{_SUBJECT}|sample|specimen|record|row|case|serial|respondent|obs|observation)"
 _IDENTIFIER = re.compile(

@@ -31,7 +31,6 @@ _COLUMN_STEPS = (
     copies.drop_copies,
 )
 _ROW_STEPS = (
-    filters.count_rows_once,
     survey.note_survey,
     filters.keep_complete_rows,
     subjects.average_subjects,
@@ -56,7 +55,7 @@ def start(source: Columns, reading: Reading) -> Study:
     columns = source.columns if rows.all() else [column.take(rows) for column in source.columns]
     fields = [encode(column, reading) for column in columns]
     study = Study(source, reading, fields, source.row_numbers[rows], (*source.notices, *notices))
-    return selection.choose_columns(study)
+    return filters.count_rows_once(selection.choose_columns(study))
 
 
 def prepare(study: Study) -> Study:

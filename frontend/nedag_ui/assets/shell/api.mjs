@@ -7,7 +7,7 @@ const writes = new Set();
 
 /** The error for an answer of the API. @param {number} status 0 if none came. @param {string} text */
 export function failure(status, text) {
-  /** @type {{message: string, code?: string, details?: object}} */
+  /** @type {{message: string, code?: string, details?: any}} */
   let error = {
     message: "NEDAG's server did not answer. Check that it is running, then try again.",
   };
@@ -19,7 +19,9 @@ export function failure(status, text) {
   if (status === 401 && location.pathname !== "/login") {
     location.assign(`/login?next=${encodeURIComponent(location.pathname + location.search)}`);
   }
-  const { message, code, details = {} } = error;
+  const { code, details = {} } = error;
+  // The message for a script names keys of the reading, where the page has buttons.
+  const message = details.question ? `${details.question} See the Data step.` : error.message;
   return Object.assign(new Error(message), { status, code, details });
 }
 
