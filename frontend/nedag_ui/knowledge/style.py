@@ -60,6 +60,7 @@ _STYLES = {
         target_arrow_shape="none",
         label="data(label)",
         font_size=13,
+        text_margin_y=-12,
         text_outline_color=theme.SURFACE,
         text_outline_width=3,
     ),

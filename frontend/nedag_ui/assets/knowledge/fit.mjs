@@ -45,10 +45,11 @@ export class Fit {
     this.#show(null, null);
     if (question === null || this.#asking) return;
     this.#asking = true;
+    await Promise.resolve(); // an edit shows first, and only then is sent
     await saved();
     const path = `/datasets/${root.dataset.dataset}/test`;
     const answer = await request("POST", path, { unlinked: this.#unlinked }).catch((error) => ({
-      problem: error.message,
+      problem: error,
       claims: [],
     }));
     this.#asking = false;
@@ -126,10 +127,22 @@ export class Fit {
     );
   }
 
+  /** A question about the table can be answered from here. */
+  #problem({ message, details }) {
+    if (!details?.question) return notice(message, "warning");
+    const resume = () => {
+      this.#answered = null;
+      this.#update();
+    };
+    const detail = { ...details, dataset: this.editor.root.dataset.dataset, resume };
+    const ask = () => dispatchEvent(new CustomEvent("table-question", { detail }));
+    return notice(details.question, "warning", textButton("Answer", ask));
+  }
+
   #outcome() {
     if (!this.#answer) return h("p", { class: "muted small" }, "Testing…");
     const { problem, sentence, claims, undrawn, notices } = this.#answer;
-    if (problem) return notice(problem, "warning");
+    if (problem) return this.#problem(problem);
     const doubted = claims.filter((claim, at) => claim.failed || (!at && claim.p < 0.05));
     const include = textButton("Test them as unlinked", () => this.#set(true, undrawn), "quiet");
     const all = claims.slice(0, MOST_LISTED).map((claim) => h("li", {}, this.#words(claim)));

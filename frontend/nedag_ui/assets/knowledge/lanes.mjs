@@ -109,7 +109,7 @@ export function tierControls(store, state, id) {
   );
   const bans = [
     !uncaused && ban("closed", "No edges inside", `No edges inside ${label}`),
-    (uncaused || index === 0) && ban("uncaused", "Nothing causes these", `Nothing causes ${label}`),
+    (uncaused || index === 0) && ban("uncaused", "No causes", `Nothing causes ${label}`),
   ];
   return [title, ...bans.filter(Boolean), buttons];
 }

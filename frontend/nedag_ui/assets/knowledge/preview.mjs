@@ -98,7 +98,8 @@ function setUpChoices({ cy, overlay, store }) {
     choices.ariaLabel = `The data ${doubt ? "link" : "suggest"} ${pair}`;
     choices.replaceChildren(h("span", { class: "clipped small" }, pair), ...offered.map(choice));
     const x = Math.max(130, Math.min(cy.width() - 130, at.x));
-    choices.style.cssText = `left: ${x}px; top: ${Math.min(at.y + 10, cy.height() - 80)}px`;
+    choices.style.cssText = `left: ${x}px; top: ${Math.min(at.y + 10, cy.height() - (doubt ? 150 : 80))}px`;
+    choices.classList.toggle("stacked", Boolean(doubt));
     choices.hidden = false;
   }
 

@@ -22,7 +22,7 @@ const FILLER =
   /^(y|yrs?|years?|months?|weeks?|days?|in|at|of|is|baseline|entry|patient|group|cat)$/;
 
 /** Whether a name is one of a thing that is fixed before a study: `Age (years)`, not `age at death`. */
-export function soundsGiven(name) {
+function soundsGiven(name) {
   const words =
     name
       .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
@@ -60,7 +60,7 @@ function ask({ commands, graph, store }) {
     const time = select(TIMES, "", { "aria-label": `When ${name} was measured` });
     const given = h("input", { type: "checkbox", "aria-label": `Nothing here causes ${name}` });
     given.onchange = () => (time.disabled = given.checked);
-    time.disabled = given.checked = soundsGiven(name);
+    time.disabled = given.checked = [name, graph.nodes.get(name).data("title")].some(soundsGiven);
     return { name, given, time };
   });
   const row = (tag, ...cells) =>
@@ -76,7 +76,9 @@ function ask({ commands, graph, store }) {
     h(
       "tbody",
       {},
-      rows.map(({ name, given, time }) => row("td", name, given, time)),
+      rows.map(({ name, given, time }) =>
+        row("td", graph.nodes.get(name).data("title") || name, given, time),
+      ),
     ),
   );
   const lead =
@@ -92,11 +94,7 @@ function ask({ commands, graph, store }) {
     body: [
       h("p", { class: "muted" }, lead + hint),
       h("div", { class: "answers", tabindex: 0 }, table),
-      h(
-        "div",
-        { class: "row" },
-        textButton("All the others were measured in between", fill, "quiet"),
-      ),
+      h("div", { class: "row" }, textButton("All the others were measured in between", fill)),
     ],
     confirm: "Make tiers",
     submit() {
