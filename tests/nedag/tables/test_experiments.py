@@ -28,4 +28,6 @@ def test_names_that_may_be_observed_groups_are_only_offered():
     assert table.dataset().intervened is None
     (notice,) = [notice for notice in table.notices if notice.code == "likely_targets"]
     assert table.reread(notice.fixes[0].reading).dataset().intervened.sum() == 8
-    assert "likely_targets" not in {notice.code for notice in named(["MYC", "TP53", "G1"]).notices}
+    assert named(["WT", "HeLa KO_MYC 24h", "HeLa KO_G1 24h"]).dataset().intervened is None
+    for labels in (["MYC", "TP53", "G1"], ["2-g1-Si", "3-g1-Si"], ["KO_MYC", "liver", "lung"]):
+        assert "likely_targets" not in {notice.code for notice in named(labels).notices}
