@@ -25,6 +25,7 @@ CONDITIONS = [SACHS] + [
 ]
 
 SACHS_EXPERIMENTS = Case("sachs-all", variant="experiments")
+TUNNEL_EXPERIMENTS = Case("screen-tunnel")
 BREAST_CANCER = Case("breast-cancer")
 
 # The suite: tables sampled from published networks, and measured ones with a known graph or order.
@@ -32,7 +33,7 @@ SAMPLED, MEASURED, ORDERED = (
     [Case(f"suite-{name}") for name in names.split()]
     for names in (
         "asia child insurance sangiovese magic_niab ecoli70",
-        "assembly3 fmri danube",
+        "assembly3 fmri danube assembly2 fmri4 petshop dream1 dream2",
         "airfoil concrete wine_red nhefs",
     )
 )

@@ -26,7 +26,7 @@ Variant = Literal[
     "experiments",
     "logged-experiments",
 ]
-Task = Literal["", "stability", "renamed", "preview", "timing", "timing-all-cores"]
+Task = Literal["", "stability", "renamed", "preview", "shares", "timing", "timing-all-cores"]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from functools import cache
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 from benchmarks import cases
 from benchmarks.jobs import NO_HINTS, Case, Job, Problem
@@ -15,12 +16,20 @@ from benchmarks.records import clocked, scored, short
 from benchmarks.simulate import Simulation
 from benchmarks.store import Record
 from nedag import NedagGP
+from nedag.constraints import Constraints
 from nedag.fitted import FittedModel
 from nedag.knowledge import Knowledge
 from nedag.metrics import score
+from nedag.model.data import prepare
 from nedag.progress import OnProgress
 from nedag.result import Result
+from nedag.run.conduct import learn
+from nedag.run.preview import Previewer
+from nedag.run.structure import learn_structure
 from nedag.run.warm import rehearse
+from nedag.search.equivalence import arrows_in
+from nedag.search.problem import Problem as Learning
+from nedag.search.problem import Stages
 from nedag.settings import Settings
 from nedag.tables import Reading, Table, read_table, table_from_frame
 
@@ -39,6 +48,8 @@ def run_nedag(job: Job, problem: Problem) -> Record:
     _warm_up()
     if job.task == "preview":
         return _preview(job, problem)
+    if job.task == "shares":
+        return _shares(job, problem)
     known, trace = knowledge(problem, job.hints, job.seed), []
     with clocked() as times:
         started = time.perf_counter()
@@ -75,9 +86,6 @@ def _learn(
         given["stability"] = STABILITY_DRAWS
     table = _table(job, problem)
     if variant.startswith("no-"):
-        from nedag.run.conduct import learn
-        from nedag.search.problem import Stages
-
         stages = Stages(**{variant.removeprefix("no-"): False})
         outcome = learn(table.dataset(), known, Settings(**given), stages=stages)
         return outcome.result, outcome.model
@@ -112,14 +120,14 @@ def _described(result: Result, problem: Problem) -> Record:
     fields = ["strength_raw", "slope_rms", *["stability"] * bool(result.graph.stability)]
     for field in fields + ["strength", "evidence"] * bool(problem.file):
         record[field] = [short(getattr(edge, field)) for edge in edges.values()]
+    if problem.file:
+        record["lengthscale"] = [e.lengthscale and short(e.lengthscale) for e in edges.values()]
     record["warned"] = sum(bool(node.warnings) for node in result.nodes)
     return record
 
 
 def _preview(job: Job, problem: Problem) -> Record:
     """The first preview, and the median time of the next ones, as its edges are reversed."""
-    from nedag.search.preview import Previewer
-
     dataset, found = _table(job, problem).dataset(), np.zeros(problem.truth.shape)
     with clocked() as times:
         previewer = Previewer(dataset)
@@ -132,6 +140,37 @@ def _preview(job: Job, problem: Problem) -> Record:
             previewer.edges(Knowledge(tiers=[[target], [source]]))
         seconds.append(edit["cpu_seconds"])
     return times | scored(found, problem) | {"edit_seconds": float(np.median(seconds or [0]))}
+
+
+def _shares(job: Job, problem: Problem) -> Record:
+    """All that the chances are computed from. Each row ends with whether its claim is true."""
+    data = prepare(_table(job, problem).dataset(), job.seed)
+    none = Constraints.of(Knowledge(), data)
+    structure = learn_structure(Learning(data, none, Settings(seed=job.seed)))
+    graph, chances, names = structure.graph, structure.alone, problem.frame.columns
+    truth = pd.DataFrame(problem.truth, names, names).reindex(data.names, fill_value=False)
+    truth = truth.reindex(columns=data.names, fill_value=False).to_numpy(dtype=bool)
+    linked, arrows = truth | truth.T, arrows_in(graph.edges)
+    rows = {
+        "directions": [
+            (*chances.shares.orientation(*arrow), truth[arrow])
+            for arrow in arrows
+            if truth[arrow] != truth.T[arrow]
+        ],
+        "drawn": [(*chances.link_shares(*a, graph.evidence(*a)), linked[a]) for a in arrows],
+        "candidates": [(x, linked[a]) for a, x in chances.candidate_shares(graph.edges).items()],
+    }
+    if problem.order_only:
+        rows |= {"drawn": [], "candidates": []}
+    return {
+        "misfit": short(chances.found.misfit),
+        "dependence": short(chances.shares.dependence),
+        "links": int(np.triu(problem.truth | problem.truth.T).sum()),
+        **{
+            key: [[*map(short, row[:-1]), bool(row[-1])] for row in own]
+            for key, own in rows.items()
+        },
+    }
 
 
 def _same(result: Result, job: Job, problem: Problem, turn: int) -> bool:

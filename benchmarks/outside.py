@@ -18,6 +18,8 @@ def load_outside(case: Case, data: Path) -> Problem:
         return _sachs(case, data / "sachs")
     if kind == "tuebingen":
         return _pair(data / "suite/pairs", int(name))
+    if kind == "screen":
+        return _screen(data / "screens" / name)
     if case.source == "breast-cancer":
         from sklearn.datasets import load_breast_cancer
 
@@ -47,6 +49,13 @@ def _ordered(frame: pd.DataFrame, tiers: list[list[str]]) -> Problem:
     tier_of = {name: place for place, tier in enumerate(tiers) for name in tier}
     places = np.array([tier_of.get(name, np.nan) for name in frame])
     return Problem(frame, places[:, None] < places, tiers=tiers, order_only=True)
+
+
+def _screen(folder: Path) -> Problem:
+    frame, rows = pd.read_csv(folder / "data.csv"), pd.read_csv(folder / "targets.csv").dropna()
+    problem = _known(frame.drop(columns="condition"), folder)
+    targets = {name: list(own) for name, own in rows.groupby("condition").target}
+    return replace(problem, conditions=list(frame["condition"]), targets=targets)
 
 
 def _pair(folder: Path, place: int) -> Problem:

@@ -28,6 +28,9 @@ def scored(weights: Array, problem: Problem) -> Record:
     `verdicts` has a letter an edge: correct, reversed, or else extra (or within one tier).
     """
     truth, edges = problem.truth, np.argwhere(weights).tolist()
+    # Two variables that feed back on each other are one link, which is right either way round.
+    ahead = np.triu(weights.T == 0) | np.tril(weights != 0)
+    truth = truth & (~truth.T | ahead)
     verdicts = "".join("c" if truth[k, j] else "r" if truth[j, k] else "e" for k, j in edges)
     record: Record = {"edges": edges, "verdicts": verdicts}
     if problem.order_only:

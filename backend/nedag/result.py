@@ -43,10 +43,10 @@ class Edge(BaseModel):
     )
     direction: Direction = Field(description="What fixes the edge's direction.")
     direction_evidence: float | None = Field(
-        None, description="Nats lost by the best graph found with the edge reversed."
+        None, description="Nats by which the data alone favour it over its reverse."
     )
     leaning: bool = Field(
-        False, description="True on an undetermined edge that the data favour as it is drawn."
+        False, description="True on an undetermined edge whose direction_chance is 0.7 or more."
     )
     lag: int | None = Field(None, description="Its delay in steps; absent but in a time course.")
     stability: float | None = Field(None, description="Share of draws with this edge, this way.")

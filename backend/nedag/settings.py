@@ -11,7 +11,7 @@ class Settings(BaseModel):
     method: Literal["auto", "paper"] = "auto"
     edges: int | None = Field(None, ge=0, le=20_000, description="Edges that method=paper keeps.")
     detail: Literal["main", "balanced", "all"] = Field(
-        "balanced", description="Main links only, the default, or every detectable link."
+        "balanced", description="The likeliest links only, the default, or every detectable link."
     )
     noise: Literal["flexible", "gaussian"] = "flexible"
     likelihood: Literal["fast", "exact"] = "fast"

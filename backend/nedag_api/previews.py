@@ -81,7 +81,7 @@ def _suggest(file: File, reading: Reading, knowledge: Knowledge | None) -> Previ
     """With no knowledge, it only prepares."""
 
     def start() -> Any:
-        from nedag.search.preview import Previewer
+        from nedag.run.preview import Previewer
 
         dataset = file.table(reading).dataset(checks=False)
         ensure_learnable(dataset, Knowledge(), Settings())

@@ -9,6 +9,7 @@ from benchmarks.tables import (
     accuracy,
     agreement,
     calibration,
+    chances,
     flawed,
     graphs,
     guesses,
@@ -25,7 +26,7 @@ from benchmarks.tables import (
 TABLES: dict[str, Callable[[Runs], Section]] = {
     "suite": suite.graphs,
     "orders": suite.orders,
-    "marks": calibration.marks,
+    "chances": chances.chances,
     "headline": suite.headline,
     "accuracy": accuracy.accuracy,
     "strengths": strengths.sine,

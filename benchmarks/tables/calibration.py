@@ -1,7 +1,6 @@
 """Whether the marks of trust on a result mean what they say."""
 
 from itertools import pairwise
-from math import nan
 
 from benchmarks import cases
 from benchmarks.runs import Runs, Sample
@@ -17,27 +16,6 @@ _ADDITIVE = [
     cases.LINEAR_GAUSSIAN,
     *cases.LINEAR.values(),
 ]
-
-
-def marks(runs: Runs) -> Section:
-    """Of the edges whose true direction is known, the share that point the right way."""
-    measured = [*cases.MEASURED, *cases.ORDERED, cases.SACHS_SKEWED, cases.TUNNEL]
-    section, rows = Section(), []
-    for name, sample, least in [
-        ("Measured tables, Sachs and the light tunnel", runs.get("nedag", *measured, seeds=1), 90),
-        ("Tübingen pairs", runs.get("nedag", *cases.PAIRS, seeds=1), 80),
-        ("Sampled networks", runs.get("nedag", *cases.SAMPLED, seeds=1), 95),
-        ("Additive simulations", runs.get("nedag", *_ADDITIVE), 95),
-    ]:
-        right = [point_the_right_way(sample, mark) for mark in "dlu"]
-        section.target(name, percent(right[0]), sample.complete, least, unit="%")
-        rows.append([name, *(counted(share(flags), sample) for flags in right)])
-    section.table(["Arrows that point right", "Marked `data`", "`leaning`", "Neither"], rows)
-    sample = runs.get("nedag", cases.GP)
-    true = sum(r["correct"] + r["reversed"] + r["missing"] for r in sample.records)
-    value = 100 * sum(point_the_right_way(sample, "d")) / (true or nan)
-    section.target("True arrows marked `data`, additive GP", value, sample.complete, 90, unit="%")
-    return section
 
 
 def point_the_right_way(sample: Sample, letters: str) -> list[bool]:

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import cases, report
 from benchmarks.__main__ import main
+from benchmarks.chances import calibrate
 from benchmarks.jobs import Case, Job
 from benchmarks.measure import capped, measure
 from benchmarks.peers import PEERS
@@ -15,6 +16,7 @@ from benchmarks.runs import Runs
 from benchmarks.store import Store
 from benchmarks.tables import TABLES
 from nedag.metrics import score
+from nedag.trust.chances import WEIGHTS
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = ["docs/benchmarks.md", "README.md"]
@@ -96,6 +98,12 @@ def test_the_pages_show_the_stored_results(pages):
         assert page.read_text() == (ROOT / name).read_text(), "run `python -m benchmarks report`"
 
 
+def test_the_chances_have_the_weights_that_the_stored_shares_give():
+    fitted = calibrate(Runs(Store(ROOT / "benchmarks/results"))).weights
+    for model, weights in WEIGHTS.items():
+        assert fitted[model] == pytest.approx(weights, abs=0.002), "run benchmarks.chances"
+
+
 def test_a_peer_that_passes_its_cap_is_ended_and_shown_so(tmp_path):
     assert capped(lambda: {"shd": 1}, 60) == {"shd": 1}
     store = Store(tmp_path)
@@ -129,7 +137,7 @@ def test_a_peer_reports_edges_from_row_to_column(peer, library):
 
 
 def test_a_record_lines_its_edges_up_with_the_truth():
-    case = Case("sine", 4, 4, n=500)
+    case = Case("sine", 4, 4, n=2000)
     record, problem = measure(Job("nedag", case), DATA), load(case, 0)
     assert record["verdicts"] == "cccc"
     assert record["edges"] == np.argwhere(problem.truth).tolist()

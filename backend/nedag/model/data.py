@@ -16,7 +16,7 @@ FEWEST_SHARED_ROWS = 10
 MOST_LEVELS = 20  # of a category that may have causes
 COUNTED_ROWS = 20_000
 _FEW_VALUES = 12
-_TIED_SHARE = 0.05
+_TIED_SHARE, _SPARSE = 0.05, 0.75  # of the rows, on one value
 _TELLING_ROWS = 200
 
 
@@ -119,14 +119,21 @@ class Data:
         return coordinates(self.cells(rows, parents), levels)
 
     def normal_scores(self, values: Floats) -> "Data":
-        """The table cut to these leading rows, each number replaced by its rank's quantile."""
-        values = values.copy(order="F")
+        """The table cut to these leading rows, each number replaced by its rank's quantile.
+
+        One that is nearly always the same would still have extreme rows. It becomes a yes or no.
+        """
+        values, variables = values.copy(order="F"), list(self.variables)
         for j, variable in enumerate(self.variables):
             if variable.kind == "numeric" and self.usable[j]:
                 seen = ~np.isnan(values[:, j])
-                values[seen, j] = _normal_scores(values[seen, j])
+                x = values[seen, j]
+                if (usual := x == np.median(x)).mean() > _SPARSE:
+                    x, variables[j] = ~usual, replace(variable, kind="binary")
+                values[seen, j] = _normal_scores(x)
         return replace(
             self,
+            variables=tuple(variables),
             values=values,
             own=self.own[: len(values)],
             absorbed=self.absorbed * len(values) // len(self.own),

@@ -10,8 +10,8 @@ from nedag.model.data import FEWEST_SHARED_ROWS, MOST_LEVELS
 from nedag.notices import Notice, listed
 from nedag.result import Edge, Node
 from nedag.search.graph import Graph
+from nedag.search.moves import MOST_PARENTS
 from nedag.search.problem import Problem
-from nedag.search.trees import MOST_PARENTS
 
 
 def about_rows(problem: Problem, dataset: Dataset, graph: Graph) -> Iterator[Notice]:
@@ -122,16 +122,4 @@ def about_graph(nodes: list[Node], edges: list[Edge], knowledge: Knowledge) -> I
             public=True,
             message=f"For {named(apart)}, the strength and the fitted curve's average slope differ "
             "more than twofold. Quote the slope as the size of the effect.",
-        )
-    against = [
-        edge
-        for edge in edges
-        if edge.direction == "undetermined" and (edge.direction_evidence or 0) < -10
-    ]
-    if against:
-        yield Notice(
-            code="direction_doubted",
-            public=True,
-            level="warning",
-            message=f"The data alone would rather reverse {named(against)}.",
         )

@@ -15,13 +15,13 @@ from nedag.fitted import FittedModel
 from nedag.knowledge import Knowledge, check_knowledge
 from nedag.model.data import prepare
 from nedag.progress import OnProgress
-from nedag.result import Result, RunRecord
+from nedag.result import Candidate, Result, RunRecord
 from nedag.run.caveats import about_graph, about_rows
 from nedag.run.describe import edges_of, node_of, state_of
 from nedag.run.feasible import ensure_learnable
 from nedag.run.shifts import shifts_of
+from nedag.run.structure import learn_structure
 from nedag.search.factors import with_factors
-from nedag.search.graph import learn_graph
 from nedag.search.prices import threshold
 from nedag.search.problem import Problem, Stages
 from nedag.settings import Settings
@@ -56,15 +56,23 @@ def learn(
         constraints = Constraints.of(knowledge, data)
         problem = Problem(data, constraints, settings, stages or Stages(), threads, on_progress)
         problem.report("Preparing the data", 0.0)
-        graph = learn_graph(problem)
+        structure = learn_structure(problem)
+        graph, alone = structure.graph, structure.alone
         problem.report("Checking the model", 0.93)
         evidence, reasons = absences(problem, graph)
         state = state_of(problem, graph, evidence, reasons)
         checks, outliers = model_checks(state), list(outlier_notices(data, graph))
-        marks = mark_directions(problem, graph)
+        marks = mark_directions(problem, graph.edges, alone, structure.informed)
         undetermined = [edge for edge, mark in marks.items() if mark.direction == "undetermined"]
-        edges = edges_of(problem, graph, marks)
-        disputed = [*disagreements(problem, graph, evidence), *opposite_signs(knowledge, edges)]
+        edges = edges_of(problem, graph, marks, structure.links)
+        disputed = [
+            *disagreements(problem, graph, alone, evidence),
+            *opposite_signs(knowledge, edges),
+        ]
+        candidates = [
+            Candidate(source=data.names[k], target=data.names[j], link_chance=chance)
+            for (k, j), chance in structure.candidates()
+        ]
     tiers = knowledge.tier_of()
     nodes = [
         node_of(data, graph, j, tiers.get(data.names[j]), checks.warnings[j])
@@ -92,6 +100,7 @@ def learn(
             *about_graph(nodes, edges, knowledge),
         ],
         disagreements=disputed,
+        candidates=candidates,
         shifts=shifts_of(state, graph.families),
         misfits=checks.misfits,
         questions=questions(data.names, list(marks), undetermined),
@@ -112,7 +121,7 @@ def learn_draw(dataset: Dataset, knowledge: Knowledge, settings: Settings, index
         problem = Problem(data, Constraints.of(knowledge, data), settings)
         if not problem.constraints.allowed.any():
             return Draw(edges=[])
-        families = learn_graph(problem, judge=False).families
+        families = learn_structure(problem).graph.families
     return Draw(
         edges=[
             (data.names[k], data.names[j], strength)

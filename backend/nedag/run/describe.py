@@ -15,7 +15,9 @@ from nedag.search.problem import Problem
 from nedag.trust.direction import DirectionMark
 
 
-def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, DirectionMark]) -> list[Edge]:
+def edges_of(
+    problem: Problem, graph: Graph, marks: dict[Arrow, DirectionMark], links: dict[Arrow, float]
+) -> list[Edge]:
     """Strongest first. The context has none."""
     data, constraints, edges = problem.data, problem.constraints, []
     first = np.ascontiguousarray(data.values[:SAMPLE_ROWS])
@@ -44,8 +46,10 @@ def edges_of(problem: Problem, graph: Graph, marks: dict[Arrow, DirectionMark]) 
                     evidence=family.evidence[place],
                     origin="required" if constraints.required[k, j] else origin,
                     lag=data.variables[k].lag if timed else None,
+                    link_chance=links[k, j],
+                    direction_chance=mark.chance,
                     direction=mark.direction,
-                    direction_evidence=mark.gap if np.isfinite(mark.gap) else None,
+                    direction_evidence=mark.nats,
                     leaning=mark.leaning,
                 )
             )

@@ -22,8 +22,8 @@ from nedag.model.family import fit_family
 from nedag.notices import Notice, listed
 from nedag.run import plan
 from nedag.run.feasible import ensure_learnable
+from nedag.run.preview import Previewer
 from nedag.search.factors import with_factors
-from nedag.search.preview import Previewer
 from nedag.settings import Settings
 from nedag.trust.invariance import Graph, Invariance, adjusted
 

@@ -1,5 +1,6 @@
 """Carry out a plan in this process. The service does the same, with each draw as its own job."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
@@ -9,8 +10,7 @@ from nedag.progress import OnProgress, Progress
 from nedag.run.conduct import Outcome, learn, learn_draw
 from nedag.run.plan import Plan
 from nedag.run.warm import ensure_compiled
-from nedag.search.parallel import spread
-from nedag.trust.stability import with_stability
+from nedag.trust.stability import Draw, with_stability
 
 
 def perform(plan: Plan, on_progress: OnProgress | None = None, threads: int = 1) -> Outcome:
@@ -24,7 +24,10 @@ def perform(plan: Plan, on_progress: OnProgress | None = None, threads: int = 1)
 
     ensure_compiled(on_progress)
     outcome = learn(*inputs, report, threads)
-    drawn = partial(report, Progress(stage="Learning on subsamples", fraction=1.0))
-    with threadpool_limits(1):  # for all draws at once, or the first to end would lift it
-        draws = spread(partial(learn_draw, *inputs), count, threads, drawn)
+    draws: list[Draw] = []
+    # The limit is for all draws at once, or the first to end would lift it.
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+        for draw in pool.map(partial(learn_draw, *inputs), range(count)):
+            draws.append(draw)
+            report(Progress(stage="Learning on subsamples", fraction=1.0), len(draws))
     return replace(outcome, result=with_stability(outcome.result, draws)) if draws else outcome

@@ -16,7 +16,7 @@ from nedag.compiled import stamp
 from nedag.progress import COMPILING, OnProgress, Progress
 from nedag.run.conduct import learn
 from nedag.run.plan import Plan, plan_run
-from nedag.search.preview import Previewer
+from nedag.run.preview import Previewer
 from nedag.settings import Settings
 
 _compiled_here: set[Path] = set()  # for a stamp that cannot be written

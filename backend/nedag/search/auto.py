@@ -1,80 +1,137 @@
 """The default method's search: first with no knowledge, and then with it."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
 import numpy as np
 
-from nedag.arrays import Ints
+from nedag.arrays import Bools, Ints
 from nedag.paper.optimiser import optimised_order
-from nedag.search.crowding import crowded, misfit_of
-from nedag.search.directions import Directions
-from nedag.search.iterated import Start, improve, polish
-from nedag.search.marks import Verdicts
-from nedag.search.orders import Search
+from nedag.search.orders import Ordered, Search, annealed, climbed, most_typical, sampled
 from nedag.search.partners import partners_in
-from nedag.search.prices import informed, plain_prices
-from nedag.search.problem import Problem
-from nedag.search.screen import screen
+from nedag.search.prices import informed, misfit_of, plain_prices, spread_misfit, surcharge
+from nedag.search.problem import Problem, screen
+from nedag.search.rows import GRAM, JOINT, ROWS
 
 _CANDIDATES = 4
-_EXPLORING_ROWS = 4000
-_LEVEL_EFFORT = 2
-_PATIENCE = (1, 6)  # rounds
-_PATIENCE_TIMES_VARIABLES = 130
+# Ranks bend curves that were additive, which costs a true edge some of its evidence.
+_SHARE_ON_RANKS = 0.7
+FIRST_ROWS = 5000  # what passes on these ranks needs no more
 
 
-def search_freely(problem: Problem) -> Verdicts:
-    """What the data say alone. Parents may act together once the best graph shows that some do."""
+@dataclass(frozen=True, eq=False)
+class Found:
+    """A search's best order, the orders sampled around it, and the table's misfit, from 0 to 1."""
+
+    problem: Problem
+    best: Ordered
+    samples: list[Ordered]
+    misfit: float
+
+    @property
+    def search(self) -> Search:
+        return self.best.search
+
+    @cached_property
+    def edges(self) -> Bools:
+        """The best graph."""
+        return self._confirmed(self.best.edges)
+
+    @cached_property
+    def graphs(self) -> list[Bools]:
+        """The graph of each sampled order."""
+        return [self._confirmed(one.edges) for one in self.samples]
+
+    def _confirmed(self, edges: Bools) -> Bools:
+        if not self.problem.stages.confirm:
+            return edges
+        return np.transpose([self._passing(j, own.tobytes()) for j, own in enumerate(edges.T)])
+
+    @cached_property
+    def _passing(self) -> Callable[[int, bytes], Bools]:
+        """The parents that also hold on the ranks, which extreme rows cannot sway.
+
+        An edge that the expert named was no chance find, and stays.
+        """
+        problem, search = self.problem, self.search
+        prices = np.minimum(_SHARE_ON_RANKS * search.prices, search.prices - 1)
+        prices[search.constraints.initial] = -np.inf
+
+        @cache
+        def on_ranks(rows: int) -> Search:
+            return replace(search, scores=problem.ranks(rows), prices=prices)
+
+        @cache
+        def passing(target: int, column: bytes) -> Bools:
+            parents = np.frombuffer(column, dtype=bool)
+            if (on_ranks(FIRST_ROWS).shrunk(target, parents) == parents).all():
+                return parents
+            return on_ranks(len(problem.filled)).shrunk(target, parents)
+
+        return passing
+
+
+def search_freely(problem: Problem) -> Found:
+    """What the data say alone.
+
+    It starts at the highest prices, where poor orders have sparse graphs and so cost little time.
+    """
     data, scores, free = problem.data, problem.scores, problem.constraints.lifted()
+    seed, threads, stages = problem.settings.seed, problem.threads, problem.stages
+    plain, extra = plain_prices(data), surcharge(scores, data.measured)
     order = free.order(free.required, -scores.alone.sum(axis=0))
-    starts: list[Start] = [order.copy, order[::-1].copy]
-    if problem.stages.optimise:
-        starts[1] = lambda: optimised_order(
-            data, free, screen(problem, free, _CANDIDATES, fill=False)
-        )
-    # With very many rows, every poor order needs a dense graph. So exploring pays higher prices.
-    prices = plain_prices(data)
-    exploring = prices * max(1, len(data.values) / _EXPLORING_ROWS)
-    order = _best(problem, Search(scores, free, exploring), starts, 0.2, "Searching", (0.1, 0.25))
-    misfit = misfit_of(Directions(Search(scores, free, prices), order), data.measured)
-    if (detail := problem.settings.detail) != "all" and problem.stages.crowding:
-        prices = crowded(prices, scores, data.measured, misfit, detail == "main")
-    search = Search(scores, free, np.maximum(prices, exploring))
-    # Among variables with levels, more orders score nearly alike.
-    effort = 1 + _LEVEL_EFFORT * float(np.mean(~data.measured))
-    order = _best(problem, search, [order.copy], effort, "Searching", (0.25, 0.4))
-    partners = partners_in(scores, search.edges(order)) if problem.stages.interactions else None
-    if partners is not None or (exploring > prices).any():
-        search = Search(scores, free, prices, partners)
-        order = _best(problem, search, [order.copy], 0.0, "Refining the order", (0.4, 0.48))
-    return Verdicts(problem, Directions(search, order), misfit)
+    starts: list[Callable[[], Ints]] = [order.copy, order[::-1].copy]
+    if stages.optimise:
+        starts[1] = lambda: optimised_order(data, free, screen(problem, free, _CANDIDATES, False))
+    problem.report("Searching", 0.1)
+    best = climbed(Search(scores, free, plain + extra, GRAM), starts, seed, threads)
+    best = climbed(replace(best.search, depth=ROWS), [best.order.copy], seed, threads)
+    extra = extra * (stages.crowding and problem.settings.detail != "all")
+    # This sign of misfit hardly depends on the order. The others need a good one.
+    search = Search(scores, free, plain + spread_misfit(best, data.measured) * extra)
+    best = _improved(problem, search, best, "Searching", 0.2)
+    misfit = misfit_of(replace(search, prices=plain).at(best.order), data.measured)
+    search = replace(search, prices=plain + misfit * extra)
+    best = _improved(problem, search, best, "Searching", 0.3)
+    # Once parents act together, what is left may point to further partners.
+    for fraction in (0.36, 0.42) if stages.interactions else ():
+        if (partners := partners_in(scores, best.edges)) is None:
+            break
+        if search.partners is not None:
+            partners = np.hstack([search.partners, partners])
+        search = replace(search, depth=JOINT, partners=partners)
+        best = _improved(problem, search, best, "Looking for causes that act together", fraction)
+    problem.report("Sampling graphs", 0.48, lambda: best.edges)
+    samples = sampled(best, seed, threads)
+    return Found(problem, most_typical(best, samples), samples, misfit)
 
 
-def search_informed(problem: Problem, free: Verdicts, order: Ints, effort: float) -> Directions:
-    """The best graph that obeys the knowledge, starting near this order."""
-    constraints, search = problem.constraints, free.best.search
+def search_informed(problem: Problem, free: Found, fixes: Callable[[int, int], bool]) -> Found:
+    """With the knowledge. A guess keeps its direction, unless the data alone `fix` the other.
+
+    The samples are not held to that, so that they show how sure the direction is.
+    """
+    constraints, seed, threads = problem.constraints, problem.settings.seed, problem.threads
     if constraints.is_empty:
-        return free.best
-    if problem.stages.hold_guesses:
-        constraints = constraints.holding(lambda k, j: not free.fixes(j, k))
-    search, place = search.under(constraints, informed(search.prices, constraints)), order.argsort()
-    starts: list[Start] = [
-        constraints.order(edges, place).copy for edges in (constraints.required, free.best.edges)
-    ]
-    order = _best(problem, search, starts, effort, "Applying your knowledge", (0.48, 0.55))
-    return Directions(search, order)
+        return free
+    prices = informed(free.search.prices, constraints)
+    search, place = (
+        replace(free.search, constraints=constraints, prices=prices),
+        free.best.order.argsort(),
+    )
+    graphs = constraints.required, free.best.edges, constraints.initial & ~constraints.initial.T
+    best = climbed(search, [constraints.order(own, place).copy for own in graphs], seed, threads)
+    best = _improved(problem, search, best, "Applying your knowledge", 0.5)
+    samples = sampled(best, seed, threads)
+    held = constraints.holding(lambda k, j: not fixes(j, k))
+    if (held.forbidden != constraints.forbidden).any():
+        search = replace(search, constraints=held)
+        best = _improved(problem, search, best, "Applying your knowledge", 0.53)
+    return Found(problem, most_typical(best, samples), samples, free.misfit)
 
 
-def _best(
-    problem: Problem,
-    search: Search,
-    starts: list[Start],
-    effort: float,
-    stage: str,
-    span: tuple[float, float],
-) -> Ints:
-    def on_step(done: float, order: Ints) -> None:
-        problem.report(stage, span[0] + done * (span[1] - span[0]), lambda: search.edges(order))
-
-    patience = np.clip(_PATIENCE_TIMES_VARIABLES / search.scores.count, *_PATIENCE)
-    patience = round(patience * effort * problem.stages.iterate)
-    order = improve(search, starts, patience, problem.settings.seed, problem.threads, on_step)
-    return polish(search, order)
+def _improved(problem: Problem, search: Search, last: Ordered, stage: str, done: float) -> Ordered:
+    problem.report(stage, done, lambda: last.edges)
+    seed = problem.settings.seed + round(100 * done)
+    return annealed(search, last.order, seed, problem.threads, problem.stages.anneal)

@@ -8,13 +8,10 @@ import pandas as pd
 from nedag.arrays import Bools
 from nedag.model.data import Data
 from nedag.model.family import Family, evidence
-from nedag.search.iterated import improve
-from nedag.search.orders import Search
+from nedag.search.orders import Search, annealed
 from nedag.search.prices import informed, plain_prices
 from nedag.search.problem import Problem
 from nedag.search.scores import Scores
-
-_PATIENCE = 3
 
 
 def with_steady_causes(problem: Problem, edges: Bools) -> Bools:
@@ -28,7 +25,7 @@ def with_steady_causes(problem: Problem, edges: Bools) -> Bools:
     scores = Scores.of(between, between.values, flexible=False)
     search = Search(scores, rules, informed(plain_prices(between), rules))
     start = rules.order(edges, np.where(data.steady, 0, 1))
-    return search.edges(improve(search, [start.copy], _PATIENCE, problem.settings.seed))
+    return annealed(search, start, problem.settings.seed, 1, 1).edges
 
 
 def judged_on_subjects(problem: Problem, target: int, family: Family) -> Family:
@@ -44,13 +41,15 @@ def judged_on_subjects(problem: Problem, target: int, family: Family) -> Family:
 
 
 def _subject_means(problem: Problem) -> Data:
-    """One row a subject. The context, and a category that changes within subjects, are blank."""
+    """One row a subject. A category that changes within subjects is blank, as are their offsets."""
     data, variables = problem.data, []
-    means = pd.DataFrame(problem.filled).groupby(data.subjects).mean().to_numpy(copy=True)
+    rows = pd.DataFrame(problem.filled).groupby(data.subjects)
+    means, constant = rows.mean().to_numpy(copy=True), (rows.max() == rows.min()).all().to_numpy()
     for j, variable in enumerate(data.variables):
-        if variable.level_count and not variable.steady:
+        if variable.role in ("subject", "time") or (variable.level_count and not constant[j]):
             means[:, j] = 0
         kept = variable.steady or variable.level_count
         variables.append(replace(variable, steady=False, kind=variable.kind if kept else "numeric"))
-    means[:, data.context] = 0
-    return replace(data, variables=tuple(variables), values=means, own=np.isfinite(means))
+    return replace(
+        data, variables=tuple(variables), values=means, own=np.isfinite(means), absorbed=0
+    )

@@ -3,7 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+import numpy as np
+
+from nedag.arrays import Bools
+
 Arrow = tuple[int, int]
+
+
+def arrows_in(edges: Bools) -> list[Arrow]:
+    return [(k, j) for k, j in np.argwhere(edges).tolist()]
 
 
 class Pattern:

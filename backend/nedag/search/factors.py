@@ -14,8 +14,7 @@ from nedag.dataset import Dataset
 from nedag.knowledge import Knowledge
 from nedag.model.data import Data, prepare
 from nedag.search.gaps import completed
-from nedag.search.iterated import improve
-from nedag.search.orders import Search
+from nedag.search.orders import Search, annealed
 from nedag.search.prices import plain_prices
 from nedag.search.scores import Scores
 from nedag.settings import Settings
@@ -43,8 +42,8 @@ def with_factors(dataset: Dataset) -> Dataset:
         data = replace(data, values=np.where(np.isnan(data.values), np.nan, values))
         scores = Scores.of(data, values, flexible=False)
         search = Search(scores, Constraints.of(Knowledge(), data), plain_prices(data) + floor * n)
-        order = improve(search, [order.copy], 1, 0)
-        left = _residuals(data, values, scores, search.edges(order), numeric)
+        best = annealed(search, order, 0, 1, 1)
+        order, left = best.order, _residuals(data, values, scores, best.edges, numeric)
         values[:, places] = _drawn(left, values[:, places], rng)
     factors = values[np.argsort(data.row_numbers)][:, places]
     return replace(dataset, hidden_factors=0).with_context(names, factors)

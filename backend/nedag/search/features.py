@@ -1,17 +1,68 @@
-"""Turn a table without gaps into the arrays that the kernels read."""
+"""Turn a table without gaps into the arrays that the kernels read.
+
+Symbols: d variables, D features in all, m sample rows.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nedag.arrays import Bools, Floats, Ints
-from nedag.model.data import COUNTED_ROWS, MOST_LEVELS, Data, is_tied
-from nedag.search.arrays import Moments, Sample, Singles
+from nedag.model.data import COUNTED_ROWS, MOST_LEVELS, Data
 
 WIDTH = 14
 SAMPLE_ROWS = 2000
 _MOST_CELLS = 40_000_000  # in the Gram matrices, before the curves get fewer features
 _CHUNK = 4096
-_GROUPS = 12
 _EVEN = 0.38  # the power that evens out the levels' shares
+
+Singles = NDArray[np.float32]
+
+
+class Moments(NamedTuple):
+    """Sums over all rows. Variable k has the features from `start[k]` up to `start[k + 1]`.
+
+    grams    (views, D, D)  centred; targets that experiments leave the same rows share a view
+    gram_of  (d,)  each target's view
+    rows     (d,)  each target's number of rows, less what centring and adjusting use up
+    outputs  (d,)  how many of its first features stand for a variable as a target
+    nested   (d,)  whether any leading features may serve alone: a line, then ever rougher curves
+    """
+
+    grams: Floats
+    gram_of: Ints
+    rows: Floats
+    start: Ints
+    outputs: Ints
+    nested: Bools
+
+
+class Sample(NamedTuple):
+    """Some rows, for the scores that moments cannot give.
+
+    features  (D, m)
+    own       (d, more than m)  whether a row counts towards the variable's own likelihood
+    spread    (d, m)  offsets that spread tied values out
+    level     (d, more than m)  the number of a row's value
+    levels    (d,)  how many there are; 0 for a measurement
+    shares    (d, levels)  each level's share of the rows, a little evened out
+    coding    (d, levels, outputs)  the outputs at each level
+    dense     (d,)  whether its noise may have a density of any shape
+    counted   (d,)  whether its levels are all that it is, so that a table of counts can score it
+    logit     (d,)  whether it is a category or a yes or no
+    """
+
+    features: Singles
+    own: Bools
+    spread: Singles
+    level: NDArray[np.int16]
+    levels: Ints
+    shares: Floats
+    coding: Floats
+    dense: Bools
+    counted: Bools
+    logit: Bools
 
 
 def summarise(data: Data, values: Floats, flexible: bool, seed: int) -> tuple[Moments, Sample]:
@@ -43,9 +94,6 @@ def as_lines(moments: Moments, sample: Sample) -> tuple[Moments, Sample]:
     grams = np.array([gram[np.ix_(kept, kept)] for gram in moments.grams])
     return moments._replace(grams=grams, start=start), sample._replace(
         features=sample.features[kept],
-        dense=np.zeros_like(sample.dense),
-        levels=np.zeros_like(sample.levels),
-        counted=np.zeros_like(sample.counted),
     )
 
 
@@ -113,16 +161,17 @@ def _sample(
             continue
         if not few[j]:
             spread[j] = _spread_ties(x[:SAMPLE_ROWS], rng)
-        if few[j] or is_tied(x[:SAMPLE_ROWS]):
-            cuts = np.unique(x if few[j] else np.quantile(x, np.linspace(0, 1, _GROUPS + 1)[1:]))
-            _, level[j], counts = np.unique(np.searchsorted(cuts, x), False, True, True)
+        if few[j]:
+            _, level[j], counts = np.unique(x, False, True, True)
             levels[j] = len(counts)
             shares[j, : len(counts)] = counts**_EVEN / (counts**_EVEN).sum()
             for c, own in enumerate(data.bases[j].features(x, 1 + moments.outputs[j]).T[:-1]):
                 coding[j, : len(counts), c] = np.bincount(level[j], own) / counts
     own = np.ascontiguousarray(data.natural[:COUNTED_ROWS].T)
     counted = few & (levels > 1) & (not data.context.any())
-    return Sample(features, own, spread, level, levels, shares, coding, ~few & flexible, counted)
+    logit = (levels > 1) & [variable.kind != "numeric" for variable in data.variables]
+    dense = ~few & flexible
+    return Sample(features, own, spread, level, levels, shares, coding, dense, counted, logit)
 
 
 def _spread_ties(z: Floats, rng: np.random.Generator) -> Floats:

@@ -12,8 +12,7 @@ import numpy as np
 from nedag.arrays import Bools, Floats, Ints
 from nedag.constraints import Constraints, parents_in
 from nedag.model.data import Data
-from nedag.search.iterated import improve
-from nedag.search.orders import Search
+from nedag.search.orders import Search, annealed
 from nedag.search.prices import plain_prices
 from nedag.search.scores import Scores
 from nedag.settings import Settings
@@ -33,19 +32,20 @@ def completed(
     threads: int,
     on_round: Callable[[float], None] = lambda done: None,
 ) -> Floats:
-    """The data's values, with a draw in each gap. The more gaps, the more rounds."""
+    """The data's values, with a draw in each gap. The more gaps, the more rounds, if any."""
     gaps = np.isnan(data.values) & data.usable
     if not gaps.any():
         return data.values
     sampler, order = _Sampler(data, gaps, settings.seed), np.arange(len(data.names))
     sampler.fill_linearly()
-    rounds = min(int(1 + 15 * gaps.mean(axis=0).max() + 15 * gaps.mean()), _MOST_ROUNDS) * redraw
+    rounds = min(int(0.7 + 15 * (gaps.mean(axis=0).max() + gaps.mean())), _MOST_ROUNDS) * redraw
     for turn in range(rounds):
         on_round(turn / rounds)
         scores = Scores.of(data, sampler.values, settings.noise == "flexible", settings.seed)
         search = Search(scores, free, plain_prices(data))
-        order = improve(search, [order.copy], 1, settings.seed + turn, threads)
-        sampler.redraw(scores, search.edges(order))
+        best = annealed(search, order, settings.seed + turn, threads, 1)
+        order = best.order
+        sampler.redraw(scores, best.edges)
     return sampler.values
 
 
@@ -76,9 +76,13 @@ class _Sampler:
         starts, n = np.cumsum([0, *self.widths]), len(self.values)
         table = np.hstack([self._outputs(j, x) for j, x in enumerate(self.values.T)])
         ridge = np.eye(starts[-1]) * (1e-5 + (starts[-1] / n) ** 2)
+        gapped = np.isin(np.arange(n), np.concatenate(list(self.rows.values())))
+        whole = table[~gapped]
+        total, products = whole.sum(axis=0), whole.T @ whole
         for _ in range(_LINEAR_SWEEPS):
-            mean = table.mean(axis=0)
-            precision = np.linalg.inv(table.T @ table / n - np.outer(mean, mean) + ridge)
+            rest = table[gapped]
+            mean, second = (total + rest.sum(axis=0)) / n, (products + rest.T @ rest) / n
+            precision = np.linalg.inv(second - np.outer(mean, mean) + ridge)
             for j, rows in self.rows.items():
                 own = slice(starts[j], starts[j + 1])
                 inner, pull = precision[own, own], (table[rows] - mean) @ precision[:, own]

@@ -1,5 +1,6 @@
-"""Learn the graph and its curves, by either method."""
+"""Fit the curves of a graph."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,15 +8,12 @@ import numpy as np
 
 from nedag.arrays import Bools
 from nedag.constraints import Parents, parents_in
+from nedag.model.data import Data
 from nedag.model.family import Family, fit_family
-from nedag.paper.optimiser import refit_exactly
-from nedag.search.auto import search_freely, search_informed
-from nedag.search.between import judged_on_subjects, with_steady_causes
-from nedag.search.confirm import confirmed
-from nedag.search.directions import Directions
-from nedag.search.marks import Verdicts
-from nedag.search.paper import from_optimum, search_paper
-from nedag.search.parallel import spread
+from nedag.paper.optimiser import Optimum, refit_exactly
+from nedag.search.auto import Found
+from nedag.search.between import judged_on_subjects
+from nedag.search.paper import from_optimum
 from nedag.search.problem import Problem
 
 
@@ -23,48 +21,50 @@ from nedag.search.problem import Problem
 class Graph:
     """`families` holds the variables that have parents or a context.
 
-    `free` is the default method's search with no knowledge, and `known` the one with it.
+    `known` is the default method's search with the knowledge.
     """
 
     edges: Bools
     families: dict[int, Family]
-    free: Verdicts
-    known: Directions
+    known: Found
 
     @cached_property
     def parents(self) -> Parents:
         return parents_in(self.edges)
 
+    def evidence(self, source: int, target: int) -> float:
+        family = self.families[target]
+        return float(family.evidence[family.parents.index(source)])
 
-def learn_graph(problem: Problem, judge: bool = True) -> Graph:
-    """With `judge`, directions are checked beside the fits, which alone leave a core idle."""
-    data, optimum = problem.data, None
-    if problem.settings.edges is not None:
-        found, optimum = search_paper(problem, problem.settings.edges)
-    free = search_freely(problem)
-    known = search_informed(problem, free, free.best.order, 0.5)
-    edges = with_steady_causes(problem, confirmed(problem, known)) if optimum is None else found
+
+def with_context(data: Data, target: int, parents: tuple[int, ...]) -> tuple[int, ...]:
+    """All that the target is fitted on."""
+    if not data.varies_freely[target] or data.steady[target] or data.variables[target].lag:
+        return parents
+    causes = {data.names[k] for k in parents}
+    stands_in = np.array([variable.of in causes for variable in data.variables])
+    return (*parents, *np.flatnonzero(data.context & data.usable & ~stands_in).tolist())
+
+
+def fit_graph(problem: Problem, known: Found, edges: Bools, optimum: Optimum | None) -> Graph:
+    """The paper's method gives its `optimum`, whose hyperparameters stand."""
+    data, own, families = problem.data, parents_in(edges), {}
     problem.constraints.verify(edges)
-    problem.report("Fitting edges and checking directions", 0.55, lambda: edges)
-    context = np.flatnonzero(data.context & data.usable)
-    adjusted = data.varies_freely & ~data.steady & [not v.lag for v in data.variables]
 
     def fit(j: int) -> Family | None:
-        own = tuple(np.flatnonzero(edges[:, j]).tolist())
-        for k in own if judge else ():
-            free.fixes(k, j)
-        if optimum is not None and own:
-            return fit_family(data, j, own, False, from_optimum(optimum, j, own))
-        parents = (*own, *context.tolist()) if adjusted[j] else own
-        if not parents:
+        if optimum is not None and own[j]:
+            return fit_family(data, j, own[j], False, from_optimum(optimum, j, own[j]))
+        if not (parents := with_context(data, j, own[j])):
             return None
         family = fit_family(data, j, parents, problem.stages.interactions)
         if problem.settings.likelihood == "exact":
             family = refit_exactly(data, j, family)
         return judged_on_subjects(problem, j, family)
 
-    def on_done(done: int) -> None:
-        problem.report("Fitting edges and checking directions", 0.55 + 0.38 * done / len(edges))
-
-    fitted = spread(fit, len(edges), problem.threads, on_done)
-    return Graph(edges, {j: family for j, family in enumerate(fitted) if family}, free, known)
+    problem.report("Fitting the edges", 0.55, lambda: edges)
+    with ThreadPoolExecutor(problem.threads) as pool:
+        for j, family in enumerate(pool.map(fit, range(len(edges)))):
+            problem.report("Fitting the edges", 0.55 + 0.35 * (j + 1) / len(edges))
+            if family is not None:
+                families[j] = family
+    return Graph(edges, families, known)

@@ -10,8 +10,7 @@ from nedag.model.family import Hyperparameters
 from nedag.notices import Notice
 from nedag.paper.likelihood import Moments, whole_exact_likelihood
 from nedag.paper.optimiser import LONGEST, Optimum, Schedule, optimise, strongest
-from nedag.search.problem import Problem
-from nedag.search.screen import screen
+from nedag.search.problem import Problem, screen
 
 SCHEDULE = Schedule(start=0.01, acyclic=1e-8, steps=500, tolerance=1e-6, negligible=1e-5)
 _WIDTH = 12

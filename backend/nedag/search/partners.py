@@ -4,8 +4,8 @@ import numpy as np
 
 from nedag.arrays import Bools, Ints
 from nedag.constraints import closure
-from nedag.search.arrays import Singles
-from nedag.search.family import FEWEST_ROWS
+from nedag.search.features import Singles
+from nedag.search.rows import FEWEST_ROWS
 from nedag.search.scores import Scores
 
 _MOST = 3  # to a variable

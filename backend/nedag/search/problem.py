@@ -1,6 +1,5 @@
 """Everything that one run works on."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +12,7 @@ from nedag.model.data import Data
 from nedag.notices import Notice
 from nedag.progress import OnProgress, Progress
 from nedag.search.gaps import completed
+from nedag.search.prices import threshold
 from nedag.search.scores import Scores
 from nedag.settings import Settings
 
@@ -22,13 +22,11 @@ class Stages:
     """Switches for ablations. Users always get every stage."""
 
     optimise: bool = True
-    iterate: bool = True
+    anneal: bool = True
     confirm: bool = True
     interactions: bool = True
     crowding: bool = True
     redraw_gaps: bool = True
-    corroborate: bool = True
-    hold_guesses: bool = True
 
 
 @dataclass
@@ -42,7 +40,6 @@ class Problem:
     notices: list[Notice] = field(default_factory=list)
     _ranks: dict[int, Scores] = field(default_factory=dict)
     _fraction: float = 0.0
-    _thread: int = field(default_factory=threading.get_ident)
 
     @cached_property
     def filled(self) -> Floats:
@@ -67,9 +64,32 @@ class Problem:
         return self._ranks[rows]
 
     def report(self, stage: str, fraction: float, graph: Callable[[], Bools] | None = None) -> None:
-        """Heard only from the thread that started the run."""
-        if self.on_progress is None or threading.get_ident() != self._thread:
+        if self.on_progress is None:
             return
         names, self._fraction = self.data.names, max(self._fraction, fraction)
         edges = graph and [(names[k], names[j]) for k, j in np.argwhere(graph()).tolist()]
         self.on_progress(Progress(stage=stage, fraction=self._fraction, edges=edges))
+
+
+def screen(problem: Problem, constraints: Constraints, most: int, fill: bool) -> Bools:
+    """The optimiser's candidates: forward selection taken both ways, `most` to a variable.
+
+    With `fill`, the next most promising variables take the places that are left.
+    """
+    scores, least = problem.scores, threshold(problem.data)
+    searched = problem.data.searched
+    allowed = constraints.allowed & scores.moments.nested & np.outer(searched, searched)
+    selected = np.zeros_like(allowed)
+    for j in np.flatnonzero(allowed.any(axis=0)).tolist():
+        for _ in range(most):
+            gains = scores.gains(j, tuple(np.flatnonzero(selected[:, j])), least)
+            gains[~allowed[:, j]] = -np.inf
+            if gains.max() < least:
+                break
+            selected[gains.argmax(), j] = True
+    candidates = (constraints.required | constraints.initial) & allowed
+    for j in np.flatnonzero(allowed.any(axis=0)).tolist():
+        votes = selected[:, j] * 2 + selected[j]
+        ranked = np.lexsort((-scores.alone[:, j], -votes))
+        candidates[ranked[allowed[ranked, j] & (fill | (votes[ranked] > 0))][:most], j] = True
+    return candidates

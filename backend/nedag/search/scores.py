@@ -6,11 +6,10 @@ import numpy as np
 
 from nedag.arrays import Floats, Ints
 from nedag.model.data import Data
-from nedag.search import curves
-from nedag.search.arrays import Moments, Sample
-from nedag.search.family import judge
-from nedag.search.features import as_lines, summarise
-from nedag.search.memo import empty_memo
+from nedag.search import gram
+from nedag.search.features import Moments, Sample, as_lines, summarise
+from nedag.search.moves import empty_memo
+from nedag.search.rows import JOINT, ROWS, score_family
 
 
 def indices(variables: object) -> Ints:
@@ -34,48 +33,39 @@ class Scores:
         """The scores of straight lines with Gaussian noise."""
         return Scores(*as_lines(self.moments, self.sample))
 
-    @property
-    def nbytes(self) -> int:
-        """The most memory that it takes."""
-        return sum(array.nbytes for array in (*self.moments, *self.sample, self.memo))
-
     def gains(self, target: int, parents: tuple[int, ...], least: float = -np.inf) -> Floats:
         """What each other variable would add to these parents; −∞ if clearly below `least`."""
         if not self.moments.outputs[target]:
             return np.full(self.count, -np.inf)
-        return curves.prospects(self.moments, target, indices(parents), np.full(self.count, least))
+        return gram.prospects(self.moments, target, indices(parents), np.full(self.count, least))
 
     def evidence(self, target: int, parents: tuple[int, ...]) -> Floats:
         """What each parent adds to the others."""
         gains = np.zeros(len(parents))
         if self.moments.outputs[target]:
-            curves.fit(self.moments, target, indices(parents), gains)
+            gram.fit(self.moments, target, indices(parents), gains)
         return gains
 
-    def additive(self, target: int, parents: tuple[int, ...]) -> float:
-        """What the family gains with Gaussian noise."""
-        gained, paid = curves.fit(self.moments, target, indices(parents), np.zeros(len(parents)))[
-            :2
-        ]
-        return gained - paid
-
-    def whole(self, target: int, parents: tuple[int, ...], joint: bool) -> float:
-        """What the family gains, by the likelihood that suits the target, with no noise credit."""
+    def family(self, target: int, parents: tuple[int, ...], depth: int) -> tuple[float, float]:
+        """What the family gains by the likelihood that suits the target, and its noise credit."""
         if not self.moments.outputs[target]:
-            return 0.0
-        scratch, prices = np.zeros(len(parents)), np.full(len(parents), np.inf)
-        return judge(self.moments, self.sample, target, indices(parents), prices, joint, scratch)[0]
+            return 0.0, 0.0
+        gains, prices = np.zeros(len(parents)), np.full(len(parents), -np.inf)
+        score, correction, credit = score_family(
+            self.moments, self.sample, target, indices(parents), prices, depth, gains
+        )
+        return score + correction, credit
 
     def interact(self, target: int, parents: tuple[int, ...], least: float = 1e-6) -> bool:
         """Whether these parents act together, by `least` nats on the sample."""
         scale = max(self.moments.rows[target] / self.sample.features.shape[1], 1.0)
-        gain = self.whole(target, parents, True) - self.whole(target, parents, False)
+        gain = self.family(target, parents, JOINT)[0] - self.family(target, parents, ROWS)[0]
         return len(parents) > 1 and gain > least * scale
 
     def fitted(self, target: int, parents: tuple[int, ...]) -> tuple[Ints, Floats]:
         """The features that the additive fit uses, and their weights, (outputs, features)."""
-        found = curves.fit(self.moments, target, indices(parents), np.zeros(len(parents)))
-        return found[2], curves.solve(found[3], found[4], len(found[2]))
+        found = gram.fit(self.moments, target, indices(parents), np.zeros(len(parents)))
+        return found[2], gram.solve(found[3], found[4], len(found[2]))
 
     def residuals(self, target: int, parents: tuple[int, ...]) -> Floats:
         """On the sample, (outputs, rows); 0 where an experiment set the target."""

@@ -4,45 +4,52 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nedag.arrays import Bools
 from nedag.result import Direction
-from nedag.search.equivalence import Arrow, Pattern
-from nedag.search.graph import Graph
+from nedag.search.equivalence import Arrow, Pattern, arrows_in
 from nedag.search.problem import Problem
+from nedag.trust.chances import LEANING, SURE, Chances
 
-_LEANING = 3.0  # nats
+_IMPLIED = 0.9  # the chance from which an arrow that follows from knowledge counts as known
 
 
 @dataclass(frozen=True)
 class DirectionMark:
-    """`gap` is what the data alone say; it is infinite where the reverse is impossible."""
+    """`nats` is what the data alone say; it is None where the reverse is impossible."""
 
     direction: Direction
-    gap: float
+    chance: float
+    nats: float | None
 
     @property
     def leaning(self) -> bool:
-        return self.direction == "undetermined" and _LEANING <= self.gap < np.inf
+        return self.direction == "undetermined" and self.chance >= LEANING
 
 
-def mark_directions(problem: Problem, graph: Graph) -> dict[Arrow, DirectionMark]:
+def mark_directions(
+    problem: Problem, edges: Bools, alone: Chances, informed: Chances
+) -> dict[Arrow, DirectionMark]:
     """A guess fixes nothing, so only firm knowledge counts, with what follows from it."""
-    constraints, free = problem.constraints, graph.free
-    arrows = [(k, j) for k, j in np.argwhere(graph.edges).tolist()]
-    marks = {
-        arrow: DirectionMark(
-            "data" if free.fixes(*arrow) else "undetermined", free.best.gap(*arrow)
-        )
-        for arrow in arrows
-    }
-    fixed = [arrow for arrow in arrows if marks[arrow].direction == "data"]
+    constraints, arrows = problem.constraints, arrows_in(edges)
     told = constraints.required | (constraints.possible & ~constraints.allowed).T
-    by_design = [bool(variable.lag) or variable.steady for variable in problem.data.variables]
-    told |= np.array(by_design)[:, None] & ~constraints.possible.T
-    given = [arrow for arrow in arrows if told[arrow] and arrow not in fixed]
-    following = (
-        Pattern(arrows, fixed + given).arrows - Pattern(arrows, fixed).arrows if given else ()
+    variables = problem.data.variables
+    told |= (
+        np.array([bool(v.lag) or v.steady for v in variables])[:, None] & ~constraints.possible.T
     )
-    for arrow in {*given, *following}:
-        if arrow in marks and (told[arrow] or graph.known.gap(*arrow) > free.needed):
-            marks[arrow] = DirectionMark("knowledge", marks[arrow].gap)
-    return marks
+    told |= np.array([bool(variable.event) for variable in variables])
+    chances = {arrow: 1.0 if told[arrow] else informed.direction(*arrow) for arrow in arrows}
+    fixed = [arrow for arrow in arrows if chances[arrow] >= SURE and alone.fixes(*arrow)]
+    given = [arrow for arrow in arrows if told[arrow] and arrow not in fixed]
+    known = set(given)
+    if given:
+        known |= Pattern(arrows, fixed + given).arrows - Pattern(arrows, fixed).arrows
+    directions: dict[Arrow, Direction] = dict.fromkeys(fixed, "data")
+    directions |= {arrow: "knowledge" for arrow in known if chances.get(arrow, 0) >= _IMPLIED}
+    return {
+        (k, j): DirectionMark(
+            directions.get((k, j), "undetermined"),
+            chances[k, j],
+            alone.nats(k, j) if constraints.possible[j, k] else None,
+        )
+        for k, j in arrows
+    }

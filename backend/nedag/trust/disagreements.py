@@ -5,16 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from nedag.arrays import Floats
+from nedag.constraints import parents_in
 from nedag.knowledge import Knowledge
 from nedag.result import Disagreement, Edge
 from nedag.search.graph import Graph
 from nedag.search.problem import Problem
+from nedag.trust.chances import Chances
 
 _SUPPORTED, _CLEAR = 1.0, 3.0  # nats
 
 
-def disagreements(problem: Problem, graph: Graph, evidence: Floats) -> Iterator[Disagreement]:
-    """`evidence` covers present and absent edges."""
+def disagreements(
+    problem: Problem, graph: Graph, alone: Chances, evidence: Floats
+) -> Iterator[Disagreement]:
+    """`alone` are the chances with no knowledge. `evidence` covers present and absent edges."""
     names, constraints, edges = problem.data.names, problem.constraints, graph.edges
     for k, j in np.argwhere(constraints.required & (evidence < _SUPPORTED)).tolist():
         yield Disagreement(
@@ -33,7 +37,7 @@ def disagreements(problem: Problem, graph: Graph, evidence: Floats) -> Iterator[
         if guesses[j, k]:
             guess = f"You guessed a link between {names[k]} and {names[j]}"
         if edges[j, k]:
-            fixed = graph.free.fixes(j, k)
+            fixed = alone.fixes(j, k)
             cause = "the data fix it the other way round"
             if not fixed:
                 cause = "it fits better with the rest of the graph the other way round"
@@ -41,7 +45,7 @@ def disagreements(problem: Problem, graph: Graph, evidence: Floats) -> Iterator[
                 kind="guess_reversed",
                 source=names[k],
                 target=names[j],
-                evidence=graph.free.best.gap(j, k) if fixed else evidence[j, k],
+                evidence=alone.nats(j, k) if fixed else evidence[j, k],
                 message=f"{guess}, but {cause}.",
             )
         else:
@@ -55,7 +59,7 @@ def disagreements(problem: Problem, graph: Graph, evidence: Floats) -> Iterator[
                 evidence=evidence[k, j],
                 message=f"{guess}, but {cause}.",
             )
-    yield from sorted(_kept_out(problem, graph), key=lambda found: -found.evidence)
+    yield from sorted(_kept_out(problem, graph, alone), key=lambda found: -found.evidence)
 
 
 def opposite_signs(knowledge: Knowledge, edges: list[Edge]) -> Iterator[Disagreement]:
@@ -83,20 +87,20 @@ def opposite_signs(knowledge: Knowledge, edges: list[Edge]) -> Iterator[Disagree
             )
 
 
-def _kept_out(problem: Problem, graph: Graph) -> Iterator[Disagreement]:
+def _kept_out(problem: Problem, graph: Graph, alone: Chances) -> Iterator[Disagreement]:
     """An arrow that the data fix, or a clear link that may point neither way."""
-    names, allowed, free = problem.data.names, problem.constraints.allowed, graph.free
-    for j, own in enumerate(free.best.parents):
+    names, allowed, free = problem.data.names, problem.constraints.allowed, alone.found
+    for j, own in enumerate(parents_in(free.edges)):
         if allowed[own, j].all():
             continue
         for k, nats in zip(own, problem.scores.evidence(j, own), strict=True):
-            if allowed[k, j] or nats < 2 * free.best.search.prices[k, j]:
+            if allowed[k, j] or nats < 2 * free.search.prices[k, j]:
                 continue
             edge = f"{names[k]} → {names[j]}"
-            if free.fixes(k, j):
+            if alone.fixes(k, j):
                 message = f"Without your knowledge the graph would have {edge}, which it rules out."
                 if graph.edges[j, k]:
-                    nats = free.best.gap(k, j)
+                    nats = alone.nats(k, j)
                     message = f"The data prefer {edge}, but your knowledge turned it round."
             elif not allowed[j, k]:
                 message = (

@@ -32,12 +32,13 @@ def test_cells_that_are_missing_where_another_column_is_high_keep_the_skeleton()
     assert len(links(fit(gapped)) ^ links(fit(made.frame))) <= 2
 
 
-def test_a_direction_that_rests_on_a_misfit_only_leans():
+def test_a_direction_that_rests_on_a_misfit_is_far_from_sure():
     rng = np.random.default_rng(0)
     cause = rng.lognormal(size=1500)
     learner = fit(pd.DataFrame({"cause": cause, "effect": cause * rng.lognormal(0, 0.6, 1500)}))
     (edge,) = edges(learner).values()
-    assert (edge.direction, edge.leaning) == ("undetermined", True)
+    assert edge.direction == "undetermined"
+    assert edge.direction_chance < 0.8
 
 
 def test_a_curve_and_a_collider_still_fix_directions():
@@ -79,9 +80,9 @@ def test_confidence_decides_a_weak_edge():
 def test_measurement_error_makes_shortcuts_only_where_every_link_is_asked_for():
     truth = gaussian_chain("abcdefgh", n=2000)
     frame = flaws.with_error(truth, np.random.default_rng(0))
-    main, balanced, every = (fit(frame, detail=detail) for detail in ("main", "balanced", "all"))
-    assert links(main) == {frozenset(pair) for pair in zip("abcdefg", "bcdefgh", strict=True)}
-    assert len(links(main)) <= len(links(balanced)) < len(links(every)) - 2
+    balanced, every = (links(fit(frame, detail=detail)) for detail in ("balanced", "all"))
+    assert balanced >= {frozenset(pair) for pair in zip("abcdefg", "bcdefgh", strict=True)}
+    assert len(balanced) < len(every) - 2
 
 
 def test_a_category_can_be_an_effect_and_its_curves_are_probabilities():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nedag.arrays import Floats
-from nedag.search.curves import CURVE_COST, LEAST_NOISE
+from nedag.search.gram import CURVE_COST, LEAST_NOISE
 
 
 def additive_score(outputs: Floats, blocks: Sequence[Floats], curves: int) -> float:

@@ -10,12 +10,13 @@ import numpy as np
 
 from nedag.arrays import Floats, Ints
 from nedag.compiled import kernel
-from nedag.search.arrays import Moments
+from nedag.search.features import Moments
 
 LEAST_NOISE = 1e-6  # as a share of the variance: an exact copy must not score without bound
 CURVE_COST = 2.0
 _COLLINEAR = 1e-8
 _SWEEPS = 2
+_HOPELESS = 6.5  # nats below its best prefix, at which a parent gets no rougher features
 
 
 @kernel
@@ -81,17 +82,28 @@ def explained(gram: Floats, first: int, half: Floats, size: int, rows: float) ->
 
 
 @kernel
-def best_prefix(
-    gram: Floats, first: int, half: Floats, size: int, width: int, nested: bool, rows: float
+def _add_parent(
+    gram: Floats,
+    columns: Ints,
+    size: int,
+    width: int,
+    nested: bool,
+    first: int,
+    rows: float,
+    root: Floats,
+    half: Floats,
 ) -> tuple[float, int]:
-    """The gain and width of a parent whose columns follow the first `size`."""
-    before = explained(gram, first, half, size, rows)
-    best, chosen = -np.inf, width
-    for used in range(1 if nested else width, width + 1):
-        gain = explained(gram, first, half, size + used, rows) - before - cost(used * len(half))
-        gain -= CURVE_COST if nested and used > 1 else 0.0
-        if gain > best:
-            best, chosen = gain, used
+    """Extend the factor by a parent's columns, which follow the first `size`: (gain, width)."""
+    before, best, chosen = explained(gram, first, half, size, rows), -np.inf, width
+    for used in range(1, width + 1):
+        extend(gram, columns, size + used - 1, size + used, first, root, half)
+        if nested or used == width:
+            gain = explained(gram, first, half, size + used, rows) - before - cost(used * len(half))
+            gain -= CURVE_COST if nested and used > 1 else 0.0
+            if gain > best:
+                best, chosen = gain, used
+            elif gain < best - _HOPELESS:
+                break
     return best, chosen
 
 
@@ -129,13 +141,16 @@ def fit(
                                 valid = size
                             columns[size] = column
                             size += 1
-            extend(gram, columns, min(valid, size), size, first, root, half)
-            k, valid = parents[i], size
+            k = parents[i]
             full = start[k + 1] - start[k]
-            gain, width = best_prefix(gram, first, half, size - full, full, moments.nested[k], rows)
+            size -= full
+            extend(gram, columns, min(valid, size), size, first, root, half)
+            gains[i], width = _add_parent(
+                gram, columns, size, full, moments.nested[k], first, rows, root, half
+            )
             changed |= width != widths[i]
-            gains[i], widths[i] = gain, width
-            size += width - full
+            widths[i] = width
+            size = valid = size + width
         if not changed:
             break
     paid = 0.0
@@ -180,8 +195,8 @@ def prospects(moments: Moments, target: int, parents: Ints, least: Floats) -> Fl
             if hope * total - cost((i + 1) * len(half)) > least[k] or root[size, size] == 0:
                 width = i + 1 if moments.nested[k] else full
         if width:
-            extend(gram, columns, size + 1, size + width, first, root, half)
-            gains[k] = best_prefix(gram, first, half, size, width, moments.nested[k], rows)[0]
+            nested = moments.nested[k]
+            gains[k] = _add_parent(gram, columns, size, width, nested, first, rows, root, half)[0]
     for k in parents:
         gains[k] = -np.inf
     return gains
