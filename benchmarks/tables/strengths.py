@@ -12,7 +12,9 @@ from benchmarks.problems import CURVES, load
 from benchmarks.runs import Runs, Sample, mean
 from benchmarks.section import ABSENT, Section, counted, number, spread
 from benchmarks.simulate import Array
+from nedag.model.hyperparameters import LENGTHSCALES
 
+_FIELDS = ("strength", "strength_raw", "slope_rms")
 _PRINTED = {
     "paper": ["7.531 ± 1.665", "0.827 ± 0.093"],
     "notears-mlp": ["16.558 ± 2.441", "0.740 ± 0.260"],
@@ -40,7 +42,31 @@ def sine(runs: Runs) -> Section:
     section.table(["Method", "Summed error", "Paper", "Rank correlation", "Paper"], rows)
     if first:
         section.plot("strengths", "Learned minus true strength, seed 0", partial(_draw, first))
+    _on_the_suite(section, runs.get("nedag", *cases.SUITE, seeds=1))
     return section
+
+
+def _on_the_suite(section: Section, sample: Sample) -> None:
+    """With no true strength, it is compared with the fitted slope, both standardised."""
+    ranks, curved, scales = [], [], []
+    for record in (record for record in sample.records if "lengthscale" in record):
+        strength, raw, slope = (np.array(record[field]) for field in _FIELDS)
+        ranks.append(_rank_correlation(strength, slope * strength / raw))
+        curved += ranks[-1:] * any(record["lengthscale"])
+        scales += record["lengthscale"]
+    low, high = LENGTHSCALES[[0, -1]] * [1.001, 0.999]
+    ends = 100 * mean([bool(ell and not low < ell < high) for ell in scales])
+    complete = len(ranks) == sample.wanted
+    section.target(
+        "Suite: strength against slope, rank correlation", mean(ranks), complete, low=0.85
+    )
+    section.target("Suite: edges on a bound", ends, complete, high=5, unit="%")
+    if complete:
+        section.blocks.append(
+            f"On the suite, a table's strengths and `slope_rms` have a mean rank correlation of "
+            f"{mean(ranks):.2f}, and {mean(curved):.2f} in the {len(curved)} tables with curves. Of "
+            f"{len(scales)} edges, {ends:.1f}% have an ℓ at an end of its range."
+        )
 
 
 def slopes(runs: Runs) -> Section:
