@@ -64,8 +64,8 @@ def _on_the_suite(section: Section, sample: Sample) -> None:
     if complete:
         section.blocks.append(
             f"On the suite, a table's strengths and `slope_rms` have a mean rank correlation of "
-            f"{mean(ranks):.2f}, and {mean(curved):.2f} in the {len(curved)} tables with curves. Of "
-            f"{len(scales)} edges, {ends:.1f}% have an ℓ at an end of its range."
+            f"{mean(ranks):.2f}, and {mean(curved):.2f} in the {len(curved)} tables with curves. "
+            f"Of {len(scales)} edges, {ends:.1f}% have an ℓ at an end of its range."
         )
 
 
