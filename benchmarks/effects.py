@@ -1,83 +1,136 @@
-"""The answers to questions about effects. Run with `python -m benchmarks.effects`."""
+"""The answers to questions about effects. Run with `python -m benchmarks.effects`.
 
+It takes the `doubleml` package, and about five minutes of one core.
+"""
+
+import io
 import json
+import shlex
 import time
+from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+import statsmodels.api as sm
+from threadpoolctl import threadpool_limits
 
+from benchmarks.effect_studies import STRAIGHT, STUDIES, Study
 from benchmarks.figures import RESULTS, Figure, figure, save
 from benchmarks.problems import DATA
-from nedag import NedagGP
+from nedag.ask import estimate_effect
+from nedag.effect_answer import EffectAnswer, Interval
+from nedag.tables import Reading, table_from_frame
+from nedag_cli.main import main
 
-SEEDS = 100
-KINDS = ("linear", "curved", "many weak confounders", "yes/no outcome", "no effect")
+SEEDS = 200
 METHOD = (
-    f"{SEEDS} seeds a row, each a whole run with three tiers and then one question. A yes/no "
-    "treatment depends on 4 normal confounders (15 weak ones in that row); the truth is the mean "
-    "effect in a million rows. With this many seeds a true coverage of 95% is measured to within "
-    "about 4 points. The regression is linear, on the true confounders."
+    f"Each simulation of `benchmarks/effect_studies.py` has {SEEDS} seeds, so a true coverage of "
+    "95% is measured to within 3 points; an instrument's unbounded interval covers, and any other "
+    "missing number does not. The real studies have a trial's result, a simulator's truth or a "
+    "standard fit as their reference. DoubleML's interactive model uses gradient boosting in five "
+    "folds."
 )
 
 
-def study(kind: str, rows: int, seed: int) -> tuple[pd.DataFrame, float]:
-    """A table of confounders, `x` and `y`, and the mean effect of `x` in it."""
-    rng = np.random.default_rng([13, seed])
-    z = rng.normal(size=(rows, 15 if kind.startswith("many") else 4))
-    shared = 0.15 * z.sum(axis=1) if kind.startswith("many") else z @ [0.6, -0.5, 0.4, 0.3]
-    if kind == "curved":
-        shared = 0.7 * (z[:, 0] ** 2 - 1) + np.sin(2 * z[:, 1]) + 0.5 * z[:, 2]
-    x, size = rng.random(rows) < expit(0.8 * shared), 0.0 if kind == "no effect" else 0.6
-    y, effect = shared + size * x + rng.normal(size=rows), size
-    if kind == "yes/no outcome":
-        y = 1.0 * (rng.random(rows) < expit(shared + size * x - 0.5))
-        effect = float(np.mean(expit(shared + size - 0.5) - expit(shared - 0.5)))
-    return pd.DataFrame(z).add_prefix("z").assign(x=1.0 * x, y=y), effect
-
-
-def _simulated(kind: str, rows: int) -> list[Figure]:
-    truth, covered, errors = study(kind, 10**6, SEEDS)[1], [], []
+def _answers(study: Study) -> Iterator[tuple[pd.DataFrame, EffectAnswer]]:
     for seed in range(SEEDS):
-        frame = study(kind, rows, seed)[0]
-        learner = NedagGP().fit(frame, {"tiers": [list(frame)[:-2], ["x"], ["y"]]})
-        answer = learner.effect("x", "y")
-        covered.append(answer.low <= truth <= answer.high)  # type: ignore[operator]
-        line = np.linalg.lstsq(frame.drop(columns="y").assign(one=1.0), frame["y"])[0][-2]
-        errors.append(np.array([answer.estimate, line]) - truth)
-    found = [figure(f"Coverage, {kind}, n = {rows:,}", 100 * np.mean(covered), "%", at_least=92)]
-    if kind == "curved":
-        ours, linear = np.sqrt(np.mean(np.square(errors), axis=0))
-        found.append(
-            figure(
-                f"Error over linear regression's, {kind}, n = {rows:,}", ours / linear, at_most=0.5
-            )
-        )
-    return found
+        frame = study.draw(np.random.default_rng([13, seed]), study.rows, None)
+        tiers = [[name for name in frame if name[0] == letter] for letter in "zxmy"]
+        known = {"tiers": list(filter(None, tiers))} | study.knowledge
+        dataset = table_from_frame(frame, Reading.parse(study.reading)).dataset(checks=False)
+        yield frame, estimate_effect(dataset, known, "x", "y", **study.question)
 
 
-def _nhefs() -> list[Figure]:
-    folder = DATA / "suite/nhefs"
-    tiers = json.loads((folder / "tiers.json").read_text(encoding="utf-8"))
-    learner, started = NedagGP().fit(pd.read_csv(folder / "data.csv"), tiers), time.perf_counter()
-    answer = learner.effect("qsmk", "wt82_71").model_dump()
-    return [
-        figure("NHEFS: seconds for an answer", time.perf_counter() - started, "s", at_most=1),
-        figure(
-            "NHEFS: weight gained by quitting", answer["estimate"], "kg", at_least=3.1, at_most=3.8
-        ),
-        figure(
-            "NHEFS: the interval's width",
-            answer["high"] - answer["low"],
-            "kg",
-            at_least=1.5,
-            at_most=2.3,
-        ),
-    ]
+def _covers(found: Interval | None, truth: float) -> bool:
+    return bool(found and found.low is not None and found.low <= truth <= (found.high or 0))
+
+
+def _coverage(name: str, study: Study) -> Iterator[Figure]:
+    truth, answers = study.truth(), [answer for _, answer in _answers(study)]
+    unbounded = [any(n.code == "weak_instrument" for n in answer.notices) for answer in answers]
+    covered = [free or _covers(a, truth) for a, free in zip(answers, unbounded, strict=True)]
+    yield figure(name, 100 * np.mean(covered), "%", at_least=92)
+    topic = name.partition(":")[0]
+    if any(unbounded):
+        yield figure(f"{topic}: its intervals that are unbounded", 100 * np.mean(unbounded), "%")
+    for key, value in study.also.items():
+        covered = [_covers(getattr(answer, key), value) for answer in answers]
+        part = key.replace("_", " ") + " part" * key.endswith("direct")
+        yield figure(f"{topic}: its {part}", 100 * np.mean(covered), "%", at_least=92)
+
+
+def _straight(name: str, study: Study) -> Iterator[Figure]:
+    ratios, span = [], study.question["to"] - study.question["from_"]
+    for frame, answer in _answers(study):
+        fit = sm.OLS(frame["y"], frame.drop(columns="y").assign(one=1.0)).fit()
+        width = (answer.high or 0) - (answer.low or 0)
+        ratios.append(width / (span * np.ptp(fit.conf_int().loc["x"])))
+    topic = "A straight dose, mean width over least squares'"
+    yield figure(f"{topic}: {name}", np.mean(ratios), at_most=1.3)
+
+
+def _command(folder: Path, knowledge: str, flags: str, reading: dict[str, Any]) -> dict[str, Any]:
+    printed = io.TextIOWrapper(io.BytesIO())
+    with TemporaryDirectory() as place, redirect_stdout(printed), redirect_stderr(io.StringIO()):
+        (saved := Path(place, "reading.json")).write_text(json.dumps(reading), encoding="utf-8")
+        files = [folder / "data.csv", "--knowledge", folder / knowledge, "--reading", saved]
+        main(["effect", *map(str, files), *shlex.split(flags)])
+    printed.seek(0)
+    return json.load(printed)
+
+
+def _peers(frame: pd.DataFrame) -> dict[str, float]:
+    from doubleml import DoubleMLData, DoubleMLIRM
+    from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+
+    frame = pd.get_dummies(frame, drop_first=True).astype(float)
+    np.random.seed(0)  # its folds come from the global generator
+    models = HistGradientBoostingRegressor(), HistGradientBoostingClassifier(max_iter=30)
+    double = DoubleMLIRM(DoubleMLData(frame, "y", "treated"), *models).fit()
+    plain = sm.OLS(frame["y"], frame.drop(columns="y").assign(one=1.0)).fit()
+    return {"DoubleML": double.coef[0], "plain regression": plain.params["treated"]}
+
+
+def _real() -> Iterator[Figure]:
+    near, errors, seconds = [], [], []
+    for path in sorted(DATA.glob("studies/*/questions.json")):
+        for question in json.loads(path.read_text(encoding="utf-8")):
+            started = time.process_time()
+            answer = _command(path.parent, "knowledge.json", question["flags"], question["reading"])
+            spent, found = time.process_time() - started, answer[question["field"]]
+            found = found["estimate"] if isinstance(found, dict) else found
+            near.append(abs(found - question["reference"]) <= question["within"])
+            if path.parent.name.startswith("acic"):
+                every = {"NEDAG": found} | _peers(pd.read_csv(path.parent / "data.csv"))
+                errors.append(pd.Series(every) - question["reference"])
+                seconds.append(spent)
+    topic = "Real studies"
+    yield figure(f"{topic}: of {len(near)} questions, right", sum(near), at_least=len(near))
+    answer = _command(DATA / "suite/nhefs", "tiers.json", "--exposure qsmk --outcome wt82_71", {})
+    gained = answer["estimate"]
+    yield figure(f"{topic}: NHEFS, gained by quitting", gained, "kg", at_least=3.1, at_most=3.8)
+    topic, error = "Two ACIC tables", pd.DataFrame(errors).abs().mean()
+    yield figure(f"{topic}: mean error", error.pop("NEDAG"), at_most=round(error.min(), 3))
+    yield from (figure(f"{topic}: that of {name}", own) for name, own in error.items())
+    yield figure(f"{topic}: CPU time for each", max(seconds), "s", at_most=13)
+
+
+def _measured() -> Iterator[Figure]:
+    yield from _real()
+    for name, study in STUDIES.items():
+        yield from _coverage(name, study)
+    for name, study in STRAIGHT.items():
+        yield from _straight(name, study)
 
 
 if __name__ == "__main__":
-    figures = _nhefs() + [
-        f for kind in KINDS for rows in (300, 2000) for f in _simulated(kind, rows)
-    ]
+    figures = []
+    with threadpool_limits(1):
+        for found in _measured():
+            print(found, flush=True)
+            figures.append(found)
     save(RESULTS / "effects.json", "Effects", "python -m benchmarks.effects", METHOD, figures)

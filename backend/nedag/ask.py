@@ -11,15 +11,17 @@ from nedag.effect_answer import EffectAnswer, EffectQuestion, Value
 from nedag.effects.answer import answer
 from nedag.effects.question import variable_of
 from nedag.effects.roles import roles_of
-from nedag.errors import invalid
+from nedag.errors import checked, invalid
 from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
 from nedag.result import Result
 from nedag.run.plan import Data, table_for
 from nedag.settings import Settings
 
 _MOST_OUTCOMES = 30
+_LISTS = ("before", "after", "through")
 
 
+@checked
 def estimate_effect(
     data: Data | Dataset,
     knowledge: Knowledge | dict[str, Any] | None,
@@ -44,8 +46,9 @@ def estimate_effect(
 
 def question_of(keys: Mapping[str, Any]) -> EffectQuestion:
     """Raises a `NedagError` for a key or value that a question cannot have."""
+    lone = {k: [v] for k, v in keys.items() if k in _LISTS and isinstance(v, str)}
     try:
-        return EffectQuestion.model_validate(keys)
+        return EffectQuestion.model_validate({**keys, **lone})
     except ValidationError as error:
         raise invalid("question", error) from None
 

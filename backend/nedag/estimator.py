@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from nedag.dataset import Dataset
 from nedag.differences import Differences
-from nedag.effect_answer import EffectAnswer, Value
+from nedag.effect_answer import Among, EffectAnswer, Value
 from nedag.errors import NedagError, invalid
 from nedag.knowledge import Knowledge
 from nedag.knowledge.diagram import DiagramTest
@@ -75,7 +75,7 @@ class NedagGP:
         outcome = perform(plan, self.on_progress, self.threads)
         self.result_ = outcome.result
         self.graph_ = self.result_.to_networkx()
-        self.model_ = outcome.model
+        self.model_ = outcome.model.under(plan.knowledge)
         self._dataset = plan.dataset
         return self
 
@@ -88,7 +88,12 @@ class NedagGP:
         *,
         by: str | None = None,
         level: str | None = None,
-        **more: Any,
+        before: Sequence[str] = (),
+        after: Sequence[str] = (),
+        among: Among | None = None,
+        through: Sequence[str] = (),
+        instrument: str | None = None,
+        horizon: float | None = None,
     ) -> EffectAnswer:
         """As `estimate_effect`, with this graph's hints. `result_` keeps the answer."""
         if not hasattr(self, "result_"):
@@ -96,7 +101,18 @@ class NedagGP:
         from nedag.ask import estimate_effect  # learning should not wait for statsmodels
 
         asked = (self._dataset, self.result_.graph.knowledge, exposure, outcome, from_, to)
-        answer = estimate_effect(*asked, by=by, level=level, result=self.result_, **more)
+        answer = estimate_effect(
+            *asked,
+            by=by,
+            level=level,
+            before=before,
+            after=after,
+            among=among,
+            through=through,
+            instrument=instrument,
+            horizon=horizon,
+            result=self.result_,
+        )
         self.result_ = self.result_.with_effect(answer)
         return answer
 

@@ -14,11 +14,12 @@ from nedag.effects.estimator import Estimator, Fit
 from nedag.effects.question import Asked, Scale
 from nedag.effects.regression import Inestimable, Kind, Link, Statistic, Summary
 from nedag.effects.rows import AMOUNT, Rows
+from nedag.fitted.public import FEWEST_ROWS
 
 Summaries = Iterator[tuple[Hashable, Summary]]
 
 _DOSES = 25
-_NO_RISK = 1e-6
+_NOTHING = 1e-6
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ class Analysis:
         y, transform = asked.measured(outcome), asked.outcome.variable.transform
         link: Link = "logit" if risk else "log" if transform and y.min() >= 0 else "identity"
         fit = estimator.fit(y, link)
-        start, end = (_risk(fit.mean(v)) if risk else fit.mean(v) for v in estimator.ends)
+        start, end = (_bounded(fit.mean(value), link, y.mean()) for value in estimator.ends)
         yield "effect", Summary.of(end - start, rows, "risk difference" if risk else "plain")
         if not self.details:
             return
@@ -135,9 +136,10 @@ class Analysis:
             yield "direct", Summary.of(end - start - indirect, rows)
 
     def _doses(self) -> list[float]:
-        x = self.tables[0].values[self.asked.exposure.name]
-        if len(doses := np.unique(x)) > _DOSES:
-            ends = [*np.quantile(x, [0.025, 0.975]), *self.asked.contrast]
+        x, doses = self.asked.exposure.seen, self.asked.exposure.common
+        if len(doses) > _DOSES or np.isin(x, doses).mean() < 0.9:
+            tail = np.clip(FEWEST_ROWS / len(x), 0.025, 0.25)
+            ends = [*np.quantile(x, [tail, 1 - tail]), *self.asked.contrast]
             doses = np.linspace(min(ends), max(ends), _DOSES)
         return doses.tolist()
 
@@ -169,11 +171,11 @@ class Analysis:
         yield "effect", Summary.of(curves[1][-1] - curves[0][-1], rows)
         if not self.details:
             return
-        start, end = (_risk(curve[-2]) for curve in curves)
+        start, end = (curve[-2] for curve in curves)
         yield "risk_difference", Summary.of(end - start, rows, "risk difference")
         for key, curve in zip(("at_from", "at_to"), curves, strict=True):
             for time, risk in zip(cuts[1:], curve, strict=False):
-                yield (key, float(time)), (summary := Summary.of(_risk(risk), rows, "risk"))
+                yield (key, float(time)), (summary := Summary.of(risk, rows, "risk"))
             yield key, summary
         yield from follow_up.hazard_ratio(estimator, times, status)
 
@@ -188,9 +190,11 @@ class Analysis:
             yield key, Summary.of(slope, rows)
 
 
-def _risk(mean: Statistic) -> Statistic:
-    """What a flat prior leaves of no events is none."""
-    return mean if _NO_RISK < mean.value < 1 - _NO_RISK else replace(mean, value=round(mean.value))
+def _bounded(mean: Statistic, link: Link, usual: float) -> Statistic:
+    """What a flat prior leaves of a group's zeros, or of its lack of them, is nothing."""
+    if link == "logit" and not _NOTHING < mean.value < 1 - _NOTHING:
+        return replace(mean, value=round(mean.value))
+    return mean.mapped(0, 0) if link == "log" and mean.value < 10 * _NOTHING * usual else mean
 
 
 def _ratios(start: Statistic, end: Statistic, rows: Rows) -> Summaries:

@@ -82,7 +82,7 @@ class _Answer:
             self.words.unidentified()
             return
         try:
-            self._estimate(roles.needed)
+            self._estimate()
         except Inestimable as error:
             self.words.no_number("inestimable", str(error))
         answer.notices.sort(key=lambda notice: notice.level != "warning")
@@ -100,11 +100,11 @@ class _Answer:
                     f"{name} may be affected by {self.question.exposure}, or opens a path to the "
                     "outcome, so groups by it would be biased. Choose an earlier variable."
                 )
-        if scale.levelled and len(np.unique(scale.seen)) > MOST_LEVELS:
+        if scale.levelled and len(scale.common) > MOST_LEVELS:
             raise refusal(f"{name} has more than {MOST_LEVELS} levels. Choose another variable.")
         return scale
 
-    def _estimate(self, needed: list[str]) -> None:
+    def _estimate(self) -> None:
         answer, asked, roles, question = self.answer, self.asked, self.roles, self.question
         rows, notices = rows_for(self.dataset, asked, roles.adjustment.mediators)
         answer.notices += notices
@@ -119,7 +119,7 @@ class _Answer:
         tried = [move.name for move in moves[:_MOST_TRIED]]
         others = [v.name for v in self.dataset.drawn if v.name not in {*names, *between, *tried}]
         tables = imputations(rows, asked, [*names, *between, *tried], others)
-        analysis = Analysis(tables, asked, roles.adjusted, needed, True, through, between)
+        analysis = Analysis(tables, asked, roles.adjusted, roles.drawn, True, through, between)
         found = analysis.run()
         effect = found.effect
         if moves:
@@ -270,7 +270,8 @@ def _levels(analysis: Analysis, main: Interval) -> Iterator[Subgroup]:
     """The commonest levels, each against the first of the question."""
     asked = analysis.asked
     (control, end), x = asked.contrast, analysis.tables[0].values[asked.exposure.name]
-    values, counts = np.unique(x[x != control], return_counts=True)
+    named = np.isin(x, [*asked.exposure.common, end]) & (x != control)
+    values, counts = np.unique(x[named], return_counts=True)
     for at in sorted(np.argsort(-counts, kind="stable")[:MOST_LEVELS]):
         other = replace(analysis, asked=replace(asked, contrast=(control, values[at])))
         effect = main if values[at] == end else _effect_of(other)
@@ -279,11 +280,9 @@ def _levels(analysis: Analysis, main: Interval) -> Iterator[Subgroup]:
 
 def _subgroups(analysis: Analysis, by: Scale) -> Iterator[Subgroup]:
     """By its levels, or by thirds of a measurement."""
-    bounds: dict[str, tuple[float, float]] = {
-        by.text(value): (np.nextafter(value, -np.inf), value)
-        for value in np.unique(by.seen)[: MOST_LEVELS + 1]
-    }
-    if len(bounds) > MOST_LEVELS:
+    if by.levelled or len(np.unique(by.seen)) <= MOST_LEVELS:
+        bounds = {by.text(value): (np.nextafter(value, -np.inf), value) for value in by.common}
+    else:
         low, high = np.quantile(by.seen, [1 / 3, 2 / 3], method="nearest")
         below, above = by.texts(low, high)
         bounds = {

@@ -12,51 +12,57 @@ from typing import NamedTuple
 
 import numpy as np
 from formulaic.transforms.cubic_spline import natural_cubic_spline
-from scipy.linalg import qr, solve
+from scipy.linalg import solve
 
 from nedag.arrays import Floats
 from nedag.effects.rows import Rows
 
-Basis = Callable[[Floats], Floats]
-
 _MOST_CURVED = 30
 _MOST_CROSSED = 12
-_ROWS_A_LINE = 3
+_ROWS_A_LINE = 2
 _ROWS_A_TERM = 15
 _NOTHING_NEW = 1e-6
 # A bend too slight to be shown enters shrunk, and may add this share to the estimate's variance.
 _DOUBT = 0.36
 
 
+class Basis(NamedTuple):
+    """A variable as a few `columns` of mean 0 and variance 1, and those columns `at` any values."""
+
+    columns: Floats
+    at: Callable[[Floats], Floats]
+
+
 def basis_of(x: Floats, most: int, categorical: bool = False) -> Basis:
-    """Columns of mean 0 and variance 1 over `x`: one for each level but the commonest, or splines.
+    """One column for each level but the commonest, or up to `most` natural cubic splines.
 
-    There are up to `most` natural cubic splines, uncorrelated. The first is a line and the rest
-    grow wigglier, so that any leading columns form a coarser basis.
+    The splines are uncorrelated. The first is a line and the rest grow wigglier, so that any
+    leading columns form a coarser basis.
     """
-    if categorical:
-        levels, counts = np.unique(x, return_counts=True)
-        kept = np.argsort(-counts, kind="stable")[1:]
-        shares = counts[kept] / len(x)
-        return lambda at: ((at[:, None] == levels[kept]) - shares) / np.sqrt(shares * (1 - shares))
     centre, scale = x.mean(), x.std() or 1.0
-    places = np.linspace(0.02, 0.98, most + 1)
-    knots = (np.unique(np.quantile(x, places, method="nearest")) - centre) / scale
-    if len(knots) < 3:
-        return lambda at: ((at - centre) / scale)[:, None]
+    knots = np.unique(np.quantile(x, np.linspace(0.02, 0.98, most + 1), method="nearest"))
+    knots = (knots - centre) / scale
+    levels, counts = np.unique(x, return_counts=True) if categorical else (x[:0], x[:0])
+    kept = np.argsort(-counts, kind="stable")[1:]
+    shares = counts[kept] / len(x)
 
+    def plain(at: Floats) -> Floats:
+        if categorical:
+            return ((at[:, None] == levels[kept]) - shares) / np.sqrt(shares * (1 - shares))
+        return ((at - centre) / scale)[:, None]
+
+    def splines(at: Floats) -> Floats:
+        inner = {"knots": knots[1:-1], "lower_bound": knots[0], "upper_bound": knots[-1]}
+        return np.array([*natural_cubic_spline(plain(at)[:, 0], **inner, _state={}).values()]).T
+
+    if categorical or len(knots) < 3:
+        return Basis(plain(x), plain)
     # A coefficient is the curve's height at a knot, so cosines over the knots come smoothest first.
     heights = np.cos(np.outer(np.linspace(0, np.pi, len(knots)), np.arange(len(knots))))
     heights[:, 1] = knots
-
-    def curves(at: Floats) -> Floats:
-        inner = {"knots": knots[1:-1], "lower_bound": knots[0], "upper_bound": knots[-1]}
-        splines = natural_cubic_spline((at - centre) / scale, **inner, _state={})
-        return np.column_stack(list(splines.values())) @ heights
-
-    factor = qr(curves(x) / np.sqrt(len(x)), mode="r")[0][: len(knots)]
-    whitening = np.linalg.pinv(factor * np.sign(factor.diagonal())[:, None], 1e-8)[:, 1:]
-    return lambda at: curves(at) @ whitening
+    factor = np.linalg.qr((columns := splines(x)) @ heights / np.sqrt(len(x)), mode="r")
+    table = heights @ np.linalg.pinv(factor * np.sign(factor.diagonal())[:, None], 1e-8)[:, 1:]
+    return Basis(columns @ table, lambda at: splines(at) @ table)
 
 
 class Selection:
@@ -113,8 +119,9 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
-    """The regression's k columns are `basis(x)[:, powers] * factors`. The first is constant.
+    """Each of the regression's k columns is one of the exposure's times a factor.
 
+    powers     (k,)  which of the exposure's; 0 is none. The first column is constant
     owners     (k,)  the covariates that each factor is a function of
     shrinkage  (k,)  each coefficient's ridge penalty, as a multiple of its information
     """
@@ -125,9 +132,14 @@ class Design:
     owners: Sequence[frozenset[str]]
     shrinkage: Floats
 
-    def multipliers(self, x: Floats) -> Floats:
-        """What `factors` are multiplied by at these values of the exposure."""
-        return np.column_stack([np.ones(len(x)), self.basis(x)])[:, self.powers]
+    @property
+    def columns(self) -> Floats:
+        """(n, k), at the rows' own exposure."""
+        return np.insert(self.basis.columns, 0, 1, axis=1)[:, self.powers] * self.factors
+
+    def multipliers(self, values: Sequence[float]) -> Floats:
+        """What `factors` are multiplied by at each of these values of the exposure."""
+        return np.insert(self.basis.at(np.array(values)), 0, 1, axis=1)[:, self.powers]
 
     def only(self, wanted: Callable[[int, frozenset[str]], bool]) -> "Design":
         """The columns whose power and owners are wanted."""
@@ -211,16 +223,24 @@ def choose_design(problem: Problem) -> Design:
     units = len(problem.compared(x[:, None])) - problem.spent
     wiggles, most = int(np.clip(max(units, 1) ** 0.5 // 3, 2, 10)), units / _ROWS_A_TERM
     basis = basis_of(x, wiggles)
-    columns = _Columns(problem, np.column_stack([np.ones(len(x)), basis(x)]))
+    columns = _Columns(problem, np.insert(basis.columns, 0, 1, axis=1))
     size, line = columns.exposure.shape[1] - 1, columns.exposure[:, 1]
-    terms, leading = _offer_covariates(columns, min(wiggles, 8), units)
+    terms, leading, optional = _offer_covariates(columns, min(wiggles, 8))
+    if len(terms) + len(optional) <= 1 + units / _ROWS_A_LINE:
+        terms += optional
+    else:
+        # Among so many, chance alone would pass low bars, and fit the noise of both ends.
+        bar = np.log(len(optional) + len(columns.bars) + 1)
+        columns.bars = {term: (a + bar, b + bar) for term, (a, b) in columns.bars.items()}
+        columns.bars |= dict.fromkeys(optional, (1.5 * bar, 1.5 * bar))
+        most = units / _ROWS_A_LINE / 3
 
     terms = columns.selected(terms, line, 0, most)
     changing = range(1, min(size, 3) + 1)
     # The exposure's own prediction is the one summary of the covariates that matters for bias.
     predicted = columns.of(terms) @ columns.selection(terms, [], line).coefficients
     if predicted.std() > 1e-6 and not problem.mediators:
-        summary = columns.add(SUMMARY, basis_of(predicted.round(9), min(wiggles, 5))(predicted))
+        summary = columns.add(SUMMARY, basis_of(predicted.round(9), min(wiggles, 5)).columns)
         columns.offer_curves(summary[1:])
         columns.bars |= {Term(k, c): (np.inf, 4 + 2 * k) for k in changing for c in summary[:3]}
     for block in leading:
@@ -233,9 +253,9 @@ def choose_design(problem: Problem) -> Design:
             terms.append(Term(1, block[0]))
 
     own = [Term(k + 1, 0) for k in range(size)]
-    terms = columns.selected([*terms, *own], y, 1, min(most, problem.events / _ROWS_A_TERM))
+    terms = columns.selected([*terms, *own], y, 1, most * min(problem.events / max(units, 1), 1))
     terms = [term for term in terms if term not in own]
-    change = np.diff(basis(np.array(problem.ends)), axis=0)[0]
+    change = np.diff(basis.at(np.array(problem.ends)), axis=0)[0]
     shrinkage = _bends(columns.selection(terms, own, y).gains(), change) if size > 1 else [0.0]
     plain = [term for term in terms if not term.exposure]
     if (kept := len(shrinkage)) > 1:
@@ -255,20 +275,19 @@ def _bends(gains: Floats, change: Floats) -> list[float]:
     """The shrinkage of each of the exposure's columns that is kept.
 
     The best number of columns would leave a bias as large as the noise, so two more are taken.
-    Where that number is one, they are shrunk, so that a straight line keeps a narrow interval.
+    They are shrunk, the less the more they gain, so that a straight line keeps a narrow interval.
     """
-    merits = np.cumsum(gains - 3) - 5 * (np.arange(len(gains)) > 0)
-    if (best := int(merits.argmax()) + 1) > 1:
-        return [0.0] * min(best + 2, len(gains))
-    bends = change[1:3]
-    excess = np.sqrt(bends @ bends / _DOUBT) / max(abs(change[0]), 1e-12)
-    return [0.0, *[max(float(excess) - 1, 0)] * len(bends)]
+    best = int((np.cumsum(gains - 4) - 3 * (np.arange(len(gains)) > 0)).argmax()) + 1
+    clear, bends = change[:best], change[best : best + 2]
+    excess = np.sqrt(bends @ bends / _DOUBT / max(clear @ clear, 1e-24)) - 1
+    doubt = 1.5 / (gains[best : best + 2] - 1.5).clip(1e-9)
+    return [*np.zeros(best), *doubt.clip(max=max(excess, 0))]
 
 
 def _offer_covariates(
-    columns: _Columns, wiggles: int, units: int
-) -> tuple[list[Term], list[list[int]]]:
-    """The terms that enter unasked, and the columns of the covariates that may interact."""
+    columns: _Columns, wiggles: int
+) -> tuple[list[Term], list[list[int]], list[Term]]:
+    """The needed lines, the columns of the covariates that may interact, and the other lines."""
     problem, rows = columns.problem, columns.problem.rows
 
     def tie(name: str) -> float:
@@ -284,7 +303,7 @@ def _offer_covariates(
     for name in ranked:
         values, categorical = rows.values[name], name in rows.categories
         basis = basis_of(values, wiggles if name in curved else 1, categorical)
-        block = columns.add([name], basis(values))
+        block = columns.add([name], basis.columns)
         plain = block if categorical else block[:1]
         columns.offer_curves(block[len(plain) :])
         (terms if name in problem.needed else optional).extend(Term(0, c) for c in plain)
@@ -292,7 +311,4 @@ def _offer_covariates(
             leading.append(block)
     leading = leading[:_MOST_CROSSED]
     columns.bars |= {Term(0, a[0], b[0]): (6, 10) for a, b in combinations(leading, 2)}
-    if len(terms) + len(optional) <= 1 + units / _ROWS_A_LINE:
-        return [*terms, *optional], leading
-    columns.bars |= dict.fromkeys(optional, (1, 4))
-    return terms, leading
+    return terms, leading, optional

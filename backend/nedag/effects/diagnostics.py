@@ -1,12 +1,13 @@
 """How far an estimate can be trusted: balance, unplaced variables and an unmeasured cause."""
 
+import warnings
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import orth
 from scipy.stats import chi2
-from statsmodels.regression.linear_model import OLS
+from statsmodels.regression.linear_model import OLS, RegressionResults
 
 from nedag.arrays import Floats
 from nedag.effect_answer import Balance, Interval, Sensitivity
@@ -22,7 +23,9 @@ def _columns(rows: Rows, name: str, curves: int = 1) -> Floats:
     if not (seen := ~np.isnan(x)).any():
         return np.zeros((len(x), 1))
     basis = basis_of(x[seen], curves, name in rows.categories and bool(np.ptp(x[seen])))
-    return basis(np.where(seen, x, x[seen][0])) * seen[:, None]
+    columns = np.zeros((len(x), basis.columns.shape[1]))
+    columns[seen] = basis.columns
+    return columns
 
 
 class Move(NamedTuple):
@@ -97,14 +100,15 @@ def sensitivity(estimator: Estimator, y: Floats, ratio: Interval | None) -> Sens
     The first is defined by least squares and its classical t, whatever gave the interval.
     """
     design = estimator.design.additive()
-    bent = not design.shrinkage.any() and max(design.powers) > 1
-    design = design.only(lambda power, _: bent or power < 2)
-    columns = design.multipliers(estimator.x) * design.factors
+    clear = max(np.array(design.powers)[design.shrinkage == 0])
+    design = design.only(lambda power, _: power <= clear)
+    columns = design.columns
     both = np.column_stack([columns, y])
     both = both[estimator.used] if estimator.rows.groups is None else estimator.compared(both)
+    both[:, 0] = 1
     columns, y = both[:, :-1], both[:, -1]
-    change = np.diff(design.multipliers(np.array(estimator.ends)), axis=0)[0]
-    fit = OLS(y, columns, hasconst=True).fit()
+    change = np.diff(design.multipliers(estimator.ends), axis=0)[0]
+    fit = _least_squares(y, columns)
     freedom = max(fit.df_resid - estimator.problem.spent, 2)
     error = np.sqrt(change @ fit.normalized_cov_params @ change * fit.ssr / freedom)
     t = abs(change @ fit.params) / max(error, 1e-100)
@@ -119,9 +123,9 @@ def sensitivity(estimator: Estimator, y: Floats, ratio: Interval | None) -> Sens
     names = [name for name in estimator.problem.covariates if {name} in design.owners]
     if names:
         plain = np.flatnonzero(np.array(design.powers) == 0)
-        dose = OLS(columns @ change, columns[:, plain], hasconst=True).fit()
+        dose = _least_squares(columns @ change, columns[:, plain])
 
-        def share(of: OLS, name: str) -> float:
+        def share(of: RegressionResults, name: str) -> float:
             """Of what the other columns leave. The plain columns come first in both fits."""
             own = [at for at in plain if design.owners[at] == {name}]
             inverse = np.linalg.pinv(of.normalized_cov_params[np.ix_(own, own)])
@@ -132,6 +136,11 @@ def sensitivity(estimator: Estimator, y: Floats, ratio: Interval | None) -> Sens
         found.strongest_exposure = share(dose, found.strongest)
         found.strongest_outcome = share(fit, found.strongest)
     return found
+
+
+def _least_squares(y: Floats, columns: Floats) -> RegressionResults:
+    with warnings.catch_warnings(action="ignore"):  # covariates may be collinear
+        return OLS(y, columns, hasconst=True).fit()
 
 
 def _robustness(t: float, freedom: float) -> float:

@@ -19,7 +19,8 @@ from nedag.effects.question import Asked
 from nedag.effects.regression import Inestimable, Link, Regression, Statistic, coefficients
 from nedag.effects.rows import Rows, is_steady, means_by
 
-_FAR = 3.0  # in log odds for levels, and in residual SDs for numbers
+_RARE = 3.0  # how far a level's log odds are below even, or below its usual ones
+_FAR = 4.0  # how far a number is from its prediction, in residual SDs
 FEW_UNMATCHED = 0.05
 _MOST_UNMATCHED = 0.75
 _LEAST_LEFT = 1e-4
@@ -83,9 +84,14 @@ class Estimator:
             self.expected = self.expected + offsets[rows.groups, 0]
 
         if self.levelled:
-            chances = [self._propensity(causes, exposure == value) for value in asked.contrast]
+            end = self._propensity(causes, self.x == 1)
+            third = not self.used.all()
+            chances = [
+                self._propensity(causes, self.used & (self.x == 0)) if third else 1 - end,
+                end,
+            ]
             rare = [
-                logit(chance) < min(0, logit(np.mean(exposure == value))) - _FAR
+                logit(chance) < min(0, logit(np.mean(exposure == value))) - _RARE
                 for chance, value in zip(chances, asked.contrast, strict=True)
             ]
         else:
@@ -96,9 +102,9 @@ class Estimator:
 
     def compared(self, columns: Floats) -> Floats:
         """The used rows: less their group's mean, or one for each cluster of one exposure."""
-        rows, columns = self.rows.clusters if self._steady else None, columns[self.used]
-        if rows is not None:
-            return means_by(np.unique(rows[self.used], return_inverse=True)[1], columns)
+        clusters, columns = self.rows.clusters, columns[self.used]
+        if self._steady and clusters is not None:
+            return means_by(np.unique(clusters[self.used], return_inverse=True)[1], columns)
         if self.rows.groups is None:
             return columns
         groups = self.rows.groups[self.used]
@@ -191,7 +197,7 @@ class Fit:
         self.regression = Regression(
             rows,
             used,
-            (design.multipliers(estimator.x) * design.factors)[used],
+            design.columns[used],
             (y[used] - self._centre) / self._scale,
             link,
             weights[used],
@@ -200,7 +206,7 @@ class Fit:
 
     def predicted(self, value: float, factors: Floats) -> tuple[Floats, Floats]:
         """(n,) each row's mean at this value, and (n, k) its gradient in the coefficients."""
-        columns = factors * self.design.multipliers(np.array([value]))
+        columns = factors * self.design.multipliers([value])
         family = self.regression.family
         mean = family.fitted(columns @ self.regression.coefficients)
         slope = self._scale * family.variance(mean)
@@ -220,7 +226,7 @@ def with_offsets(design: Design, estimator: Estimator, weights: Floats) -> Desig
     """Each group's mean of every column stands in for its offset (Mundlak, 1978)."""
     if (groups := estimator.rows.groups) is None:
         return design
-    columns = design.multipliers(estimator.x) * design.factors
+    columns = design.columns
     means = means_by(groups, columns, weights)[groups]
     varying = (columns - means)[estimator.used].var(axis=0) > 1e-9
     more = means[:, varying & (means[estimator.used].var(axis=0) > 1e-9)]

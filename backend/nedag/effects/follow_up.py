@@ -17,6 +17,7 @@ from nedag.effects.regression import Inestimable, Regression, Statistic, Summary
 _EVENTS_A_STRETCH = 8
 _MOST_STRETCHES = 20
 _STEP = 1e-6
+_FAINT = 1e-3  # the precision of a prior that keeps a stretch with no events finite
 
 
 def martingale_residuals(times: Floats, status: Ints) -> Floats:
@@ -56,10 +57,12 @@ def curves(
     records, count = _Records(estimator, times, status, cuts), len(cuts) - 1
     design = with_offsets(estimator.design, estimator, estimator.weights)
     design = design.only(lambda power, owners: bool(owners) or power > 1)
-    line = design.basis(estimator.x)[records.owners, :1]
-    own = (design.multipliers(estimator.x) * design.factors)[records.owners]
+    line = design.basis.columns[records.owners, :1]
+    own = design.columns[records.owners]
     columns = np.hstack([records.stretches, records.stretches * line, own])
-    precision = np.r_[np.zeros(2 * count), estimator.precision(design, "logit", estimator.events)]
+    precision = np.r_[
+        np.full(2 * count, _FAINT), estimator.precision(design, "logit", estimator.events)
+    ]
     # One who is censored within a stretch counts for the part that was seen, as in a life table.
     ended = records.status != CENSORED
     weights = estimator.weights[records.owners] * np.where(ended, 1, records.share)
@@ -82,8 +85,8 @@ def curves(
         return np.column_stack([steps.cumsum(axis=1), cuts[-1] - lost])
 
     def at(value: float) -> list[Statistic]:
-        dose, target = design.basis(np.array([value]))[0, 0], estimator.target
-        own = design.factors * design.multipliers(np.array([value]))
+        dose, target = design.basis.at(np.array([value]))[0, 0], estimator.target
+        own = design.factors * design.multipliers([value])
         parts = [np.split(fit.coefficients, [count, 2 * count]) for fit in fits]
         odds = np.array([a + dose * b + (own @ c)[:, None] for a, b, c in parts])
         each = outcomes(odds)
@@ -115,7 +118,7 @@ def hazard_ratio(
     records = _Records(estimator, times, status, cuts)
     design = with_offsets(estimator.design.additive(), estimator, rows.weights)
     design = design.only(lambda power, owners: bool(power or owners))
-    own = (design.multipliers(estimator.x) * design.factors)[records.owners]
+    own = design.columns[records.owners]
     y, weights = 1.0 * (records.status == EVENT), rows.weights[records.owners]
     fit = Regression(
         rows,
@@ -127,7 +130,7 @@ def hazard_ratio(
         np.r_[np.zeros(len(cuts) - 1), estimator.precision(design, "log", estimator.events)],
         np.log(records.share),
     )
-    change = np.diff(design.multipliers(np.array(estimator.ends)), axis=0)[0]
+    change = np.diff(design.multipliers(estimator.ends), axis=0)[0]
     ratio = fit.linear(np.r_[np.zeros(len(cuts) - 1), change])
     yield "hazard_ratio", Summary.of(ratio, rows, "log")
 

@@ -1,7 +1,7 @@
 """Multiple imputation by chained equations, with donors matched on their predictions.
 
-A donor is matched on the predicted curves of the variable as well as its line, so that a U-shaped
-confounder keeps its tie. Later variables help to predict a gap, though none is adjusted for.
+What is predicted of a variable is its part in the outcome, so that a U-shaped confounder keeps its
+tie. Later variables help to predict a gap, though none is adjusted for.
 """
 
 from collections.abc import Collection
@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import solve
 from scipy.spatial import KDTree
 
-from nedag.arrays import Bools, Floats
+from nedag.arrays import Floats
 from nedag.effects.design import Selection, basis_of
 from nedag.effects.question import MOST_LEVELS, Asked
 from nedag.effects.regression import Inestimable
@@ -38,7 +38,7 @@ def imputations(
         if np.count_nonzero(~np.isnan(rows.values[name])) < _DONORS:
             raise Inestimable(f"{name} has hardly any values in these rows. Leave it out.")
     chain = _Chain(rows, asked, [*names, *_helpers(rows, names, others)])
-    count = 5 if len(rows) * len(names) > _LARGE else int(np.clip(50 * gaps.mean(), 5, 20))
+    count = 5 if len(rows) * len(names) > _LARGE else int(np.clip(40 * gaps.mean(), 5, 10))
     rng = np.random.default_rng(0)
     return [chain.draw(rng) for _ in range(count)]
 
@@ -73,14 +73,15 @@ class _Chain:
         # The outcome of a follow-up is its status too, and a weight may explain a gap.
         for design in (rows.status, np.log(rows.weights)):
             if design is not None and np.ptp(design):
-                blocks.append(basis_of(design, 1, design is rows.status)(design))
+                blocks.append(basis_of(design, 1, design is rows.status).columns)
         self.design = list(range(sum(block.shape[1] for block in blocks)))
         for name in names:
             x, seen = rows.values[name], ~self.gaps[name]
-            curves = int(np.clip(seen.sum() // 30, 1, 3))
+            curves = int(np.clip(seen.sum() // 30, 1, 4))
             self.bases[name] = basis = basis_of(x[seen], curves, name in rows.categories)
             first = sum(block.shape[1] for block in blocks)
-            blocks.append(basis(np.where(seen, x, x[seen][0])) * seen[:, None])
+            blocks.append(np.zeros((len(rows), basis.columns.shape[1])))
+            blocks[-1][seen] = basis.columns
             self.places[name] = list(range(first, first + blocks[-1].shape[1]))
         self.columns = np.hstack(blocks)
         self.order = sorted(
@@ -88,6 +89,7 @@ class _Chain:
             key=lambda name: self.gaps[name].sum(),
         )
         self.predictors = {name: self._predictors(name) for name in self.order}
+        self.indices = {name: self._index(name) for name in self.order}
 
     def _predictors(self, name: str) -> list[int]:
         """Both ends of the question, all lines if there is room, and whatever else predicts it."""
@@ -123,9 +125,16 @@ class _Chain:
                     limits = self.rows.limits[name][~gaps]
                     x[~gaps] = beyond_limits(x[~gaps], limits, predictors[~gaps, 1:], rng)
                 if gaps.any():
-                    x[gaps] = self._matched(name, x, predictors, values, rng)
-                values[name], columns[:, self.places[name]] = x, self.bases[name](x)
+                    x[gaps] = self._matched(name, x, predictors, self._arms(name, values), rng)
+                values[name] = x
+                if len(self.order) > 1:
+                    columns[:, self.places[name]] = self.bases[name].at(x)
         return replace(self.rows, values=values)
+
+    def _arms(self, name: str, values: dict[str, Floats]) -> Floats:
+        """A donor comes from the same level of the exposure, as the levels may differ in spread."""
+        exposure = self.asked.exposure
+        return np.nan_to_num(values[exposure.name]) * (exposure.levelled and name != exposure.name)
 
     def _with_design(self, name: str, columns: Floats) -> Floats:
         """Its predictors, their products with the exposure, and its cluster's other values."""
@@ -142,33 +151,40 @@ class _Chain:
             predictors = np.hstack([predictors, (totals - left) / (counts - seen[:, None]).clip(1)])
         return predictors
 
+    def _index(self, name: str) -> Floats | None:
+        """Its part in the outcome in the rows that have it, unless that is a line."""
+        outcome, x = self.asked.outcome.name, self.rows.values[name]
+        own, categorical = self.places[name], name in self.rows.categories
+        if name == outcome:
+            return 1.0 * (x == self.asked.level) if categorical else None
+        seen = ~(self.gaps[name] | self.gaps[outcome])
+        y = self.columns[seen, self.places[outcome][0]] if self.places[outcome] else x[seen]
+        given = [c for c in self.predictors[name] if c not in self.places[outcome]]
+        columns = self.columns[seen][:, given + own]
+        if seen.sum() < 2 * len(given + own):
+            return None
+        if not categorical and Selection(columns, y, len(given) + 1).gains().sum() < 3 * len(own):
+            return None
+        return self.columns[:, own] @ _ridge(columns, y)[len(given) :]
+
     def _matched(
-        self,
-        name: str,
-        x: Floats,
-        predictors: Floats,
-        values: dict[str, Floats],
-        rng: np.random.Generator,
+        self, name: str, x: Floats, predictors: Floats, arms: Floats, rng: np.random.Generator
     ) -> Floats:
         """A donor's value. A measurement gets its own prediction and the donor's residual."""
-        gaps: Bools = self.gaps[name]
-        donors = rng.choice(np.flatnonzero(~gaps), np.count_nonzero(~gaps))
-        measured = name not in self.rows.categories and len(np.unique(x[~gaps])) > MOST_LEVELS
-        targets = np.column_stack([x[donors], self.bases[name](x[donors])])
-        predicted = predictors @ _ridge(predictors[donors], targets)
-        place = (predicted / ((targets - predicted[donors]).std(axis=0) + 1e-9))[:, 1:]
-        if name == self.asked.outcome.name and name not in self.rows.categories:
-            place = place[:, :1]
-        exposure = self.asked.exposure
-        if exposure.levelled and name != exposure.name:  # the arms may differ in spread
-            place = np.column_stack([place, 1e3 * np.nan_to_num(values[exposure.name])])
-        tree = KDTree(place[donors] + rng.normal(0, 1e-3, place[donors].shape))
-        near = tree.query(place[gaps] + rng.normal(0, 1e-3, place[gaps].shape), _DONORS)[1]
+        gaps, index = self.gaps[name], self.indices[name]
+        seen, target = np.flatnonzero(~gaps), x if index is None else index
+        donors = rng.choice(seen, len(seen))
+        predicted = predictors @ _ridge(predictors[donors], target[donors])
+        place = np.column_stack([predicted / (target[seen].std() or 1), 1e3 * arms])
+        tree = KDTree(place[donors] + rng.normal(0, 1e-3, (len(donors), 2)))
+        near = tree.query(place[gaps] + rng.normal(0, 1e-3, (gaps.sum(), 2)), _DONORS)[1]
         chosen = donors[near[np.arange(len(near)), rng.integers(_DONORS, size=len(near))]]
-        if not measured:
+        if name in self.rows.categories or len(np.unique(x[seen])) <= MOST_LEVELS:
             return x[chosen]
-        drawn = x[chosen] + predicted[gaps, 0] - predicted[chosen, 0]
-        return drawn.clip(min=0 if x[~gaps].min() >= 0 else None)
+        drawn = target[chosen] + predicted[gaps] - predicted[chosen]
+        if index is not None:
+            return x[seen[KDTree(index[seen, None]).query(drawn[:, None])[1]]]
+        return drawn.clip(min=0 if x[seen].min() >= 0 else None)
 
 
 def _ridge(columns: Floats, targets: Floats) -> Floats:

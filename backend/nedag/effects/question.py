@@ -9,8 +9,10 @@ from nedag.arrays import Floats
 from nedag.dataset import Dataset, Variable
 from nedag.effect_answer import Among, EffectQuestion, Value
 from nedag.errors import NedagError
+from nedag.fitted.public import FEWEST_ROWS
 from nedag.knowledge.names import did_you_mean, quoted, suggest
 from nedag.look import apart, number
+from nedag.tables.variables.levels import is_reversed_pair, natural_order
 
 MOST_LEVELS = 12
 
@@ -70,6 +72,12 @@ class Scale:
         """The values that are there."""
         return self.values[~np.isnan(self.values)]
 
+    @property
+    def common(self) -> Floats:
+        """The values that an answer may name unasked. A rarer one could point to a person."""
+        values, counts = np.unique(self.seen, return_counts=True)
+        return values[counts >= np.clip(counts.max() / 2, 2, FEWEST_ROWS)]
+
     def shown(self, value: float) -> Value:
         """A level's name, or a number in the table's units."""
         if self.variable.levels:
@@ -114,7 +122,15 @@ class Scale:
         seen, distinct = self.seen, np.unique(self.seen)
         if len(distinct) < 2:
             raise refusal(f"{self.name} does not vary. Choose another exposure.")
+        if self.levelled and len(self.common) > 1:
+            distinct = self.common
         usual = distinct[:2]
+        if self.variable.kind == "categorical":
+            labels = [self.text(value) for value in distinct]
+            # A control comes first.
+            order = natural_order(labels) or labels
+            order = sorted(order, key=lambda label: not is_reversed_pair("", label))
+            usual = distinct[[labels.index(label) for label in order[:2]]]
         if not self.levelled:
             usual = np.quantile(
                 seen, [0.25, 0.75], method="nearest" if self.variable.levels else "linear"
@@ -157,7 +173,8 @@ class Asked:
                 raise refusal(f"{outcome.name} is a number, with no levels. Leave the level out.")
             level = outcome.read(question.level)
         elif outcome.variable.kind != "numeric":
-            level = float(outcome.seen.max())
+            named = outcome.variable.kind == "categorical" and len(outcome.common) > 1
+            level = float((outcome.common if named else outcome.seen).max())
         contrast = exposure.contrast(question.from_, question.to)
         horizon = None
         if outcome.variable.event:

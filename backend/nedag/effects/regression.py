@@ -14,7 +14,6 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.special import stdtrit
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
-from statsmodels.stats.proportion import proportion_confint
 
 from nedag.arrays import Floats, Ints
 from nedag.effect_answer import Interval
@@ -26,6 +25,7 @@ Kind = Literal["plain", "log", "risk", "risk difference"]
 _FAMILIES = {"identity": families.Gaussian, "log": families.Poisson, "logit": families.Binomial}
 _FLAT = 1e-6  # a prior's precision that only keeps a coefficient finite
 _MOST_LEVERAGE = 0.9
+_MANY = 50
 
 
 class Inestimable(Exception):
@@ -61,33 +61,36 @@ class Statistic:
 
 @dataclass(frozen=True)
 class Summary:
-    """An estimate, its variance and that variance's degrees of freedom."""
+    """An estimate, its variance, that variance's degrees of freedom, and its error's skewness."""
 
     value: float
     variance: float
     freedom: float
     kind: Kind = "plain"
+    skewness: float = 0.0
 
     @classmethod
     def of(cls, statistic: Statistic, rows: Rows, kind: Kind = "plain") -> "Summary":
         """Clusters are taken as drawn with replacement within their strata."""
         clusters = np.arange(len(rows)) if rows.clusters is None else rows.clusters
-        totals, strata = np.bincount(clusters, statistic.influence), 1
-        if rows.strata is not None:
-            stratum = np.zeros(len(totals), dtype=np.int64)
-            stratum[clusters] = rows.strata
-            sizes, strata = np.bincount(stratum)[stratum], len(np.unique(stratum))
-            centred = totals - means_by(stratum, totals[:, None])[stratum, 0]
-            totals = np.where(sizes > 1, centred * np.sqrt(sizes / (sizes - 1).clip(1)), totals)
-        variance = float(totals @ totals)
+        totals = np.bincount(clusters, statistic.influence)
         # The fewer clusters an estimate rests on, the less is known of its error (Satterthwaite).
         shares = np.bincount(clusters, statistic.weights**2)
-        freedom = min(_effective(shares), 2 * _effective(totals**2) + 2) * (
-            1 - strata / len(totals)
-        )
+        freedom = min(_effective(shares), len(totals) - 1)
+        if rows.strata is not None:  # a stratum's only cluster is compared with the whole
+            stratum = np.zeros(len(totals), dtype=np.int64)
+            stratum[clusters] = rows.strata
+            sizes = np.bincount(stratum)[stratum]
+            centred = totals - means_by(stratum, totals[:, None])[stratum, 0]
+            totals = np.where(sizes > 1, centred * np.sqrt(sizes / (sizes - 1).clip(1)), totals)
+            freedom = min(freedom, np.sum(np.where(sizes > 1, 1 - 1 / sizes, 1)))
+        variance = float(totals @ totals)
         if kind.startswith("risk"):  # a group with no events is not free of error (Agresti, Caffo)
             variance += shares.sum() ** 2 / (1 if kind == "risk" else 2)
-        return cls(float(statistic.value), variance, max(freedom, 1), kind)
+        # Few clusters show no skewness but by chance.
+        skewed = kind == "plain" and variance and len(totals) >= _MANY
+        skewness = float(np.sum((totals / np.sqrt(variance)) ** 3)) if skewed else 0.0
+        return cls(float(statistic.value), variance, max(freedom, 1), kind, skewness)
 
     @classmethod
     def pooled(cls, each: Sequence["Summary"]) -> "Summary":
@@ -98,7 +101,8 @@ class Summary:
         between = (1 + 1 / m) * values.var(ddof=1)
         total = variances.mean() + between
         freedom = 1 / (1 / freedoms.mean() + (between / (total or 1)) ** 2 / (m - 1))
-        return cls(values.mean(), total, max(freedom, 1), each[0].kind)
+        skewness = float(np.mean([s.skewness for s in each]))
+        return cls(values.mean(), total, max(freedom, 1), each[0].kind, skewness)
 
     @property
     def critical(self) -> float:
@@ -109,6 +113,9 @@ class Summary:
         """A logarithm's is undone. A risk's is Wilson's, on as many rows as give its variance."""
         value, margin = self.value, self.critical * np.sqrt(self.variance)
         ends = value + margin * np.array([0, -1, 1])
+        # A sample that missed a long tail looks too sure, so that side is longer (Johnson, 1978).
+        reach = self.skewness * (2 * self.critical**2 + 1) / 6 * np.sqrt(self.variance)
+        ends[1 if reach < 0 else 2] += reach
         if self.kind == "log":
             ends = np.exp(ends.clip(-300, 300))
         elif self.kind == "risk difference":
@@ -116,7 +123,9 @@ class Summary:
         elif self.kind == "risk" and margin:
             spread, variance = value * (1 - value), (margin / 1.96) ** 2
             n = (spread + np.sqrt(spread**2 + 4 * variance)) / (2 * variance)
-            ends[1:] = proportion_confint(value * n, n, method="wilson")
+            pull = 1.96**2 / (2 * n)
+            half = np.sqrt(2 * pull * spread + pull**2)
+            ends[1:] = ((value + pull + half * np.array([-1, 1])) / (1 + 2 * pull)).clip(0, 1)
         estimate, low, high = (float(f"{end:.8g}") for end in ends)
         return Interval(estimate=estimate, low=low, high=high)
 
@@ -191,7 +200,10 @@ class Regression:
         if len(y) - np.sum(whitened**2) < 2.5:
             raise Inestimable("There are too few rows for all that must be adjusted for.")
         self._columns, self._weights = columns, weights
-        clusters = owners if rows.clusters is None else rows.clusters[owners]
+        # Strata have their own correction for few clusters.
+        clusters = owners
+        if rows.clusters is not None and rows.strata is None:
+            clusters = rows.clusters[owners]
         scores = _held_out(whitened, weights * self.residuals / root, root, clusters)
         self._residuals = scores * root / weights
 

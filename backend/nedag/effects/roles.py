@@ -163,7 +163,8 @@ class Roles:
     """What one question adjusts for, by the places and by d-separation on the drawn graph.
 
     needed    a minimal valid set, or None if there is no valid one
-    adjusted  that, and whatever else is before the exposure and keeps it valid
+    drawn     those of them that the drawing names, which are kept however few the rows are
+    adjusted  `needed`, and whatever else is before the exposure and keeps it valid
     open      the unplaced variables that could be adjusted for
     """
 
@@ -186,6 +187,7 @@ class Roles:
             self._graph(drawn.graph, knowledge), exposure, outcome, drawn.selected, self.at("after")
         )
         self.needed = None if self.is_backwards else self._needed(instrument)
+        self.drawn = [name for name in self.needed or [] if drawn.graph.degree(name)]
         self.adjusted: list[str] = []
         self.open: list[str] = []
         if self.needed is not None:

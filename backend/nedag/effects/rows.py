@@ -145,8 +145,12 @@ def _grouped(rows: Rows, dataset: Dataset, exposure: Floats) -> Rows:
     """
     if (subjects := dataset.subjects) is not None:
         name = dataset.reading.get("subject") or "subject"
-        within = any(v.role == "subject" for v in dataset.variables)
-        groups = subjects if within and not is_steady(exposure, subjects) else None
+        levels = [] if is_steady(exposure, subjects) else dataset.variables
+        levels = [v for v in levels if v.role == "subject"]
+        groups = subjects if levels else None
+        if levels and levels[0].kind == "numeric" and any(v.lag for v in dataset.variables):
+            # In a short panel offsets are biased (Nickell, 1981), so take its random effects.
+            rows, groups = replace(rows, context=(*rows.context, *(v.name for v in levels))), None
         rows = replace(rows, clusters=subjects, groups=groups, clustered=name, grouped=name)
     for batch in (v for v in dataset.variables if v.role == "batch" and v.kind != "numeric"):
         labels = np.unique(rows.values[batch.name], return_inverse=True)[1]

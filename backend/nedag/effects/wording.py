@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from nedag.dataset import Dataset
+from nedag.dataset import EVENT, Dataset
 from nedag.effect_answer import Alternative, EffectAnswer, Interval, Sensitivity
 from nedag.effects.analysis import Findings
 from nedag.effects.estimator import FEW_UNMATCHED, Estimator
@@ -128,7 +128,7 @@ class Words:
         answer, asked = self.answer, self.asked
         what = f"the risk that {self.y} is {answer.level}" if answer.level else f"mean {self.y}"
         if asked.horizon is not None:
-            until = f"{apart(asked.horizon, 0)[0]} {self.unit or f'on {self.y}'}"
+            until = f"{self.y} = {apart(asked.horizon, 0)[0]} {self.unit}".strip()
             what = f"the mean time without the event, up to {until},"
         moving = f"{self.x} from {self.start} to {self.end} {asked.exposure.variable.unit}".strip()
         who = self._among(estimator).replace(" among", "Among", 1)
@@ -154,8 +154,10 @@ class Words:
             yield f"Against {self.start} too: {'; '.join(sizes)}."
         if asked.exposure.levelled:
             compared = {self.start, self.end, *(o.level for o in others if o.low is not None)}
-            levels = map(asked.exposure.text, np.unique(asked.exposure.seen))
-            if rest := [level for level in levels if level not in compared]:
+            rest = [t for t in map(asked.exposure.text, asked.exposure.common) if t not in compared]
+            if rare := len(np.unique(asked.exposure.seen)) - len(compared) - len(rest):
+                rest.append(counted(rare, "rare level"))
+            if rest:
                 yield f"Not compared: {listed(rest)}."
 
     def _among(self, estimator: Estimator) -> str:
@@ -176,7 +178,7 @@ class Words:
             title = scale.variable.title
             features = {f"a mean {title} of": scale.variable.untransformed(x)}
             if shares := scale.levelled:
-                levels = np.unique(x)[:MOST_LEVELS] if name in rows.categories else [x.max()]
+                levels = scale.common[:MOST_LEVELS] if name in rows.categories else [x.max()]
                 features = {f"{title} at {scale.text(v)} in": 1.0 * (x == v) for v in levels}
             for text, own in features.items():
                 theirs, whole = estimator.target @ own, np.average(own, weights=rows.weights)
@@ -229,6 +231,11 @@ class Words:
         weighted *= estimator.levelled and bool(answer.adjusted_for)
         yield f"A {model} regression of {self.y}{weighted} was standardised over the rows."
         if answer.survival:
+            status, column = estimator.rows.status, asked.outcome.variable.event
+            events = np.count_nonzero((status == EVENT) & estimator.used)
+            value = self.dataset.reading.get("follow_up", {}).get("event_value")
+            said = f"where {column} is {value}" if value is not None else f"by {column}"
+            yield f"The event, {said}, was seen in {counted(events, 'row')}."
             yield (
                 "The exposure's effect could vary with time, and censoring could depend on the "
                 "exposure and covariates."

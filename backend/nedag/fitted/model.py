@@ -1,5 +1,7 @@
 """A learned model that answers questions from its stored arrays."""
 
+from dataclasses import replace
+
 from nedag.errors import NedagError, checked
 from nedag.fitted.absence import why_absent
 from nedag.fitted.answers import Absence, Contrast, Curve, Range, Residuals, WhatIf
@@ -7,6 +9,7 @@ from nedag.fitted.contrast import contrast
 from nedag.fitted.curves import curve, residuals
 from nedag.fitted.state import State, pack, unpack
 from nedag.fitted.what_if import what_if
+from nedag.knowledge import Knowledge
 
 
 class FittedModel:
@@ -50,6 +53,11 @@ class FittedModel:
         """What each variable can be set to."""
         found = [column.range() for column in self._state.columns if not column.variable.context]
         return sorted(found, key=lambda own: own.variable)
+
+    def under(self, knowledge: Knowledge) -> "FittedModel":
+        """The same curves. `what_if` respects this knowledge's hidden causes and selection."""
+        kept = Knowledge(hidden=knowledge.hidden, selected=knowledge.selected)
+        return FittedModel(replace(self._state, knowledge=kept))
 
     @checked
     def what_if(self, variable: str, value: float | str) -> WhatIf:

@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from nedag.arrays import Floats, Ints
 from nedag.errors import NedagError
 from nedag.fitted.column import Column
+from nedag.knowledge import Knowledge
 from nedag.knowledge.names import did_you_mean, suggest
 from nedag.model.equation import Design, Equation, Grid, Logit, Term
 from nedag.model.joint import Joint
@@ -39,6 +40,7 @@ class State:
     residuals  (rows, d)  theirs, or a categorical variable's level; NaN where a row was not fitted
     evidence   the nats that the search would give each absent edge, and `reasons` why it is absent
     rows       those of the whole table; None in a model of release 0.2.0 or before
+    knowledge  of the run, only its hidden causes and selection
     """
 
     columns: list[Column]
@@ -50,6 +52,7 @@ class State:
     thresholds: Floats
     reasons: Ints
     rows: int | None
+    knowledge: Knowledge = field(default_factory=Knowledge)
 
     @property
     def names(self) -> list[str]:
@@ -87,6 +90,7 @@ class _Header(BaseModel):
     equations: dict[int, _EquationHeader]
     undetermined: list[tuple[int, int]]
     rows: int | None = None
+    knowledge: Knowledge = Knowledge()
 
 
 _MATRICES = ("sample", "residuals", "evidence", "thresholds", "reasons")
@@ -110,7 +114,11 @@ def pack(state: State) -> bytes:
             joint_relevances=None if design.joint is None else design.joint.relevances.tolist(),
         )
     header = _Header(
-        columns=state.columns, equations=headers, undetermined=state.undetermined, rows=state.rows
+        columns=state.columns,
+        equations=headers,
+        undetermined=state.undetermined,
+        rows=state.rows,
+        knowledge=state.knowledge,
     )
     arrays["header"] = np.frombuffer(header.model_dump_json().encode(), dtype=np.uint8)
     buffer = io.BytesIO()
@@ -133,7 +141,14 @@ def unpack(content: bytes) -> State:
             "The fitted model is damaged or comes from a newer NEDAG. Upgrade NEDAG, or run the "
             "analysis again.",
         ) from error
-    return State(header.columns, equations, header.undetermined, rows=header.rows, **matrices)
+    return State(
+        header.columns,
+        equations,
+        header.undetermined,
+        rows=header.rows,
+        knowledge=header.knowledge,
+        **matrices,
+    )
 
 
 def _equation(j: int, header: _EquationHeader, arrays: Any) -> Equation | Logit:

@@ -8,6 +8,7 @@ from nedag.fitted.answers import Z95, Change, Effect, Measure, WhatIf
 from nedag.fitted.column import Column
 from nedag.fitted.curves import MOST_OUTCOMES
 from nedag.fitted.state import State
+from nedag.knowledge.diagram import diagram_of
 from nedag.look import apart, number, percents
 from nedag.model.equation import Logit
 from nedag.notices import listed
@@ -30,8 +31,8 @@ def what_if(state: State, variable: int, value: float | str) -> WhatIf:
     for _ in range(_DRAWS):
         for j, drawn in replay.run(variable, z, downstream, _ROWS_A_DRAW, rng)[1].items():
             draws[j].append(drawn.mean(axis=0))
-    effects = []
-    for j in downstream:
+    effects, biased = [], _biased(state, graph, reached | {variable}, downstream)
+    for j in (j for j in downstream if j not in biased):
         own, equation, change = state.columns[j], state.equations[j], changes[j].mean(axis=0)
         error = np.sqrt(
             np.var(draws[j], axis=0, ddof=1) + changes[j].var(axis=0) / len(state.sample)
@@ -47,8 +48,28 @@ def what_if(state: State, variable: int, value: float | str) -> WhatIf:
         if len(found) == MOST_OUTCOMES < own.variable.level_count:
             found[0].warnings.append(f"Only the {MOST_OUTCOMES} levels that change most are given.")
         effects += found
-    warnings = _warnings(state, variable, z, bool(effects))
+    warnings = _warnings(state, variable, z, bool(downstream))
+    if biased:
+        warnings.append(
+            f"There is no number for {listed([state.names[j] for j in biased])}: a hidden cause or "
+            "selection that you drew distorts the curves on the way. Ask about that effect instead."
+        )
     return WhatIf(variable=column.variable.name, value=value, effects=effects, warnings=warnings)
+
+
+def _biased(state: State, graph: nx.DiGraph, moved: set[int], downstream: list[int]) -> list[int]:
+    """Those whose curves pick up another path from a moved parent, and all that they affect."""
+    names, biased = state.names, set[int]()
+    drawn, selected = diagram_of(state.knowledge, names)
+    drawn.add_edges_from((names[k], names[j]) for k, j in graph.edges)
+    for j in downstream:
+        causes = {names[k] for k in state.parents(j) if k in moved}
+        others = {names[k] for k in state.parents(j) if k not in moved}
+        cut = nx.DiGraph(drawn)
+        cut.remove_edges_from((cause, names[j]) for cause in causes)
+        if not nx.is_d_separator(cut, causes, names[j], {*others, *selected}):
+            biased |= {j, *nx.descendants(graph, j)}
+    return [j for j in downstream if j in biased]
 
 
 def _warnings(state: State, variable: int, z: float, has_effects: bool) -> list[str]:

@@ -52,9 +52,10 @@ def get_ranges(model: Model) -> list[Range]:
 
 
 @router.post("/what-if")
-def what_if(model: Model, intervention: Intervention) -> WhatIf:
-    """Set a variable, and predict the change downstream."""
-    return model.what_if(intervention.variable, intervention.value)
+def what_if(model: Model, intervention: Intervention, run_id: str, services: AppServices) -> WhatIf:
+    """Set a variable, and give the graph's own prediction of the change downstream."""
+    knowledge = services.queue.result(run_id).graph.knowledge  # older models do not hold it
+    return model.under(knowledge).what_if(intervention.variable, intervention.value)
 
 
 @router.get("/why-absent")

@@ -1,13 +1,17 @@
 """What is adjusted for follows from knowledge, and where that is silent there is no number."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
 
 from nedag import NedagError, estimate_effect
+from nedag.fitted import FittedModel
 from nedag.formats import import_knowledge
 from nedag.tables import Reading, table_from_frame
+from tests.support.learning import fit, gaussian_chain
 
 TIERS = {"tiers": [["age", "noise"], ["drug"], ["marker"], ["outcome"], ["visits"]]}
 
@@ -132,3 +136,21 @@ def test_a_lasting_treatment_comes_before_the_outcomes_earlier_values():
 def test_a_bad_question_names_its_remedy(study, question, more, remedy):
     with pytest.raises(NedagError, match=remedy):
         estimate_effect(study, TIERS, *question, **more)
+
+
+def test_the_graphs_own_prediction_has_no_number_across_a_hidden_cause():
+    known = {"tiers": [["a"], ["b"], ["c"], ["d"]], "hidden": [["b", "c"]]}
+    learner = fit(gaussian_chain("abcd", 200), known)
+    found = FittedModel.from_bytes(learner.model_.to_bytes()).what_if("a", 1)
+    assert [effect.variable for effect in found.effects] == ["b"]
+    assert "no number for c and d" in found.warnings[-1]
+    assert [effect.variable for effect in learner.model_.what_if("c", 1).effects] == ["d"]
+    assert learner.effect("b", "c").estimate is None
+
+
+def test_quitting_smoking_adds_what_the_textbook_says(shared_data):
+    folder = shared_data / "suite" / "nhefs"
+    tiers = json.loads((folder / "tiers.json").read_text(encoding="utf-8"))
+    answer = estimate_effect(folder / "data.csv", tiers, "qsmk", "wt82_71")
+    assert 3.1 < answer.estimate < 3.8
+    assert 1.5 < answer.high - answer.low < 2.3
