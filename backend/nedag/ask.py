@@ -58,6 +58,9 @@ def answer_effect(
 ) -> EffectAnswer:
     """The answer to one question. `result` may have been learned from other data or knowledge."""
     known = ensure_consistent(knowledge, dataset.drawn, dataset.left_out)
+    for variable in dataset.drawn:
+        if variable.event and question.outcome == variable.event:  # the two are one outcome
+            question = question.model_copy(update={"outcome": variable.name, "level": None})
     found = answer(_with_factors(dataset), known, question, result)
     found.basis = basis_of(dataset.checksum, dataset.reading, knowledge)
     return found

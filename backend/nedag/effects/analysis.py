@@ -87,7 +87,7 @@ class Analysis:
         elif asked.level is not None:
             y = asked.measured(y)
             events = min(y.sum(), len(y) - y.sum())
-        elif not np.ptp(y):
+        elif len(np.unique(y[asked.compares(rows.values[asked.exposure.name])])) < 2:
             raise Inestimable("The outcome is the same in all usable rows.")
         if asked.instrument:  # it takes the exposure's place, as a number
             z = rows.values[asked.instrument]

@@ -42,9 +42,7 @@ class Move(NamedTuple):
 def moves(rows: Rows, asked: Asked, adjusted: Sequence[str], names: Sequence[str]) -> list[Move]:
     """A quick least-squares screen of the unplaced `names`, largest move first."""
     x, y = rows.values[asked.exposure.name], rows.values[asked.outcome.name]
-    kept = ~np.isnan(x + y)
-    if asked.exposure.levelled:
-        kept &= np.isin(x, asked.contrast)
+    kept = ~np.isnan(x + y) & asked.compares(x)
     rows, x, y = (
         rows.where(kept),
         x[kept],

@@ -50,9 +50,8 @@ class Estimator:
     ) -> None:
         self.rows, self.levelled, self.events = rows, asked.exposure.levelled, events
         exposure = rows.values[asked.exposure.name]
-        self.x, self.ends, self.used = exposure, asked.contrast, np.ones(len(rows), dtype=bool)
+        self.x, self.ends, self.used = exposure, asked.contrast, asked.compares(exposure)
         if self.levelled:
-            self.used = np.isin(exposure, asked.contrast)
             self.x, self.ends = (exposure == asked.contrast[1]).astype(float), (0.0, 1.0)
         self._steady = rows.clusters is not None and is_steady(exposure, rows.clusters)
         self._ensure_both_values()

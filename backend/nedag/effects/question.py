@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nedag.arrays import Floats
+from nedag.arrays import Bools, Floats
 from nedag.dataset import Dataset, Variable
 from nedag.effect_answer import Among, EffectQuestion, Value
 from nedag.errors import NedagError
@@ -180,6 +180,10 @@ class Asked:
         if outcome.variable.event:
             horizon = _horizon(exposure, outcome, contrast, question.horizon)
         return cls(exposure, outcome, contrast, level, question.among, horizon, question.instrument)
+
+    def compares(self, exposure: Floats) -> Bools:
+        """The rows that the comparison rests on: all, but for those at a third level."""
+        return np.isin(exposure, self.contrast) | (not self.exposure.levelled)
 
     def measured(self, outcome: Floats) -> Floats:
         """The outcome as its mean is wanted: 1 for the level at risk, or on the table's scale."""

@@ -78,7 +78,8 @@ class _Places:
         wanted += [(name, "after") for name in after]
         for name, place in wanted:
             self._as_asked(dataset, name, place, exposure, outcome)
-        likely = [edge for edge in knowledge.initial if knowledge.guesses()[edge] >= 0.5]
+        guesses = knowledge.guesses()
+        likely = [edge for edge in knowledge.initial if guesses[edge] >= 0.5]
         self._extend(likely, "it follows from the drawn edges")
         self.is_ordered = outcome in self.roles
         if outcome in self._nodes and not self.is_ordered:

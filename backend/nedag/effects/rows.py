@@ -125,7 +125,7 @@ def rows_for(
         dataset.status,
         dataset.strata,
     )
-    return _grouped(rows, dataset, exposure.values).where(positions), notices
+    return _grouped(rows, dataset, exposure.values, outcome.values).where(positions), notices
 
 
 def _overridden(dataset: Dataset, exposure: str, below: Collection[str]) -> Bools:
@@ -137,16 +137,16 @@ def _overridden(dataset: Dataset, exposure: str, below: Collection[str]) -> Bool
     return rows
 
 
-def _grouped(rows: Rows, dataset: Dataset, exposure: Floats) -> Rows:
+def _grouped(rows: Rows, dataset: Dataset, exposure: Floats, outcome: Floats) -> Rows:
     """Subjects are clusters, and so are batches that are many, small, or each of one exposure.
 
-    Rows are compared within them where the exposure varies there. Else an offset would hold the
-    exposure's own effect.
+    Rows are compared within them where both ends vary there. Else an offset would hold the
+    effect itself.
     """
     if (subjects := dataset.subjects) is not None:
         name = dataset.reading.get("subject") or "subject"
-        levels = [] if is_steady(exposure, subjects) else dataset.variables
-        levels = [v for v in levels if v.role == "subject"]
+        within = not (is_steady(exposure, subjects) or is_steady(outcome, subjects))
+        levels = [v for v in dataset.variables if v.role == "subject" and within]
         groups = subjects if levels else None
         if levels and levels[0].kind == "numeric" and any(v.lag for v in dataset.variables):
             # In a short panel offsets are biased (Nickell, 1981), so take its random effects.
@@ -154,7 +154,7 @@ def _grouped(rows: Rows, dataset: Dataset, exposure: Floats) -> Rows:
         rows = replace(rows, clusters=subjects, groups=groups, clustered=name, grouped=name)
     for batch in (v for v in dataset.variables if v.role == "batch" and v.kind != "numeric"):
         labels = np.unique(rows.values[batch.name], return_inverse=True)[1]
-        count, steady = labels.max() + 1, is_steady(exposure, labels)
+        count, steady = labels.max() + 1, is_steady(exposure, labels) or is_steady(outcome, labels)
         many = count > min(_MOST_OFFSETS, max(len(rows) / _FEWEST_IN_BATCH, 10))
         nested = rows.clusters is None or is_steady(labels.astype(float), rows.clusters)
         if (steady and nested) or (many and rows.clusters is None):

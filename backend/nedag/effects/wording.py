@@ -231,11 +231,10 @@ class Words:
         weighted *= estimator.levelled and bool(answer.adjusted_for)
         yield f"A {model} regression of {self.y}{weighted} was standardised over the rows."
         if answer.survival:
-            status, column = estimator.rows.status, asked.outcome.variable.event
-            events = np.count_nonzero((status == EVENT) & estimator.used)
+            events = np.count_nonzero((estimator.rows.status == EVENT) & estimator.used)
             value = self.dataset.reading.get("follow_up", {}).get("event_value")
-            said = f"where {column} is {value}" if value is not None else f"by {column}"
-            yield f"The event, {said}, was seen in {counted(events, 'row')}."
+            marked = asked.outcome.variable.event + f" = {value}" * (value is not None)
+            yield f"{counted(events, 'row')} had the event ({marked})."
             yield (
                 "The exposure's effect could vary with time, and censoring could depend on the "
                 "exposure and covariates."
@@ -294,6 +293,9 @@ class Words:
                 f"neither end: {self._names(dropped)}."
             )
             self._note("not_adjusted", message, warns=True, columns=dropped)
+        if any(v.lag and v.name in answer.adjusted_for for v in self.dataset.drawn):
+            message = "Earlier values are held fixed, so this is the effect of one step's change."
+            self._note("one_step", message)
         if (drift := found.interval("drift")) and (drift.low or 0) * (drift.high or 0) > 0:
             message = "The hazard ratio changes with time. Go by the curves, and not by one ratio."
             self._note("hazards_not_proportional", message, warns=True)
