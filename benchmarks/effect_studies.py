@@ -180,9 +180,7 @@ _FOLLOW_UP = {"follow_up": {"time": "y", "event": "status"}}
 _SLOPE = {"from_": -0.75, "to": 0.75}
 _LEVER = {"required": [["zi", "x"]], "hidden": [["x", "y"]]}
 
-STRAIGHT = {
-    f"n = {n:,}": Study(partial(dose, lambda x: 0.5 * x), n, _SLOPE) for n in (100, 300, 2000)
-}
+STRAIGHT = {f"n = {n:,}": Study(partial(dose, lambda x: 0.5 * x), n, _SLOPE) for n in (100, 300)}
 STUDIES = {
     **{
         f"Coverage, n = {n:,}: {kind}": Study(partial(plain, kind), n)
@@ -203,9 +201,12 @@ STUDIES = {
             "poor overlap": Study(poor_overlap, 800),
             "rare events": Study(rare_events, 400),
             "20 clusters": Study(clusters, 400, reading={"subject": "site"}),
-            "a straight dose": STRAIGHT["n = 300"],
-            "a dose that saturates": Study(partial(dose, np.tanh), 300, _SLOPE),
         }.items()
+    },
+    "Coverage, a numeric dose: straight, n = 300": STRAIGHT["n = 300"],
+    **{
+        f"Coverage, a numeric dose: saturating, n = {n:,}": Study(partial(dose, np.tanh), n, _SLOPE)
+        for n in (300, 2000)
     },
     **{
         f"Coverage, other designs: {name}": study

@@ -275,13 +275,13 @@ def _bends(gains: Floats, change: Floats) -> list[float]:
     """The shrinkage of each of the exposure's columns that is kept.
 
     The best number of columns would leave a bias as large as the noise, so two more are taken.
-    They are shrunk, the less the more they gain, so that a straight line keeps a narrow interval.
+    After a line they are shrunk, the less the more they gain, so that its interval stays narrow.
     """
     best = int((np.cumsum(gains - 4) - 3 * (np.arange(len(gains)) > 0)).argmax()) + 1
-    clear, bends = change[:best], change[best : best + 2]
-    excess = np.sqrt(bends @ bends / _DOUBT / max(clear @ clear, 1e-24)) - 1
-    doubt = 1.5 / (gains[best : best + 2] - 1.5).clip(1e-9)
-    return [*np.zeros(best), *doubt.clip(max=max(excess, 0))]
+    if best > 1:
+        return [0.0] * min(best + 2, len(gains))
+    excess = np.linalg.norm(change[1:3]) / np.sqrt(_DOUBT) / max(abs(change[0]), 1e-12) - 1
+    return [0.0, *(1.2 / (gains[1:3] - 1.2).clip(1e-9)).clip(max=max(excess, 0))]
 
 
 def _offer_covariates(
