@@ -6,6 +6,8 @@ result stored by an earlier release, give nothing away.
 
 from typing import Any
 
+from pydantic import BaseModel
+
 from nedag.look import counted
 from nedag.notices import Notice, listed
 from nedag.result import Result, Shift
@@ -25,15 +27,10 @@ _KEYED_BY_COLUMN = {"filters", "replace", "missing_in", "levels"}
 
 def publishable(result: Result) -> Result:
     """A copy without any cell's text, any one row's value or any identifier."""
-    record = result.graph
+    record = _with_public_notices(result.graph)
     changes = {
         "reading": {key: _choice(key, value) for key, value in record.reading.items()},
-        "notices": _notices(record.notices),
         "shifts": _shifts(record.shifts, record.reading.get("condition")),
-        "effects": [
-            answer.model_copy(update={"notices": _notices(answer.notices)})
-            for answer in record.effects
-        ],
     }
     return result.model_copy(update={"graph": record.model_copy(update=changes)})
 
@@ -45,11 +42,16 @@ def _choice(key: str, value: Any) -> Any:
     return dict.fromkeys(value, WITHHELD) if key in _KEYED_BY_COLUMN else WITHHELD
 
 
-def _notices(notices: list[Notice]) -> list[Notice]:
-    return [
-        Notice(code=n.code, message=_message(n), level=n.level, columns=n.columns, public=True)
-        for n in notices
-    ]
+def _with_public_notices(part: Any) -> Any:
+    """A copy of any part of a result, however deep its notices lie."""
+    if isinstance(part, Notice):
+        said = _message(part)
+        return Notice(
+            code=part.code, message=said, level=part.level, columns=part.columns, public=True
+        )
+    if isinstance(part, BaseModel):
+        return part.model_copy(update={key: _with_public_notices(value) for key, value in part})
+    return [_with_public_notices(each) for each in part] if isinstance(part, list) else part
 
 
 def _message(notice: Notice) -> str:

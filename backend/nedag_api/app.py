@@ -16,6 +16,7 @@ from nedag_api.routes import (
     drawing,
     effects,
     exports,
+    groups,
     imports,
     knowledge,
     preview,
@@ -45,6 +46,7 @@ ROUTERS = [
         results,
         effects,
         answers,
+        groups,
         imports,
         exports,
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 import dash_mantine_components as dmc
 from dash import Dash, Input, dcc, html
 
-from nedag_ui import ask, data, ids, results, running, shell, static, theme
+from nedag_ui import ask, data, groups, ids, results, running, shell, static, theme
 from nedag_ui.client import Api, ApiError
 from nedag_ui.components import toast
 
@@ -62,7 +62,7 @@ def create_app(api_url: str) -> Dash:
         Input(ids.TOAST, "data"),
         prevent_initial_call=True,
     )
-    for part in (shell, data, running, results, ask):
+    for part in (shell, data, running, results, ask, groups):
         part.register(app)
     return app
 

@@ -1,8 +1,10 @@
 """Small building blocks that give every step the same look."""
 
+import json
 import uuid
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import quote
 
 import dash
 import dash_ag_grid as dag
@@ -71,6 +73,14 @@ def text_button(
     """A compact plain button. `look` is "", "primary" or "quiet"."""
     children: list[Any] = [icon(icon_name), label] if icon_name else [label]
     return html.Button(children, className=f"text-button {look}", type="button", **props)
+
+
+def json_link(label: str, file_name: str, content: Any) -> Component:
+    """Saves what the page already holds."""
+    address = "data:application/json," + quote(json.dumps(content, indent=2))
+    return html.A(
+        [icon("download"), label], href=address, download=file_name, className="text-button"
+    )
 
 
 def menu(opener: Component, *items: Any) -> Component:

@@ -6,7 +6,7 @@ from typing import Any
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
-from nedag_ui import ask, data, header, home, ids, knowledge, results
+from nedag_ui import ask, data, groups, header, home, ids, knowledge, results
 from nedag_ui.client import ApiError, api
 from nedag_ui.components import attributes, empty_state
 
@@ -15,8 +15,9 @@ _STEPS = {
     "knowledge": knowledge.layout,
     "results": results.layout,
     "ask": ask.layout,
+    "groups": groups.layout,
 }
-_PROJECT_PATH = re.compile(r"/projects/([\w-]+)(?:/(data|knowledge|results|ask))?/?", re.ASCII)
+_PROJECT_PATH = re.compile(rf"/projects/([\w-]+)(?:/({'|'.join(_STEPS)}))?/?", re.ASCII)
 
 
 def register(app: Dash) -> None:
@@ -52,7 +53,7 @@ def _page(path: str) -> Component:
     return _frame(
         path,
         f"{project['name']} · {step.title()} · NEDAG",
-        header.project_header(project, step, session),
+        header.project_header(project, "ask" if step == "groups" else step, session),
         _STEPS[step](project),
         html.Span(hidden=True, **attributes(data_shown_project=match[1], data_shown_table=table)),
         dcc.Store(ids.TABLE, data=table),

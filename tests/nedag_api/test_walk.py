@@ -40,6 +40,7 @@ def requests(ids):
         "ask_in_project": {"json": QUESTION},
         "ask_about_effect": {"json": QUESTION},
         "ask_of_dataset": {"json": QUESTION},
+        "compare_two_groups": {"json": {"group": "diet"}},
         "why_absent": {"params": {"source": "dose", "target": "noise"}},
         "compare_with_run": {"params": {"other": ids["run_id"]}},
         "compare_with_file": edges,
@@ -54,7 +55,11 @@ def owner(lab):
 
 @pytest.fixture(scope="module")
 def ids(lab, owner):
-    project = owner.new_project()
+    project, lines = owner.new_project(), chain_csv().splitlines()
+    grouped = b"\n".join(
+        map(b",".join, zip(lines, [b"diet", *[b"fat", b"lean"] * 75], strict=True))
+    )
+    project["dataset"] = owner.upload(grouped, project_id=project["id"])
     edits = {"edits": [{"op": "add_tier"}]}
     edited = owner.call("POST", f"/projects/{project['id']}/knowledge/edits", json=edits)
     run_id = lab.finished_run(owner, project["dataset"]["id"])["id"]

@@ -7,7 +7,7 @@ from dash import Dash, Input, Output, State, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 
 from nedag.look import Titles, effects
-from nedag_ui import ids
+from nedag_ui import groups, ids
 from nedag_ui.ask import form
 from nedag_ui.ask.answer import answer_view, answers_view
 from nedag_ui.client import ApiError, Json, api
@@ -29,6 +29,7 @@ def layout(project: Json) -> Component:
     shown = kept[0] if kept else None
     side = [
         html.Div(_form(variables, shown), id=_FORM, className="section"),
+        groups.link_to(project),
         html.Div(_kept(kept, shown), id=_KEPT),
     ]
     main = [

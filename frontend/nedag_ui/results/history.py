@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, State, html
+from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
 from nedag.look import Titles, counted
 from nedag_ui import ids as page_ids
 from nedag_ui.client import Json, api
-from nedag_ui.components import action, attributes, icon_button, notice
+from nedag_ui.components import action, attributes, icon_button, notice, step_url
 from nedag_ui.results import ids
 from nedag_ui.results.widgets import (
     edge_link,
@@ -46,7 +46,7 @@ def run_list(runs: list[Json], shown: Json) -> list[Any]:
     ]
 
 
-def comparison_details(comparison: Json, titles: Titles) -> list[Any]:
+def comparison_details(comparison: Json, titles: Titles, project_id: str) -> list[Any]:
     def link(pair: list[str]) -> Component:
         undirected = pair in comparison.get("undirected", [])
         label = " – ".join(titles[name] for name in pair) if undirected else None
@@ -60,6 +60,13 @@ def comparison_details(comparison: Json, titles: Titles) -> list[Any]:
         html.Div([heading, stop], className="row result-title"),
         html.Div([html.Div([html.Strong(n), w]) for n, w in counts], className="result-tiles"),
         hint(f"{same} the same. SHD, the structural Hamming distance, counts those that are not."),
+        hint(
+            [
+                "Graphs of different rows differ mostly by chance. To compare groups, ",
+                dcc.Link("test what differs between them", step_url(project_id, "groups")),
+                ".",
+            ]
+        ),
         *(notice(item["message"], item["level"]) for item in comparison["notices"]),
         *(
             html.Div([html.H4(label), listing(comparison[kind], link)])
@@ -84,7 +91,7 @@ def register(app: Dash) -> None:
         if run is None:
             return hint("Every run of this project will be kept here.")
         if comparison and (result := result_of(run)):
-            return comparison_details(comparison, titles_of(result))
+            return comparison_details(comparison, titles_of(result), project_id)
         return run_list(api().get("/runs", params={"project_id": project_id}), run)
 
 

@@ -36,7 +36,33 @@ def layout(**settings: Any) -> Json:
 def curve_plot(curve: Json, colour: str, height: int = _HEIGHT) -> Component:
     """The API's curve, in the table's units, with a key to its conditions or levels."""
     label = f"Effect of {curve['source']} on {curve['target']}, with a 95% band"
-    figure = curve_figure(curve.get("shown") or curve, colour)
+    return _keyed(curve_figure(curve.get("shown") or curve, colour), label, height)
+
+
+def groups_plot(curves: list[Json], names: list[str]) -> Component:
+    """One edge's curve in each of several groups, over that group's rows."""
+    curves = [curve.get("shown") or curve for curve in curves]
+    # A target with more levels shows the first group's most telling one, in each group.
+    level = curves[0]["level"]
+    curves = [c | next((o for o in c["outcomes"] if o["level"] == level), {}) for c in curves]
+    figure = curve_figure(curves[0], theme.INK)
+    if curves[0]["outcomes"]:
+        figure["layout"]["yaxis"] |= axis(f"Chance of {level}", 28)
+    dots, lines = [], []
+    for at, (curve, name) in enumerate(zip(curves, names, strict=True)):
+        if curve["levels"]:  # side by side, and without the rows, which would hide them
+            curve = curve | {"x": [x + 0.2 * (at - 0.5) for x in curve["x"]]}
+        elif not curve["outcomes"]:
+            dots.append(_points(curve["points_x"], curve["points_y"]))
+            dots[-1]["marker"] |= {"color": series(at), "opacity": 0.3}
+        lines += _effect(curve, series(at), name)
+    label = (
+        f"Effect of {curves[0]['source']} on {curves[0]['target']} in each group, with 95% bands"
+    )
+    return _keyed(figure | {"data": [*dots, *lines]}, label, 280)
+
+
+def _keyed(figure: Json, label: str, height: int) -> Component:
     keys = [
         html.Span([html.I(style={"background": trace["meta"]}), trace["name"]])
         for trace in figure["data"]

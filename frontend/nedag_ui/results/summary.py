@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 from nedag import look
 from nedag.look.edges import STABLE
 from nedag_ui.client import Json
-from nedag_ui.components import action, icon, notice, step_url
+from nedag_ui.components import action, icon, json_link, notice, step_url
 from nedag_ui.results.widgets import (
     advanced,
     draws_of,
@@ -48,6 +48,7 @@ def summary(result: Json, project_id: str, outdated: str | None, changes: Json |
     guess = small_button(
         "Start the next run from this graph", "result-correct", "redo-dot", kind="guess"
     )
+    reading = json_link("Save the reading file", "reading.json", record["reading"])
     return [
         html.Div(tiles, className="result-tiles"),
         notice(f"{outdated} since this run. Press Run to learn again.", "warning")
@@ -60,7 +61,7 @@ def summary(result: Json, project_id: str, outdated: str | None, changes: Json |
         html.Div(guess) if edges else None,
         *notes[:_FIRST_NOTICES],
         _more_notices(notes[_FIRST_NOTICES:]) if len(notes) > _FIRST_NOTICES else None,
-        advanced(facts(_settings(record))),
+        advanced(facts(_settings(record)), html.Div(reading)),
     ]
 
 

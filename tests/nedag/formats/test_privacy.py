@@ -11,7 +11,8 @@ import pytest
 
 from nedag import NedagError, NedagGP, Reading, Result, read_table
 from nedag.fitted.public import PublicModel
-from nedag.formats import RESULT_FORMATS, export_result
+from nedag.formats import export_result
+from nedag.formats.exporting import RESULT_FORMATS
 
 ROWS = 120
 # The mark, and the far value in any spelling.

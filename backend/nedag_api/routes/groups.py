@@ -1,0 +1,38 @@
+"""What differs between two groups of a table's rows."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from nedag.differences import Differences
+from nedag.knowledge import Knowledge, parse_knowledge
+from nedag.tables import Reading, Table
+from nedag_api.services import AppServices, Body, Caller, VisibleDataset
+from nedag_store import access
+
+router = APIRouter(tags=["results"])
+
+
+class Groups(Body):
+    group: str = Field(description="The column that names the groups.")
+    levels: list[str | float] = Field([], max_length=2, description="Two of them, if it has more.")
+    knowledge: Knowledge | None = Field(None, description="Default: the project's, or none.")
+
+
+@router.post("/datasets/{dataset_id}/differ")
+def compare_two_groups(
+    upload: VisibleDataset, wanted: Groups, services: AppServices, caller: Caller
+) -> Differences:
+    """A test of each link for a difference. It needs no run, and nothing is kept."""
+    knowledge = parse_knowledge(wanted.knowledge)
+    if wanted.knowledge is None and upload.project_id is not None:
+        with services.database.read() as session:
+            project = access.project(session, caller, upload.project_id)
+            knowledge = parse_knowledge(project.knowledge)
+    reading = Reading.parse(upload.reading)
+    return services.tables.on_table(upload, reading, _compare, wanted, knowledge)
+
+
+def _compare(table: Table, wanted: Groups, knowledge: Knowledge) -> Differences:
+    from nedag.run.differ import compare_groups  # The web process never loads Numba.
+
+    return compare_groups(table, wanted.group, knowledge, wanted.levels)
