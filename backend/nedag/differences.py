@@ -19,6 +19,7 @@ class Link(BaseModel):
     p: float = Field(description="That the link is the same in both groups.")
     adjusted_p: float = Field(description="For the false discovery rate, over all pairs.")
     differs: bool = Field(description=f"True if `adjusted_p` is at most {LEVEL}.")
+    evidence: float = Field(description="Nats that the link gains, with a curve in each group.")
     pooled: bool = Field(description="False if only one group's own graph has the link.")
     curves: list[Curve] = Field([], description="For a link that differs, each group's effect.")
 

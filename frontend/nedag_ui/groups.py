@@ -8,7 +8,6 @@ from dash import Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
 
 from nedag.look import Titles, counted
-from nedag.look.palette import series
 from nedag_ui import ids, theme
 from nedag_ui.canvas import BASE_STYLESHEET, canvas, edge_id, node_id, nodes_data
 from nedag_ui.client import ApiError, Json, api
@@ -31,6 +30,7 @@ _COLUMN, _FIRST, _SECOND, _SUBMIT = (f"groups-{n}" for n in ("column", "first", 
 _CHOICES, _FOUND, _MAIN, _LIST = (f"groups-{n}" for n in ("choices", "found", "main", "list"))
 _CANVAS, _LINK, _PLOT = (f"groups-{n}" for n in ("canvas", "link", "plot"))
 _FEWEST_ROWS, _MOST_GROUPS = 15, 20
+_DRAWN = 3.0  # nats; pooling also gives links that only stand in for a difference
 _DIFFERS = "#8a4fa8"
 
 _RULES: dict[str, Json] = {
@@ -151,11 +151,11 @@ def register(app: Dash) -> None:
         link, names = found["links"][int(place)], [group["level"] for group in found["groups"]]
         title = Titles(found["titles"]).arrow(link["source"], link["target"])
         said = [
-            html.P([html.Strong(f"{name}. ", style={"color": series(at)}), curve["meaning"]])
-            for at, (name, curve) in enumerate(zip(names, link["curves"], strict=False))
+            html.P([html.Strong(f"{name}. "), curve["meaning"]])
+            for name, curve in zip(names, link["curves"], strict=False)
         ]
         plot = groups_plot(link["curves"], names) if link["curves"] else None
-        facts = hint(f"p = {_p(link['p'])}, and {_p(link['adjusted_p'])} once adjusted.")
+        facts = hint(f"Adjusted {_p(link['adjusted_p'])}; on its own, {_p(link['p'])}.")
         return [html.H2(title), facts, plot, *said]
 
 
@@ -173,7 +173,7 @@ def _group_columns(project: Json) -> Json:
 
 
 def _p(value: float) -> str:
-    return f"{value:.2g}".replace("e-0", "e-").replace("-", "−")
+    return "p < 0.0001" if value < 1e-4 else f"p = {value:.2g}"
 
 
 def _answer(found: Json, titles: Titles) -> list[Any]:
@@ -193,7 +193,9 @@ def _answer(found: Json, titles: Titles) -> list[Any]:
 
 def _graph(found: Json, titles: Titles) -> Component:
     drawn = [
-        (at, link) for at, link in enumerate(found["links"]) if link["pooled"] or link["differs"]
+        (at, link)
+        for at, link in enumerate(found["links"])
+        if link["differs"] or (link["pooled"] and link["evidence"] > _DRAWN)
     ]
     pairs = [[link["source"], link["target"]] for _, link in drawn]
     nodes = nodes_data(list(dict.fromkeys(name for pair in pairs for name in pair)), titles)

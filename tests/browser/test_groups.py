@@ -23,8 +23,6 @@ def test_from_the_ask_step_to_each_groups_curve(page, server, accessible):
     expect(page.get_by_text("2 links differ between")).to_be_visible()
     expect(page.get_by_role("heading", name="b → c")).to_be_visible()
     expect(page.locator(".groups-plot .result-key")).to_have_text("normal<b>tumour")
-    page.wait_for_timeout(3000)
-    page.screenshot(path="/tmp/fw/1.png")
     accessible(page)
 
     canvas = Canvas(page, "groups-canvas")

@@ -43,6 +43,9 @@ def test_a_removed_edge_and_a_changed_sign_are_found_with_each_groups_curve():
         if link.differs
     }
     np.testing.assert_allclose(slopes["c"], [1, 0], atol=0.2)
+    flat = next(link for link in found.links if link.target == "c").curves[1]
+    assert "no clear effect" in flat.meaning
+    assert flat.high[0] - flat.low[0] > 0.2
     assert slopes["d"][0] > 0.4 > -0.4 > slopes["d"][1]
 
 

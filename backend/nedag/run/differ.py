@@ -18,7 +18,7 @@ from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
 from nedag.knowledge.names import did_you_mean, suggest
 from nedag.look import counted
 from nedag.model.data import Data, prepare
-from nedag.model.family import fit_family
+from nedag.model.family import Family, fit_family
 from nedag.notices import Notice, listed
 from nedag.run import plan
 from nedag.run.feasible import ensure_learnable
@@ -30,6 +30,7 @@ from nedag.trust.invariance import Graph, Invariance, adjusted
 FEWEST_ROWS = 15
 MOST_GROUPS = 20
 _POOLED_SHARE = 0.8
+_CLEAR = 2.0  # nats
 _MOST_CURVES = 60
 
 
@@ -59,8 +60,8 @@ def compare_groups(
     graphs = [{(k, j) for k, j in graph if not data.context[k]} for graph in (pooled, *own)]
     links = _tested(data, data.names.index(group), graphs, notices)
     for link in [link for link in links if link.differs][:_MOST_CURVES]:
-        link.curves = _curves(data, group, groups, link, links)
-    between = f"{group} {groups[0].level} and {groups[1].level}"
+        link.curves = _curves(data, group, link, links)
+    between = f"{groups[0].level} and {groups[1].level} ({group})"
     count = sum(link.differs for link in links)
     return Differences(
         group=group,
@@ -149,7 +150,7 @@ def _tested(data: Data, group: int, graphs: list[Graph], notices: list[Notice]) 
     """The pooled graph's links have most of the error rate, and all other pairs share the rest."""
     pooled = set(map(frozenset, graphs[0]))
     every = Invariance(data, group, graphs).links()
-    found = {arrow: p for arrow, p in every.items() if p is not None}
+    found = {arrow: test for arrow, test in every.items() if test is not None}
     untested = [f"{data.names[k]} → {data.names[j]}" for k, j in every if (k, j) not in found]
     if untested:
         message = f"A group has too few rows, or too little variation, to test {listed(untested)}."
@@ -165,38 +166,56 @@ def _tested(data: Data, group: int, graphs: list[Graph], notices: list[Notice]) 
             p=p,
             adjusted_p=max(p, q),
             differs=bool(max(p, q) <= LEVEL),
+            evidence=evidence,
             pooled=frozenset((k, j)) in pooled,
         )
-        for ((k, j), p), q in zip(found.items(), adjusted(found.values(), shares), strict=True)
+        for ((k, j), (p, evidence)), q in zip(
+            found.items(), adjusted((t.p for t in found.values()), shares), strict=True
+        )
     ]
     return sorted(links, key=lambda link: (link.adjusted_p, link.p))
 
 
-def _curves(
-    data: Data, group: str, groups: list[Group], link: Link, links: list[Link]
-) -> list[Curve]:
+def _curves(data: Data, group: str, link: Link, links: list[Link]) -> list[Curve]:
     """The model of the target's family, fitted to each group's rows."""
     at, k, j = (data.names.index(name) for name in (group, link.source, link.target))
-    drawn = [each for each in links if each.target == link.target and (each.pooled or each.differs)]
+    others = [
+        data.names.index(each.source)
+        for each in links
+        if each.target == link.target and each is not link and each.evidence > 0
+    ]
     context = [c for c in np.flatnonzero(data.context & data.usable).tolist() if c != at]
-    parents = (*(data.names.index(each.source) for each in drawn), *context)
-    second, curves = data.values[:, at] > data.values[:, at].min(), []
-    for rows in (~second, second):
-        own = replace(data, own=data.own & rows[:, None])
-        posterior = fit_family(own, j, parents, joint=False).posterior
-        sample = data.values[posterior.rows]
-        residuals = np.full_like(sample, np.nan)
-        residuals[:, j] = posterior.residuals
-        ends = np.ma.masked_invalid(sample)
-        lows, highs = ends.min(axis=0).filled(0), ends.max(axis=0).filled(0)
-        columns = [
-            Column(variable=variable, centre=centre, scale=scale, low=low, high=high)
-            for variable, centre, scale, low, high in zip(
-                data.variables, data.centres, data.scales, lows, highs, strict=True
-            )
-        ]
-        none = np.zeros((0, 0))
-        equations = {j: posterior.equation}
-        state = State(columns, equations, [], sample, residuals, none, none, none.astype(int), None)
-        curves.append(curve(state, k, j))
+    parents, second = (k, *others, *context), data.values[:, at] > data.values[:, at].min()
+    sides = [replace(data, own=data.own & rows[:, None]) for rows in (~second, second)]
+    families = [fit_family(side, j, parents, joint=False) for side in sides]
+    # Both get the clearer kernel, or the band of a flat curve would have no width.
+    clearer = max(families, key=lambda family: family.evidence[0]).fitted
+    curves = []
+    for side, family in zip(sides, families, strict=True):
+        given = replace(
+            family.fitted,
+            strengths=np.r_[clearer.strengths[0], family.fitted.strengths[1:]],
+            lengthscales=np.r_[clearer.lengthscales[0], family.fitted.lengthscales[1:]],
+        )
+        curves.append(curve(_state(data, j, fit_family(side, j, parents, False, given)), k, j))
+        if family.evidence[0] < _CLEAR:
+            for each in filter(None, (curves[-1], curves[-1].shown)):
+                each.meaning = "The rows show no clear effect."
     return curves
+
+
+def _state(data: Data, target: int, family: Family) -> State:
+    """As much of a fitted model as one curve takes."""
+    sample = data.values[family.posterior.rows]
+    residuals = np.full_like(sample, np.nan)
+    residuals[:, target] = family.posterior.residuals
+    cells = np.ma.masked_invalid(sample)
+    ends = cells.min(axis=0).filled(0), cells.max(axis=0).filled(0)
+    columns = [
+        Column(variable=variable, centre=centre, scale=scale, low=low, high=high)
+        for variable, centre, scale, low, high in zip(
+            data.variables, data.centres, data.scales, *ends, strict=True
+        )
+    ]
+    equations, none = {target: family.posterior.equation}, np.zeros((0, 0))
+    return State(columns, equations, [], sample, residuals, none, none, none.astype(int), None)

@@ -33,7 +33,7 @@ _REVERSIBLE = 0.8  # the share of a link's evidence that its reverse must have, 
 
 
 class Test(NamedTuple):
-    """`evidence` is the nats that the link itself gains, with a curve in each group."""
+    """`evidence` is the nats beyond chance that the link gains, with a curve in each group."""
 
     p: float
     evidence: float
@@ -55,15 +55,15 @@ class Invariance:
         self._views = data, replace(data, values=centred)
         self._test = cache(self._regression)
 
-    def links(self) -> dict[Arrow, float | None]:
-        """The p-value of each pair that a graph links, or None where it cannot be tested.
+    def links(self) -> dict[Arrow, Test | None]:
+        """The test of each pair that a graph links, or None where it cannot be tested.
 
         Where the graphs differ on its direction, the evidence decides, and a near tie their vote.
         """
         votes = Counter(arrow for graph in self._graphs for arrow in sorted(graph))
         ranked = sorted(votes, key=lambda arrow: self._evidence(arrow) * _VOTE ** votes[arrow])
         arrows = {frozenset(arrow): arrow for arrow in ranked}
-        return {arrow: self._p(*arrow) for arrow in arrows.values()}
+        return {arrow: self._link(*arrow) for arrow in arrows.values()}
 
     def _causes(self, source: int, target: int) -> list[Parents]:
         """Sets that may be the target's other causes: those of any graph, and then of each."""
@@ -74,7 +74,7 @@ class Invariance:
         found = self._test(0, *arrow, self._causes(*arrow)[0])
         return -np.inf if found is None else found.evidence
 
-    def _p(self, k: int, j: int) -> float | None:
+    def _link(self, k: int, j: int) -> Test | None:
         tests = [(k, j, given) for given in self._causes(k, j)]
         if (first := self._test(0, *tests[0])) is None:
             return None
@@ -90,7 +90,7 @@ class Invariance:
             for view in (0, 1):
                 if largest < _SETTLED and (found := self._test(view, *test)):
                     largest = max(largest, found.p)
-        return largest
+        return first._replace(p=largest)
 
     def _regression(self, view: int, source: int, target: int, given: Parents) -> Test | None:
         data = self._views[view]
@@ -119,7 +119,7 @@ class Invariance:
         for y, weights in _responses(data, target, rows, np.hstack([others, own]), tested, sides):
             regression = Regression(len(rows))
             regression.add(weights * others)
-            before = (regression.residuals(y) ** 2).sum()
+            before, spent = (regression.residuals(y) ** 2).sum(), regression.freedom
             shape = _shape(regression, y, weights * own)
             regression.add(weights * own)
             if regression.freedom < _FEWEST_ROWS or not regression.news(weights * tested).size:
@@ -129,8 +129,9 @@ class Invariance:
             parts = parts if data.bases[source].kind == "numeric" else [tested]
             p = _combined([_p(regression, y, weights * x, clusters) for x in parts])
             regression.add(weights * tested)
+            spent -= regression.freedom
             after = (regression.residuals(y) ** 2).sum() + 1e-12
-            found.append((p, len(rows) / 2 * np.log(before / after + 1e-12) - width))
+            found.append((p, len(rows) / 2 * np.log(before / after + 1e-12) - spent / 2))
         if not found:
             return None
         return Test(min(len(found) * min(found)[0], 1.0), max(nats for _, nats in found))

@@ -3,6 +3,7 @@
 import "./ask/page.mjs";
 import "./data/cells.mjs";
 import "./data/replaced.mjs";
+import "./groups.mjs";
 import "./home/projects.mjs";
 import "./knowledge/editor.mjs";
 import * as results from "./results/page.mjs";
