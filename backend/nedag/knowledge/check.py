@@ -195,6 +195,7 @@ def _idle_confidence(knowledge: Knowledge) -> Iterator[Notice]:
                 "the confidence has no effect. Add the edge to the initial ones.",
                 level="warning",
                 columns=[source, target],
+                public=True,
             )
 
 
@@ -278,4 +279,5 @@ def _idle_guesses(knowledge: Knowledge) -> Iterator[Notice]:
             message=f"The initial edge {source} → {target} {reason}, so it cannot be in the graph.",
             level="warning",
             columns=[source, target],
+            public=True,
         )

@@ -128,4 +128,4 @@ def _places_in_use(given: list[str], texts: list[str]) -> tuple[list[int], list[
         else:
             unused += [given[place] for place in run]
     message = f"{len(unused):,} columns have no values and are not shown: {listed(unused, 5)}."
-    return places, [info("unused_columns", message, unused)] if unused else []
+    return places, [info("unused_columns", message, unused, public=True)] if unused else []

@@ -106,8 +106,8 @@ def distinct_names(given: list[str], places: list[int]) -> tuple[list[str], list
     notices = []
     if blank and any(given):
         message = f"Columns without a name are called {listed(blank)}."
-        notices.append(info("blank_names", message, blank))
+        notices.append(info("blank_names", message, blank, public=True))
     if repeated:
         message = f"Some columns have the same name. The repeats are called {listed(repeated)}."
-        notices.append(warning("repeated_names", message, repeated))
+        notices.append(warning("repeated_names", message, repeated, public=True))
     return names, notices

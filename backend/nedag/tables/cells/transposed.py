@@ -73,5 +73,7 @@ def read_transposed(rows: Iterator[Record], layout: Layout) -> Block:
     if notes:
         skipped = listed([place + 1 for place in notes])
         message += f" Columns that describe the variables were skipped: {skipped}."
-    block.notices.extend([info("transposed", message), *odd_row_notices(odd, layout.width)])
+    block.notices.extend(
+        [info("transposed", message, public=True), *odd_row_notices(odd, layout.width)]
+    )
     return block

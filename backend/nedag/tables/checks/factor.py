@@ -36,6 +36,7 @@ def hidden_factor(study: Study) -> Iterator[Notice]:
             "columns at once. It would give a dense graph with false edges. If a column names it, "
             "adjust for that as a batch. Otherwise NEDAG can estimate it.",
             fixes={"Adjust for one hidden factor": {"hidden_factors": 1}},
+            public=True,
         )
 
 

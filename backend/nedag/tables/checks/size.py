@@ -22,6 +22,7 @@ def few_rows(study: Study) -> Iterator[Notice]:
             "Use fewer variables, or add what you know."
             + (" The table is too wide to learn from whole." if wide else ""),
             fixes={"Keep the 20 with the highest variance": {"top_variance": 20}} if wide else None,
+            public=True,
         )
 
 
@@ -36,7 +37,7 @@ def gaps(study: Study) -> Iterator[Notice]:
         f"Missing cells: {sum(counts.values()):,}, in {listed(list(counts))}. "
         f"Rows with gaps are kept; {complete:,} of the {rows:,} rows are complete."
     )
-    yield info("missing_cells", message, counts, fixes if complete > 2 else None)
+    yield info("missing_cells", message, counts, fixes if complete > 2 else None, public=True)
     if sparse := [name for name, count in counts.items() if count > rows / 2]:
         yield warning(
             "mostly_missing",
@@ -44,4 +45,5 @@ def gaps(study: Study) -> Iterator[Notice]:
             "Edges there rest on few rows.",
             sparse,
             {"Leave out": {"use": dict.fromkeys(sparse, False)}},
+            public=True,
         )

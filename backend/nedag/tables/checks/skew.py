@@ -22,7 +22,7 @@ def skew(study: Study) -> Iterator[Notice]:
     for transform, formula in (("log", "the logarithm"), ("log1p", "log(1 + x)")):
         if done := [field.name for field in fields if field.transform == transform]:
             message = f"Took {formula} of {listed(done, 20)}. Results for them are on that scale."
-            yield info(f"{transform}_taken", message, done)
+            yield info(f"{transform}_taken", message, done, public=True)
         if skewed := [name for name, remedy in remedies.items() if remedy == transform]:
             zeros = ", with zeros as counts have" if transform == "log1p" else ""
             fixes = {f"Take {formula}": {"transforms": dict.fromkeys(skewed, transform)}}
@@ -35,6 +35,7 @@ def skew(study: Study) -> Iterator[Notice]:
                 f"can then decide the graph. Consider taking {formula}.",
                 skewed,
                 fixes,
+                public=True,
             )
     if alike and "log" not in remedies.values():
         yield warning(
@@ -43,14 +44,15 @@ def skew(study: Study) -> Iterator[Notice]:
             "like theirs. Mixed scales bend effects that are straight, which can add edges.",
             alike,
             {"Treat them alike": {"transforms": dict.fromkeys(alike, "log")}},
+            public=True,
         )
     signed = [f.name for f in open_fields if f.kind == "numeric" and f.measured]
     if reading.log_all and signed:
         message = f"No logarithm was taken of {listed(signed)}, for their negative values."
-        yield info("no_logarithm", message, signed)
+        yield info("no_logarithm", message, signed, public=True)
     if reading.log_skewed and not any(field.transform == "log" for field in fields):
         message = "No logarithm was taken, as no positive column is strongly skewed."
-        yield info("nothing_skewed", message)
+        yield info("nothing_skewed", message, public=True)
 
 
 def _alike(logged: list[Field], others: list[Field]) -> list[str]:

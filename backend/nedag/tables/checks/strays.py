@@ -56,4 +56,10 @@ def _text_notices(field: Field, row_numbers: Ints) -> Iterator[Notice]:
             f"{field.name} holds numbers, but is {what} in {rows_text(rows)}: {examples}. "
             "Those cells count as missing."
         )
-        yield warning(code, message, [field.name], rows=rows)
+        yield warning(
+            code,
+            message,
+            [field.name],
+            rows=rows,
+            public=f"Cells of {field.name} that hold no number count as missing ({len(rows):,}).",
+        )

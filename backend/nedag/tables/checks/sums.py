@@ -105,6 +105,7 @@ def _one_hot(names: list[str], study: Study) -> Notice:
         "category. As separate columns they get edges between them that mean nothing.",
         names,
         {f"Make them one category, {name}": {"one_hot": {name: names}}},
+        public=True,
     )
 
 
@@ -115,6 +116,7 @@ def _parts(names: list[str], total: float, used: int) -> Notice:
         "other whatever their causes, which gives false edges even if one is left out.",
         names,
         {"Use their log-ratios": {"composition": names}} if used >= 3 else None,
+        public=True,
     )
 
 
@@ -139,6 +141,7 @@ def _computed(relation: Relation, order: list[str], declared: Container[str]) ->
         "Consider leaving one of them out.",
         [result, *inputs],
         fixes if known else fixes | _inputs_fix(result, inputs),
+        public=True,
     )
 
 

@@ -31,6 +31,7 @@ def mark_computed(study: Study) -> Study:
             f"The inputs of {name} ({listed(sorted(group), 12)}) count as its only causes.",
             [name],
             {"It was measured": {"computed": {name: []}}},
+            public=True,
         )
         for name, group in inputs.items()
     ]

@@ -50,7 +50,7 @@ def add_experiments(study: Study) -> Study:
             f"The conditions of {condition.name} are {'small' if few else 'many'}, so each is "
             "taken to change nothing but its targets and their effects."
         )
-        return study.changed(info("many_conditions", message, [condition.name]))
+        return study.changed(info("many_conditions", message, [condition.name], public=True))
     return study.changed(context=(*study.context, groups)) if len(groups.levels) > 1 else study
 
 
@@ -71,14 +71,16 @@ def _notices(study: Study, condition: Column) -> Iterator[Notice]:
             yield warning("unknown_conditions", message, [name])
     wanted = dict.fromkeys(target for group in targets.values() for target in group)
     if unused := [target for target in wanted if target not in names]:
-        yield warning("unused_targets", f"Targets that are not in use: {listed(unused)}.", [name])
+        yield warning(
+            "unused_targets", f"Targets that are not in use: {listed(unused)}.", [name], public=True
+        )
     set_rows, acted_rows = (
         {target: n for target, n in zip(names, mask.sum(axis=0).tolist(), strict=True) if n}
         for mask in experiment_masks(study)
     )
     if not set_rows and not acted_rows:
         message = f"No condition of {name} has a target, so all rows count as observed."
-        yield warning("no_targets", message, [name])
+        yield warning("no_targets", message, [name], public=True)
         return
     said = []
     if set_rows:
@@ -96,7 +98,7 @@ def _notices(study: Study, condition: Column) -> Iterator[Notice]:
     yield info("experiments", " ".join(said), [name])
     if always := [target for target, n in set_rows.items() if n == len(study.row_numbers)]:
         message = f"Every row sets {listed(always)}, so no causes can be found for it."
-        yield warning("always_set", message, [name])
+        yield warning("always_set", message, [name], public=True)
 
 
 def _counted(rows: dict[str, int]) -> str:

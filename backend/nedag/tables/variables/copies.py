@@ -137,7 +137,7 @@ def _notice(kept: Field, other: Field, relation: str, dropped: bool) -> Notice:
         how = "with other names for its levels" if kept.levels or other.levels else "up to units"
         swap = {"use": {other.name: True, kept.name: False}}
         message = f"{other.name} is a copy of {kept.name}, {how}, so it is left out."
-        return warning("copy", message, names, {f"Keep {other.name} instead": swap})
+        return warning("copy", message, names, {f"Keep {other.name} instead": swap}, public=True)
     how = {
         "copy": "are copies",
         "near": "are almost copies",
@@ -149,4 +149,5 @@ def _notice(kept: Field, other: Field, relation: str, dropped: bool) -> Notice:
         "variables. Consider leaving one out.",
         names,
         {f"Leave out {name}": {"use": {name: False}} for name in names},
+        public=True,
     )

@@ -56,7 +56,9 @@ def filter_rows(columns: list[Column], reading: Reading) -> tuple[Bools, list[No
         raise refusal("no_rows", f"There is no row where {listed(tests)}. Change the filter.", undo)
     if tests:
         message = f"Using the {rows.sum():,} of {len(rows):,} rows where {listed(tests)}."
-        notices.append(info("filtered", message, reading.filters, undo))
+        names = listed(list(reading.filters))
+        said = f"Filters on {names} kept {rows.sum():,} of {len(rows):,} rows."
+        notices.append(info("filtered", message, reading.filters, undo, public=said))
     return rows, notices
 
 
@@ -93,5 +95,5 @@ def keep_complete_rows(study: Study) -> Study:
         message = "No row is complete. Keep the rows with gaps, or leave out the gappiest columns."
         raise refusal("no_rows", message, undo)
     message = f"Using only the {rows.sum():,} complete rows of {len(rows):,}."
-    notice = info("complete_rows", message, fixes=undo, rows=study.row_numbers[~rows])
+    notice = info("complete_rows", message, fixes=undo, rows=study.row_numbers[~rows], public=True)
     return study.take(rows).changed(notice)

@@ -47,5 +47,5 @@ def with_categories(source: Columns, reading: Reading) -> Columns:
         column = Column(name, numbers, codes.astype(np.int32), words, factor=True)
         columns.insert(places[-1] + 1, replace(column, title=reading.labels.get(name, "")))
         message = f"{listed(names)} are the levels of one category, {name}."
-        notices.append(info("one_hot_merged", message, [name], undo))
+        notices.append(info("one_hot_merged", message, [name], undo, public=True))
     return replace(source, columns=columns, notices=notices)

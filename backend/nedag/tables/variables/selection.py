@@ -99,6 +99,7 @@ def keep_top_variance(study: Study) -> Study:
         f"Using the {count} of {len(rivals):,} numeric columns with the highest variance. "
         "Variance depends on units, so this suits columns on one scale.",
         fixes={"Use all columns": {"top_variance": None}},
+        public=True,
     )
     fields = [replace(f, reason=reason) if f.name in dropped else f for f in study.fields]
     return study.changed(notice, fields=fields)

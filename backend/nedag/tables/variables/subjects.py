@@ -57,7 +57,14 @@ def average_subjects(study: Study) -> Study:
         message += f" Left out, as their levels vary within a subject: {listed(lost)}."
     undo = {"Keep every row": {"average_subjects": None}}
     return study.changed(
-        info("averaged", message, [roles["subject"].name, *lost], undo, warns=bool(lost + shares)),
+        info(
+            "averaged",
+            message,
+            [roles["subject"].name, *lost],
+            undo,
+            warns=bool(lost + shares),
+            public=True,
+        ),
         fields=[field.rechecked() for field in merged],
         row_numbers=study.row_numbers[first_rows],
     )
