@@ -38,8 +38,11 @@ def of_runs(session: Session, project: Project) -> dict[str, list[EffectAnswer]]
     query = select(Run.id, Upload.checksum, Run.reading, Run.knowledge, effects).join(Upload)
     rows = session.execute(query.where(Upload.project_id == project.id).order_by(Run.number.desc()))
     return {
-        run_id: [marked(EffectAnswer.model_validate(own), _basis(*inputs), now) for own in stored]
-        for run_id, *inputs, stored in rows
+        run_id: [
+            marked(EffectAnswer.model_validate(own), _basis(checksum, reading, knowledge), now)
+            for own in stored
+        ]
+        for run_id, checksum, reading, knowledge, stored in rows
         if stored
     }
 

@@ -40,7 +40,7 @@ def form(variables: Json, question: Json) -> list[Component]:
 
 def values(variables: Json, question: Json) -> Component:
     """The fields that depend on the exposure and the outcome."""
-    ends = question.get("exposure"), question.get("outcome")
+    ends = question.get("exposure", ""), question.get("outcome", "")
     exposure, outcome = (variables.get(name, {}) for name in ends)
 
     def typed(key: str, label: str, unit: str | None, usual: str) -> Component:

@@ -1,5 +1,6 @@
 """Lays out the Ask step, and passes its questions to the API."""
 
+import json
 import uuid
 from typing import Any
 
@@ -11,17 +12,23 @@ from nedag_ui import groups, ids
 from nedag_ui.ask import form
 from nedag_ui.ask.answer import answer_view, answers_view
 from nedag_ui.client import ApiError, Json, api
-from nedag_ui.components import action, attributes, empty_state, icon_button, notice, step_url
+from nedag_ui.components import (
+    action,
+    attributes,
+    empty_state,
+    icon_button,
+    notice,
+    step_url,
+    text_button,
+)
 
 _VARIABLES, _FORM, _PROBLEM = "ask-variables", "ask-form", "ask-problem"
 _ANSWER, _KEPT, _BUSY = "ask-answer", "ask-kept", "ask-busy"
-_REQUEST = "ask-request"  # {question}, {open: id} or {forget: id}; see assets/ask/page.mjs
+_REQUEST = "ask-request"  # {question, fix}, {open: id} or {forget: id}; see assets/ask/page.mjs
 
 
 def layout(project: Json) -> Component:
-    dataset = project["dataset"]
-    found = api().get(f"/datasets/{dataset['id']}/variables") if dataset else []
-    variables = {variable["name"]: variable for variable in found if not variable["context"]}
+    variables = _variables(project)
     if len(variables) < 2:
         link = dcc.Link("Go to Data", step_url(project["id"], "data"), className="text-button")
         return empty_state("table", "Nothing to ask about yet", "This needs a table.", link)
@@ -85,6 +92,11 @@ def register(app: Dash) -> None:
     @app.callback(inputs=[Input(_REQUEST, "data")], state=context, **shows)
     def act(request: Json, project: str, variables: Json) -> Any:
         path = f"/projects/{project}/answers"
+        if fix := request.get("fix"):
+            current = api().get(f"/projects/{project}")
+            api().patch(f"/datasets/{current['dataset']['id']}/reading", json=fix)
+            variables = _variables(current)
+            set_props(_VARIABLES, {"data": variables})
         if question := request.get("question"):
             set_props(_FORM, {"children": _form(variables, {"question": question})})
             return _ask(project, variables, question)
@@ -103,12 +115,33 @@ def _ask(project: str, variables: Json, question: Json) -> tuple[Any, Any, Any]:
     try:
         reply = api().post(path, json=question)
     except ApiError as error:
-        return no_update, no_update, notice(error.message, "error")
+        return no_update, no_update, _refusal(error, question)
     if question.get("outcome"):
         [answer] = reply["answers"]
         return _answer(answer), _kept(api().get(path), answer), None
     titles = Titles({name: own["label"] for name, own in variables.items() if own["label"]})
     return _fresh(answers_view(reply, question, titles)), _kept(api().get(path), None), None
+
+
+def _refusal(error: ApiError, question: Json) -> Component:
+    """A doubt about the table is put to the user, and their choice asks the question again."""
+    if "question" not in error.details:
+        return notice(error.message, "error")
+    choices = [
+        text_button(
+            fix["label"],
+            **action("ask", question=json.dumps(question), fix=json.dumps(fix["reading"])),
+        )
+        for fix in error.details["fixes"]
+    ]
+    return notice(error.details["question"], "warning", html.Div(choices, className="row wrap"))
+
+
+def _variables(project: Json) -> Json:
+    """Those that can be asked about, by name."""
+    dataset = project["dataset"]
+    found = api().get(f"/datasets/{dataset['id']}/variables") if dataset else []
+    return {variable["name"]: variable for variable in found if not variable["context"]}
 
 
 def _chosen_earlier(project: str, question: Json) -> Json:
@@ -120,7 +153,7 @@ def _chosen_earlier(project: str, question: Json) -> Json:
     kept = api().get(f"/projects/{project}/answers")
     asked = [own["question"] for own in kept if not effects.outdated(own)]
     asked = [own for own in asked if own["exposure"] == exposure]
-    same = next((own for own in asked if own["outcome"] == outcome), {})
+    same: Json = next((own for own in asked if own["outcome"] == outcome), {})
     chosen = {key: same[key] for key in ("instrument", "through") if same}
     ends = ("before", "after")
     places = {name: at for own in reversed(asked) for at in ends for name in own[at]}

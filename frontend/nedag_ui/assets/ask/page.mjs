@@ -27,9 +27,9 @@ onMount(".ask-card h2", (heading) => {
   stay = false;
 });
 
-onAction("ask", ({ question }, button) => {
+onAction("ask", ({ question, fix }, button) => {
   stay = button.closest(".ask-chips") !== null;
-  send({ question: JSON.parse(question) });
+  send({ question: JSON.parse(question), fix: fix && JSON.parse(fix) });
 });
 onAction("ask-open", ({ id }) => send({ open: id }));
 onAction("ask-forget", ({ id }) => {
