@@ -26,10 +26,14 @@ def basis_of(checksum: str, reading: Mapping[str, Any], knowledge: Knowledge) ->
     return Basis(data=_digest(checksum, choices), knowledge=_digest(statements, order))
 
 
+def changes(then: Basis, now: Basis) -> list[str]:
+    """Which of "data" and "knowledge" differ."""
+    return [key for key, digest in now if digest != getattr(then, key)]
+
+
 def marked(answer: EffectAnswer, then: Basis, now: Basis) -> EffectAnswer:
     """A copy whose `outdated` says what has changed since it was made."""
-    changed = [key for key, digest in now if digest != getattr(then, key)]
-    return answer.model_copy(update={"outdated": changed})
+    return answer.model_copy(update={"outdated": changes(then, now)})
 
 
 def _digest(*parts: Any) -> str:

@@ -5,10 +5,11 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from nedag.basis import basis_of, marked
+from nedag.basis import basis_of, changes, marked
 from nedag.effect_answer import Basis, EffectAnswer
 from nedag.knowledge import Knowledge
 from nedag.knowledge.diagram import DiagramTest
+from nedag.notices import Notice
 from nedag_store.models import Project, Upload
 from nedag_store.run_models import Run
 
@@ -72,6 +73,21 @@ def diagram_test(session: Session, project: Project, run_id: str) -> DiagramTest
         project.diagram_test,
     )
     return DiagramTest(**kept["test"]) if kept and kept["basis"] == basis.model_dump() else None
+
+
+def for_report(session: Session, project: Project, run_id: str) -> list[EffectAnswer]:
+    """Oldest first. One that is newer than the run's data or knowledge says so."""
+    query = select(Upload.checksum, Run.reading, Run.knowledge).select_from(Run).join(Upload)
+    then = _basis(*session.execute(query.where(Run.id == run_id)).one())
+    found = listed(session, project, run_id)[::-1]
+    if changed := changes(then, present_basis(session, project)):
+        message = (
+            f"This was asked of other {' and '.join(changed)} than the graph was learned from."
+        )
+        newer = Notice(code="newer_than_graph", message=message, level="warning", public=True)
+        for answer in found:
+            answer.notices += [] if answer.outdated else [newer]
+    return found
 
 
 def _own(project: Project) -> list[EffectAnswer]:

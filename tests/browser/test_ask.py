@@ -1,6 +1,7 @@
 """The Ask step: from a table to an answer, with or without a run."""
 
 import html
+import re
 
 import numpy as np
 from playwright.sync_api import expect
@@ -80,14 +81,15 @@ def test_a_censored_table_gives_its_survival_curves(page, server, accessible):
     table = {
         "arm": np.where(treated, "drug", "control"),
         "survival_months": np.minimum(event, lost).round(2),
-        "died": (event < lost).astype(int),
+        "status": 1 + (event < lost),
     }
     page.goto(f"/projects/{new_project(server, csv_of(table))}/data")
     step = AskPage.visit(page)
     horizon = step.question.get_by_label("Compare up to time")
-    expect(step.question.get_by_label("What does").first).to_be_visible()
-    expect(horizon).to_be_hidden()
     step.pair("arm", "survival_months")
+    expect(horizon).to_be_hidden()
+    step.question.get_by_role("button", name="Ask", exact=True).click()
+    step.press(re.compile("^2 is the event"))
     horizon.fill("24")
     step.press("Ask")
 

@@ -23,6 +23,8 @@ def test_a_menu_opens_inside_the_window(page, project, step, label):
         page.locator("summary", has_text=label).click()
         expect(page.locator(".menu[open] .menu-list")).to_be_in_viewport(ratio=0.999)
         page.keyboard.press("Escape")
+        saved, steps = (page.locator(part).bounding_box() for part in (".save-state", ".steps"))
+        assert saved["x"] + saved["width"] < steps["x"]
 
 
 def test_a_result_has_one_line_of_tools_at_1280_px_and_fits_a_phone(page, project):

@@ -50,5 +50,9 @@ def test_a_runs_own_answer_is_listed_marked_and_deleted_with_the_projects(lab):
         "Outdated: this answer was made from other data"
         in user.get(f"{run}/export?format=html").text
     )
+    user.call("POST", path, json=QUESTION)
+    report = user.get(f"{run}/export?format=html").text
+    assert "Outdated" not in report
+    assert "asked of other data than the graph was learned from" in report
     user.call("DELETE", f"{path}/{answer['id']}")
     assert user.call("GET", f"{run}/effects") == []

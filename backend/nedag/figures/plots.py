@@ -98,10 +98,12 @@ class _Plot:
             x, shown = float(self._x.at(value)), cut_to(label, 42 // len(x_ticks) if levels else 99)
             add(Line([(x, _BOTTOM), (x, _BOTTOM + 4)], STRONG_LINE))
             add(Text(x, _BOTTOM + 15, shown, 10, "center", MUTED))
+        chances = isinstance(about, Curve) and about.scale == "probability"
         for value, label in self._y.ticks().items():
             y = float(self._y.at(value))
             add(Line([(_LEFT - 4, y), (_LEFT, y)], STRONG_LINE))
-            add(Text(_LEFT - 6, y + 3.5, label, 10, "right", MUTED))
+            shown = f"{100 * value:.6g}%" if chances else label
+            add(Text(_LEFT - 6, y + 3.5, shown, 10, "right", MUTED))
         if about.baseline is not None and min(ys) <= about.baseline <= max(ys):
             y = float(self._y.at(about.baseline))
             add(Line([(_LEFT, y), (_RIGHT, y)], MUTED, dashes=(2, 3)))

@@ -7,7 +7,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from nedag import look
-from nedag.basis import basis_of
 from nedag.figures import Positions
 from nedag.figures.graph import graph_scene
 from nedag.figures.plots import curve_scene, residual_scene
@@ -63,7 +62,6 @@ def write_report(
         curves=curves,
         residuals=residuals,
         answers=[answer.model_dump(mode="json") for answer in result.graph.effects],
-        knowledge_digest=basis_of("", {}, result.graph.knowledge).knowledge,
         effects=effects,
         role_diagram=role_diagram,
         titles=titles,

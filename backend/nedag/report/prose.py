@@ -29,6 +29,8 @@ def methods(result: Result) -> str:
         *record.design.values(),
         "Each standardised variable was modelled as a sum of Gaussian-process functions of its "
         "parents, with radial basis function kernels, plus noise.",
+        "For a yes/no or categorical variable, the sum gave its chances through a logit link."
+        * any(node.kind != "numeric" for node in result.nodes),
         *_search(result),
         _knowledge(record.knowledge),
         *([record.diagram_test.method] if record.diagram_test and record.diagram_test.df else []),
@@ -77,8 +79,6 @@ def _preparation(result: Result) -> Iterator[str]:
     for transform, formula in (("log", "log(x)"), ("log1p", "log(1 + x)")):
         if names := [n.title for n in own if n.transform == transform and n.id not in parts]:
             yield f"We transformed {listed(names, _MOST_NAMES)} as {formula}."
-    if any(node.kind != "numeric" for node in own):
-        yield "A yes/no or categorical variable depended on its causes through a logit link."
     if reading.get("condition") and reading.get("targets"):
         yield (
             f"Rows in which an experiment (column {reading['condition']}) had set a variable were "

@@ -65,7 +65,7 @@ def _export(
     run = services.queue.get(run_id)
     with services.database.read() as session:
         if project := run.project_id and session.get(Project, run.project_id):
-            result.graph.effects = answers.listed(session, project, run_id)[::-1]
+            result.graph.effects = answers.for_report(session, project, run_id)
             result.graph.diagram_test = answers.diagram_test(session, project, run_id)
     model = fitted_model(run_id, services) if wanted.format in NEEDING_MODEL else None
     write = partial(export_result, model=model, positions=positions or None, columns=wanted.columns)
