@@ -81,7 +81,8 @@ def fit_family(
         if fit.joint is not None:
             shared[likelihood.owners] = fit.joint.relevances * fit.joint.amplitude * np.sqrt(noise)
     else:
-        fitted = given or Hyperparameters(slopes, np.full(len(parents), np.inf), noise)
+        strengths = slopes if given is None else given.strengths
+        fitted = Hyperparameters(strengths, np.full(len(parents), np.inf), noise)
     category = np.array([basis.kind == "categorical" for basis in likelihood.bases])
     strengths = np.where(category, slopes, np.hypot(fitted.strengths, shared))
     return Family(parents, nats, strengths, shared * ~category, slopes, fitted, posterior)

@@ -8,6 +8,7 @@ from nedag.model.equation import log_chances
 from nedag.model.hyperparameters import LENGTHSCALES
 from nedag.model.logit import INTERCEPT_PRECISION, derivatives, laplace, leading_contrasts
 from tests.support.families import family
+from tests.support.learning import edges, fit
 
 
 def test_clustered_values_give_no_absurd_strength():
@@ -76,6 +77,17 @@ def test_the_joint_kernel_is_gpytorchs():
     features = design.shared(points) / design.joint.amplitude
     exact = rbf(torch.tensor(points)).to_dense().detach().numpy()
     assert np.abs(features @ features.T - exact).max() < 0.01
+
+
+@pytest.mark.parametrize("settings", [{}, {"method": "paper", "edges": 3}], ids=["auto", "paper"])
+def test_only_a_curve_between_numbers_shows_an_amplitude_and_a_length_scale(settings):
+    x, *noise = np.random.default_rng(0).standard_normal((4, 300))
+    columns = {"curve": x**2 + 0.3 * noise[0], "line": x + noise[1], "yes": x**2 + noise[2] > 1}
+    knowledge = {"required": [["x", name] for name in columns]}
+    found = edges(fit(pd.DataFrame({"x": x} | columns), knowledge, **settings))
+    assert found["x", "curve"].amplitude > 0.5 < found["x", "curve"].lengthscale
+    for name in ("yes", "line") if not settings else ("yes",):
+        assert (found["x", name].amplitude, found["x", name].lengthscale) == (None, None)
 
 
 def test_exact_sums_keep_their_slopes():
