@@ -109,6 +109,13 @@ def test_imported_tiers_are_fitted_in_among_the_drawn_ones(tiers, names, overrid
     assert facts.knowledge().tiers == merged
 
 
+@pytest.mark.parametrize("tier", [["noise"], ["dose", "noise"]])
+def test_an_import_brings_no_variable_under_a_drawn_ban(tier):
+    facts = Facts.of(Knowledge(**DRAWN, no_edges_into_tiers=[0]))
+    Include(op="include", knowledge=Knowledge(tiers=[tier])).apply(facts)
+    assert facts.knowledge().tiers == [["dose"], ["noise"], ["level"], ["effect"]]
+
+
 def test_an_import_keeps_a_drawn_confidence_and_the_owner_undoes_a_guests_clearing(pair):
     ann, bob = pair
     ann.edit(edge("dose", "level", "initial"))

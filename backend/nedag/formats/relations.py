@@ -1,7 +1,7 @@
 """What a connector, a phrase or a cell says of two variables. Every reader asks here."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 EdgeKind = Literal["required", "initial", "forbidden"]
@@ -42,62 +42,27 @@ _KINDS: dict[EdgeKind, str] = {
     "forbidden": r"forbid(den)?|black.?list(ed)?|banned|prohibited|impossible",
     "initial": r"initial|guess",
 }
-# Only these whole phrases are understood. Guessing at English turns edges round.
-_VERBS = {
-    0: "cause, affect, influence, drive, determine, regulate, phosphorylate",
-    1: "activate, stimulate, increase, raise, induce, promote, enhance, upregulate, up-regulate",
-    -1: "inhibit, repress, suppress, decrease, reduce, lower, block, prevent, downregulate, "
-    "down-regulate",
+_ACTS = "caus|affect|influenc|driv|determin|regulat|phosphorylat"
+_RAISES = "activat|stimulat|increas|rais|induc|promot|enhanc|up ?regulat"
+_LOWERS = "inhibit|repress|suppress|decreas|reduc|lower|block|prevent|down ?regulat"
+_OF_SIGNOR = "(?: activity| quantity(?: by [a-z]+(?: regulation| repression)?)?)?"
+# Only these whole phrases, and types of link, are understood: guessing at English reverses edges.
+_PHRASES = {
+    rf"(?:{_ACTS})(?:e?s?|ion)|leads to|acts on|results in|contributes to|has an effect on|pd"
+    r"|directed|causal|expression|controls(?: (?:state change|expression) of)?": ARROW,
+    rf"(?:{_RAISES})(?:es?|ion){_OF_SIGNOR}|positive": Relation(sign=1),
+    rf"(?:{_LOWERS})(?:e?s?|ion){_OF_SIGNOR}|negative|protects (?:from|against)": Relation(sign=-1),
+    rf"(?:is |are )?(?:{_ACTS})e[dn] by|depends? on|results from": Relation("back"),
+    rf"(?:is |are )?(?:{_RAISES})ed by": Relation("back", sign=1),
+    rf"(?:is |are )?(?:{_LOWERS})ed by": Relation("back", sign=-1),
+    rf"(?:do(?:es)?(?: not|n['’]t)|cannot|can['’]t|never) (?:{_ACTS})e?s?"
+    r"|has no effect on|no effect": Relation(kind="forbidden"),
+    rf"is not (?:{_ACTS})e[dn] by|does not depend on": Relation("back", "forbidden"),
+    r"(?:interacts|correlates|is associated|is correlated|in complex) with|binds(?: to)?|ppi?"
+    r"|undirected|interaction|association|correlation|binding|(?:form )?complex": UNDIRECTED,
 }
-_SAYINGS = {
-    ARROW: "controls, leads to, acts on, results in, contributes to, "
-    "has an effect on, is a cause of",
-    Relation(sign=-1): "protects from, protects against",
-    Relation("back"): "depends on, depend on, results from",
-    Relation(kind="forbidden"): "has no effect on",
-    Relation("back", "forbidden"): "is not caused by, is not affected by, does not depend on",
-    UNDIRECTED: "interacts with, is associated with, correlates with, is correlated with, binds, "
-    "binds to",
-}
-_DENIALS = ("does not", "doesn't", "do not", "don't", "cannot", "can't")
-# What SIF files and pathway databases call a link.
-_TYPES = {
-    ARROW: "pd, directed, causal, regulation, expression, phosphorylation, dephosphorylation, "
-    "controls-state-change-of, controls-expression-of, controls-phosphorylation-of",
-    Relation(sign=1): "activation, stimulation, positive",
-    Relation(sign=-1): "inhibition, repression, negative",
-    Relation(kind="forbidden"): "no effect",
-    UNDIRECTED: "pp, ppi, undirected, interaction, association, correlation, binding, complex, "
-    "form complex, in-complex-with, physical, co-expression, binding/association",
-}
-_OF_SIGNOR = re.compile(r"(?<=-regulates) (activity|quantity( by [a-z ]+)?)$")
-
-
-def _spelled(text: str) -> str:
-    return " ".join(re.sub("[_-]", " ", text.lower().replace("’", "'")).split())
-
-
-def _phrases() -> Iterator[tuple[str, Relation]]:
-    for sign, verbs in _VERBS.items():
-        for verb in verbs.split(", "):
-            done = "driven" if verb == "drive" else f"{verb.removesuffix('e')}ed"
-            for phrase in (verb, f"{verb}es" if verb.endswith("s") else f"{verb}s"):
-                yield phrase, Relation(sign=sign)
-            for phrase in (f"{done} by", f"is {done} by", f"are {done} by"):
-                yield phrase, Relation("back", sign=sign)
-    for verb in ("cause", "affect", "influence"):
-        for phrase in (f"never {verb}s", *(f"{denial} {verb}" for denial in _DENIALS)):
-            yield phrase, Relation(kind="forbidden")
-    for meant, phrases in (*_SAYINGS.items(), *_TYPES.items()):
-        yield from ((phrase, meant) for phrase in phrases.split(", "))
-
-
-_PHRASES = {_spelled(phrase): meant for phrase, meant in _phrases()}
-_LONGEST_FIRST = "|".join(sorted(_PHRASES, key=len, reverse=True))
-PHRASE = re.compile(
-    r"(?<=\s)(?:{})(?=\s)".format(_LONGEST_FIRST.replace(" ", r"[\s_-]++").replace("'", "['’]")),
-    re.IGNORECASE,
-)
+_PHRASES = {words.replace(" ", r"[\s_-]"): meant for words, meant in _PHRASES.items()}
+PHRASE = re.compile(rf"(?<=\s)(?:{'|'.join(_PHRASES)})(?=\s)", re.IGNORECASE)
 
 
 def kind_of(word: str) -> EdgeKind | None:
@@ -111,11 +76,13 @@ def connector(text: str) -> Relation | None:
     return next((meant._replace(written=text) for meant in found), None)
 
 
+@lru_cache(maxsize=1024)
 def relation_of(text: str) -> Relation | None:
     """The meaning of a connector, or of a whole phrase such as `is not caused by`, or None."""
     if kind := kind_of(text):
         return Relation(kind=kind)
-    return connector(text) or _PHRASES.get(_spelled(_OF_SIGNOR.sub("", text[:80])))
+    found = (meant for words, meant in _PHRASES.items() if re.fullmatch(words, text, re.I))
+    return connector(text) or next(found, None)
 
 
 def meaning_of(text: str, default: Relation = ARROW) -> Relation:

@@ -1,10 +1,12 @@
 from itertools import combinations, permutations
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nedag.dataset import Variable
+from nedag.dataset import Dataset, Variable
+from nedag.effects.roles import roles_of
 from nedag.errors import NedagError
 from nedag.knowledge import check_knowledge, ensure_consistent, parse_knowledge
 
@@ -34,6 +36,11 @@ def check(left_out=None, **knowledge):
         (
             {"required": [["Raf", "Mek"]], "forbidden": [["Raf", "Mek"]]},
             "required_and_forbidden",
+            ["Raf", "Mek"],
+        ),
+        (
+            {"required": [["Raf", "Mek"]], "tiers": [["Mek"]], "no_edges_into_tiers": [0]},
+            "required_against_tiers",
             ["Raf", "Mek"],
         ),
         (
@@ -147,3 +154,11 @@ def test_there_is_no_conflict_exactly_when_some_order_obeys(required, tier):
     tiers = [[name for name in tier if tier[name] == index] for index in range(3)]
     consistent = not check(required=required, tiers=tiers).conflicts
     assert consistent == any(map(obeys, permutations(NAMES)))
+
+
+def test_what_nothing_causes_comes_before_variables_in_no_tier():
+    names = ("age", "arm", "marker")
+    dataset = Dataset(tuple(map(Variable, names)), np.zeros((1, 3)), np.zeros(1, int))
+    given = parse_knowledge({"tiers": [["age"]], "no_edges_into_tiers": [0]})
+    assert [role.place for role in roles_of(dataset, given, "arm")] == ["before", "unplaced"]
+    assert [role.place for role in roles_of(dataset, given, "age")] == ["after", "after"]

@@ -14,7 +14,6 @@ from nedag.knowledge.model import TIER_BANS, Knowledge
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,32}$")]
 DESCRIBING = ("name", *TIER_BANS)
-_NUMBERED = re.compile(r"tier ([0-9]{1,6})", re.IGNORECASE)
 
 
 class AddTier(BaseEdit):
@@ -94,26 +93,25 @@ class PutInTier(BaseEdit):
 
 def merge_tiers(facts: Facts, incoming: Knowledge, override: bool) -> list[Key]:
     """Fit other tiers in among the present ones. Gives the facts that stay in spite of them."""
-    told = Facts.of(incoming)
-    twins, kept = _twins(facts, incoming), list[Key]()
+    present, twins, kept = list(facts.ranks()), _twins(facts, incoming), list[Key]()
     for index, listed in enumerate(incoming.tiers):
         tier = twins.get(index) or uuid4().hex
         members = [name for name in listed if override or facts["home", name] in (None, [tier])]
         kept += [("home", name) for name in listed if name not in members]
         if not members:
             continue
+        title, number, bans = _described(incoming, index)
         if index not in twins:
             following = [twin for at, twin in sorted(twins.items()) if at > index]
+            following += present[number:] if number and not twins else []
             AddTier(tier=tier).apply(facts)
-            if following:
-                MoveTier(op="move_tier", tier=tier, before=following[0]).apply(facts)
+            MoveTier(op="move_tier", tier=tier, before=next(iter(following), None)).apply(facts)
         others = any(tier in at and name not in members for (name,), at in facts.each("home"))
         facts["rank", tier] = facts["rank", tier]
         PutInTier(op="put_in_tier", names=members, tier=tier).apply(facts)
-        name = told["name", str(index)]
-        if name and not _NUMBERED.fullmatch(name) and facts["name", tier] in (None, name):
-            facts["name", tier] = name
-        for ban in (ban for ban in TIER_BANS if told[ban, str(index)]):
+        if title and facts["name", tier] in (None, title):
+            facts["name", tier] = title
+        for ban in bans:
             if override or facts[ban, tier] or not others:
                 facts[ban, tier] = True
             else:
@@ -121,21 +119,30 @@ def merge_tiers(facts: Facts, incoming: Knowledge, override: bool) -> list[Key]:
     return kept
 
 
+def _described(knowledge: Knowledge, index: int) -> tuple[str, int | None, list[str]]:
+    """A tier's name or else its number, and its bans."""
+    name = dict(enumerate(knowledge.tier_names)).get(index) or f"Tier {index + 1}"
+    bans = [ban for ban, key in TIER_BANS.items() if index in getattr(knowledge, key)]
+    numbered = re.fullmatch(r"tier ([0-9]{1,6})", name, re.IGNORECASE)
+    return ("", int(numbered[1]), bans) if numbered else (name, None, bans)
+
+
 def _twins(facts: Facts, incoming: Knowledge) -> dict[int, str]:
     """The present tier that each incoming one stands for: by name, members or else number.
 
-    The best matches go first, and none may cross another.
+    The best matches go first, and none may cross another. Only a tier's name can bring a variable
+    under a ban that was not said of it.
     """
-    present, names = list(facts.ranks()), dict(enumerate(incoming.tier_names))
-    matches = []
+    present, matches = list(facts.ranks()), []
     for index, members in enumerate(incoming.tiers):
-        name = names.get(index) or f"Tier {index + 1}"
+        title, number, bans = _described(incoming, index)
         shared = Counter(tier for member in members for tier in facts["home", member] or [])
-        numbered = _NUMBERED.fullmatch(name)
         for at, tier in enumerate(present):
-            named = not numbered and name.casefold() == (facts["name", tier] or "").casefold()
-            merit = named, shared[tier], bool(numbered and int(numbered[1]) == at + 1)
-            matches += [(merit, index, at)] * any(merit)
+            named = bool(title) and title.casefold() == (facts["name", tier] or "").casefold()
+            stricter = any(facts[ban, tier] for ban in TIER_BANS if ban not in bans)
+            merit = named, shared[tier], number == at + 1
+            if named or (any(merit) and not (stricter and shared[tier] < len(members))):
+                matches.append((merit, index, at))
     found: dict[int, int] = {}
     for _, index, at in sorted(matches, key=lambda match: match[0], reverse=True):
         if all((index - other) * (at - twin) > 0 for other, twin in found.items()):
