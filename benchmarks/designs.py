@@ -22,7 +22,8 @@ METHOD = (
     "normal offset of 2 noise deviations to every equation. Time courses: d = 10, each variable "
     "driven by its own last value and along curves by up to two others; PCMCI+ uses partial "
     "correlation at α = 0.01. Hidden factor: additive GP and linear, d = 20, 30 edges, and one "
-    "more linear cause of all. Shares: 20 independent negative binomial counts."
+    "more linear cause of all. Shares: 20 independent negative binomial counts. Wrong "
+    "edges: three columns that share only subjects, the calendar or their length of follow-up."
 )
 
 
@@ -114,6 +115,43 @@ def _time_courses() -> list[Figure]:
     ]
 
 
+def _false_lags() -> list[Figure]:
+    """Three columns that share only what the design should allow for, and in one case a lag."""
+
+    def panel(seed: int, slope: float) -> set[tuple[str, str]]:
+        rng = np.random.default_rng([13, seed])
+        x = rng.normal(size=(250, 5, 3)) + 2 * rng.normal(size=(250, 1, 1))
+        x[:, 1:, 1] += slope * x[:, :-1, 0]
+        patient, visit = np.indices((250, 4)).reshape(2, -1)
+        frame = pd.DataFrame(x[:, 1:].reshape(-1, 3), columns=list("xyz"))
+        return set(learned(frame.assign(patient=patient, visit=visit), time="visit"))
+
+    def calendar(seed: int) -> int:
+        rng, day = np.random.default_rng([14, seed]), np.arange(ROWS)
+        shared = 2 * np.sin(2 * np.pi * day / 365) + (day % 7 > 4) + 3 * (day / ROWS) ** 2
+        frame = pd.DataFrame(shared[:, None] + rng.normal(size=(ROWS, 3)), columns=list("xyz"))
+        return len(learned(frame.assign(day=day), time="day"))
+
+    def censored(seed: int) -> int:
+        rng = np.random.default_rng([15, seed])
+        age, year = rng.normal(size=(2, ROWS))
+        death, end = rng.exponential(np.exp(-0.5 * age)), rng.exponential(np.exp(-year))
+        columns = {"age": age, "year": year, "time": np.minimum(death, end), "death": death < end}
+        return len(set(learned(pd.DataFrame(columns))) ^ {("age", "time")})
+
+    lag = {("x (t-1)", "y")}
+    return [
+        figure("Wrong edges: four visits", _mean(lambda s: len(panel(s, 0))), at_most=0.5),
+        figure(
+            "Wrong edges: the same with a lag",
+            _mean(lambda s: len(panel(s, 0.4) ^ lag)),
+            at_most=0.5,
+        ),
+        figure("Wrong edges: trend and seasons", _mean(calendar), at_most=0.5),
+        figure("Wrong edges: censoring by a covariate", _mean(censored), at_most=0.5),
+    ]
+
+
 def _hidden_factor() -> list[Figure]:
     rows = []
     for mechanism in ("gp", "linear"):
@@ -144,5 +182,5 @@ def _shares() -> list[Figure]:
 
 
 if __name__ == "__main__":
-    figures = [*_groups(), *_time_courses(), *_hidden_factor(), *_shares()]
+    figures = [*_groups(), *_time_courses(), *_false_lags(), *_hidden_factor(), *_shares()]
     save(RESULTS / "designs.json", "Study designs", "python -m benchmarks.designs", METHOD, figures)

@@ -59,6 +59,8 @@ def follow_up(study: Study) -> Doubt | None:
         raise refusal("invalid_reading", f"{seen} Then it is no time course: unset `time`.", fixes)
     if coding(status.column).event is None:
         message = f"{seen} Which value of {status.name} means the event?"
+        if status.measured and set(status.values[status.present]) == {1, 2}:
+            message += " In R's survival tables it is 2."
         answers = {**_answers(status, given), "It is no follow-up": as_is("likely_follow_up")}
         return Doubt(question("likely_follow_up", message, names, answers))
     event = coding(status.column).event

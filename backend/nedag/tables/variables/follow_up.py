@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nedag.dataset import CENSORED, COMPETING, EVENT
+from nedag.look import counted
 from nedag.notices import listed
 from nedag.tables.cells import Column
 from nedag.tables.remarks import question, refusal
@@ -49,11 +50,15 @@ def coding(column: Column) -> Coding:
 def choices(column: Column) -> dict[str, dict[str, str]]:
     """The ways to read a status, each with its keys for `follow_up`."""
     labels, censored = _labels(column), coding(column).censored
+
+    def is_event(label: str) -> str:
+        return f"{label} is the event ({counted(int(column.equals([label]).sum()), 'row')})"
+
     if len(labels) <= 2:
-        return {f"{label} is the event": {"event_value": label} for label in labels}
+        return {is_event(label): {"event_value": label} for label in labels}
     ways = [(e, c) for c in ([censored] if censored else labels) for e in labels if e != c]
     return {
-        f"{event} is the event, {other} is censored": {
+        f"{is_event(event)}, {other} is censored": {
             "event_value": event,
             "censored_value": other,
         }

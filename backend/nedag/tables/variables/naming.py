@@ -1,6 +1,9 @@
 """What a column's name hints at. A hint never decides alone: the values must agree."""
 
 import re
+from functools import lru_cache
+
+from nedag.tables.limits import MAX_COLUMNS
 
 _SUBJECT = r"(?:subject|subj|patient|pat|participant|donor|mouse|rat|animal|individual|person)"
 _NUMBERED = r"(?: ?(?:id|number|num|no|nr|#|code|name))?"
@@ -42,6 +45,7 @@ _COMPUTED = re.compile(
 )
 
 
+@lru_cache(maxsize=2 * MAX_COLUMNS)
 def words(name: str) -> str:
     """In small letters, with blanks between: "survTime_2" is "surv time 2"."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name[:100])

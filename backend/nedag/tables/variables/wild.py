@@ -15,10 +15,12 @@ _SPANS = 2.0
 
 def mark_wild(study: Study) -> Study:
     """The search pulls them in, unless `keep_wild` names their column. A knockout is no outlier."""
+    if not study.comparable:
+        return study
     reading, fields, condition = study.reading, [], study.role("condition")
     observed = ~condition.equals(reading.all_targets()) if condition else True
     for field in study.fields:
-        wanted = field.used and field.kind == "numeric" and not field.event and study.comparable
+        wanted = field.used and field.kind == "numeric" and not field.event
         if wanted and not reading.keep_wild.get(field.name):
             wild = _wild(field.transformed()) & observed
             field = replace(field, wild=wild if wild.any() else None)
