@@ -10,6 +10,7 @@ from scipy.stats import rankdata
 from nedag.arrays import Bools, Floats, Ints
 from nedag.dataset import EVENT, Dataset, Variable, varies
 from nedag.model.basis import Basis
+from nedag.model.hazard import survival_scores
 from nedag.model.joint import coordinates
 
 FEWEST_SHARED_ROWS = 10
@@ -74,10 +75,15 @@ class Data:
         ]
 
     @cached_property
-    def measured(self) -> Bools:
-        """False for a category, a yes or no, and a score or stage with few values."""
+    def levelled(self) -> Bools:
+        """True for a category, a yes or no, and a score or stage with few values."""
         columns = zip(self.variables, self.values[:COUNTED_ROWS].T, strict=True)
-        return np.array([v.kind == "numeric" and not _has_few_values(x) for v, x in columns])
+        return np.array([v.kind != "numeric" or _has_few_values(x) for v, x in columns])
+
+    @cached_property
+    def measured(self) -> Bools:
+        """Neither that nor a follow-up, whose noise has the shape of its censoring."""
+        return ~self.levelled & [not variable.event for variable in self.variables]
 
     @cached_property
     def natural(self) -> Bools:
@@ -125,7 +131,7 @@ class Data:
         """
         values, variables = values.copy(order="F"), list(self.variables)
         for j, variable in enumerate(self.variables):
-            if variable.kind == "numeric" and self.usable[j]:
+            if variable.kind == "numeric" and self.usable[j] and not variable.event:
                 seen = ~np.isnan(values[:, j])
                 x = values[seen, j]
                 if (usual := x == np.median(x)).mean() > _SPARSE:
@@ -161,16 +167,16 @@ def _normal_scores(x: Floats) -> Floats:
     return (scores - scores.mean()) / (scores.std() or 1.0)
 
 
-def log_rank_scores(times: Floats, event: Bools) -> Floats:
-    """Expected less observed events, so that a high score is a long time without the event.
-
-    Their mean is 0 in any group with the common hazard, however long it was followed.
-    """
-    seen, scores = ~np.isnan(times), np.full(len(times), np.nan)
-    _, rank, leaving = np.unique(times[seen], return_inverse=True, return_counts=True)
-    hazard = np.bincount(rank, event[seen]) / np.cumsum(leaving[::-1])[::-1]
-    scores[seen] = np.cumsum(hazard)[rank] - event[seen]
-    return scores
+def _predictors(dataset: Dataset, rows: Ints) -> Floats:
+    """Of a hazard: each level of a category, and each number with its square."""
+    columns = []
+    for variable, x in zip(dataset.variables, dataset.values[rows].T, strict=True):
+        if 0 < variable.level_count <= MOST_LEVELS:
+            columns += [x == level for level in range(variable.level_count)]
+        elif varies(x) and not (variable.event or variable.level_count):
+            z = np.nan_to_num((x - np.nanmean(x)) / np.nanstd(x)).clip(-4, 4)
+            columns += [z, z**2 / 2] if variable.kind == "numeric" else [z]
+    return np.column_stack([np.zeros(len(rows)), *columns])
 
 
 def prepare(dataset: Dataset, seed: int) -> Data:
@@ -181,8 +187,8 @@ def prepare(dataset: Dataset, seed: int) -> Data:
     for j, variable in enumerate(dataset.variables):
         x = dataset.values[rows, j]
         if variable.event and dataset.status is not None:
-            x = log_rank_scores(x, dataset.status[rows] == EVENT)
-            variable = replace(variable, unit="log-rank score")
+            x = survival_scores(x, dataset.status[rows] == EVENT, _predictors(dataset, rows))
+            variable = replace(variable, unit="−log hazard")
         if dataset.wild is not None and (wild := dataset.wild[rows, j]).any():
             x = np.clip(x, np.nanmin(x[~wild]), np.nanmax(x[~wild]))
         if variable.kind == "categorical":

@@ -21,11 +21,12 @@ def with_steady_causes(problem: Problem, edges: Bools) -> Bools:
         return edges
     between = _subject_means(problem)
     possible = constraints.possible & data.steady[:, None]
-    rules = replace(constraints, possible=possible, required=constraints.required | edges)
+    given = (constraints.required | edges) & ~_own_past(data)
+    rules = replace(constraints, possible=possible, required=given)
     scores = Scores.of(between, between.values, flexible=False)
     search = Search(scores, rules, informed(plain_prices(between), rules))
     start = rules.order(edges, np.where(data.steady, 0, 1))
-    return annealed(search, start, problem.settings.seed, 1, 1).edges
+    return edges | annealed(search, start, problem.settings.seed, 1, 1).edges
 
 
 def judged_on_subjects(problem: Problem, target: int, family: Family) -> Family:
@@ -34,10 +35,16 @@ def judged_on_subjects(problem: Problem, target: int, family: Family) -> Family:
     if data.subjects is None or data.steady[target] or not data.steady[parents].any():
         return family
     between, nats = _subject_means(problem), family.evidence.copy()
-    if between.usable[target] and (kept := between.usable[parents]).any():
+    kept = between.usable[parents] & ~_own_past(data)[parents, target]
+    if between.usable[target] and kept.any():
         found = evidence(between, target, tuple(parents[kept].tolist()), False).clip(0)
         nats[kept] = np.where(data.steady[parents[kept]], np.minimum(found, nats[kept]), nats[kept])
     return replace(family, evidence=nats)
+
+
+def _own_past(data: Data) -> Bools:
+    """[k, j] is True where k holds j's earlier values, whose mean is much the same as j's own."""
+    return np.array([[bool(v.lag) and v.of == name for name in data.names] for v in data.variables])
 
 
 def _subject_means(problem: Problem) -> Data:

@@ -154,7 +154,7 @@ def _sample(
     level, levels = np.zeros((d, len(values)), np.int16), np.zeros(d, np.int64)
     coding = np.zeros((d, MOST_LEVELS, max(moments.outputs.max(), 1)))
     shares = np.zeros((d, MOST_LEVELS))
-    spread, few = np.zeros((d, features.shape[1]), np.float32), ~data.measured
+    spread, few = np.zeros((d, features.shape[1]), np.float32), data.levelled
     rng = np.random.default_rng(seed)
     for j, x in enumerate(values.T):
         if not data.searched[j] or data.variables[j].level_count > MOST_LEVELS:
@@ -170,7 +170,7 @@ def _sample(
     own = np.ascontiguousarray(data.natural[:COUNTED_ROWS].T)
     counted = few & (levels > 1) & (not data.context.any())
     logit = (levels > 1) & [variable.kind != "numeric" for variable in data.variables]
-    dense = ~few & flexible
+    dense = data.measured & flexible
     return Sample(features, own, spread, level, levels, shares, coding, dense, counted, logit)
 
 

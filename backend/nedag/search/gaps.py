@@ -66,7 +66,7 @@ class _Sampler:
         self.values = data.values.copy(order="F")
         self.rows = {j: np.flatnonzero(own) for j, own in enumerate(gaps.T) if own.any()}
         self.widths = [b.rank if b.kind == "categorical" else 1 for b in data.bases]
-        self.levelled = ~data.measured
+        self.levelled = data.levelled
         for j, rows in self.rows.items():
             basis = data.bases[j]
             self.values[rows, j] = self.rng.choice(basis.values, len(rows), p=basis.shares)

@@ -52,7 +52,9 @@ class Checks:
 def model_checks(state: State) -> Checks:
     """`state.evidence` must hold the evidence of the graph's own edges too."""
     left = {
-        j: _features(state.residuals[:, j], column.variable.kind == "binary")
+        j: _features(
+            state.residuals[:, j], column.variable.kind == "binary" or bool(column.variable.event)
+        )
         for j, column in enumerate(state.columns)
         if column.variable.kind != "categorical"
         and not (column.variable.context or column.variable.lag or column.variable.steady)
@@ -88,7 +90,13 @@ def _on_each_parent(state: State, left: dict[int, Floats]) -> Iterator[tuple[flo
     """Only for numbers: the spread of a variable with levels always follows its mean."""
     for j in state.equations:
         rows = np.flatnonzero(~np.isnan(state.residuals[:, j]))
-        if j not in left or state.columns[j].variable.kind != "numeric" or len(rows) < _FEWEST_ROWS:
+        variable = state.columns[j].variable
+        if (
+            j not in left
+            or variable.kind != "numeric"
+            or variable.event
+            or len(rows) < _FEWEST_ROWS
+        ):
             continue
         own, plain = left[j][:, rows], Regression(len(rows))
         inflation = _inflation(state.residuals[rows, j], own)

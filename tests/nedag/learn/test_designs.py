@@ -85,10 +85,12 @@ def test_a_short_panel_keeps_a_true_lag_and_gets_no_false_one():
     frame, rng = panel(120, 4), np.random.default_rng(8)
     x, y = 2 * rng.normal(size=(2, 120, 1)) + rng.normal(size=(2, 120, 4))
     y[:, 1:] += 0.7 * x[:, :-1]
+    frame["drug"] = frame.mouse % 2
+    y += 4 * frame.drug.to_numpy().reshape(y.shape)
     learner = NedagGP().fit(
         table_from_frame(frame.assign(x=x.ravel(), y=y.ravel()), {"time": "day"})
     )
-    assert set(edges(learner)) == {("x (t-1)", "y")}
+    assert set(edges(learner)) == {("x (t-1)", "y"), ("drug", "y")}
 
 
 def test_a_shared_trend_and_season_give_no_edge():

@@ -103,7 +103,7 @@ def join_follow_up(study: Study) -> Study:
         f"Follow-up ({time.name}, {column.name}) ended in {events:,} events"
         + (f" and {competing:,} competing events" if competing else "")
         + f", and was censored in {(going & known).sum():,} rows. It was one outcome, with causes "
-        "and no effects, which the graph took by its log-rank score."
+        "and no effects, which the graph took by its log hazard."
     )
     joined = replace(
         time,
