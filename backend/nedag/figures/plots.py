@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from nedag.figures.scene import Dots, Line, Points, Scene, Text
 from nedag.fitted.answers import Curve, Outcome, Residuals
-from nedag.look import cut_to, log_ticks, text_width
+from nedag.look import Titles, cut_to, log_ticks, text_width
 from nedag.look.palette import INK, MUTED, STRONG_LINE, series
 
 _WIDTH, _HEIGHT = 320.0, 224.0
@@ -19,13 +19,13 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 64.0, 306.0, 8.0, 182.0
 _MOST_POINTS = 400
 
 
-def curve_scene(curve: Curve, colour: str) -> Scene:
+def curve_scene(curve: Curve, colour: str, titles: Titles) -> Scene:
     """The rows, by condition, under the effect: one, or one for each of the target's levels."""
     curve = curve.shown or curve
     margin = [min(curve.x) - 0.4, max(curve.x) + 0.4] if curve.levels else []
     effects: Sequence[Curve | Outcome] = curve.outcomes or [curve]
     ys = [*curve.points_y, *(y for effect in effects for y in effect.low + effect.high)]
-    title = f"Effect of {curve.source} on {curve.target}"
+    title = f"Effect of {titles[curve.source]} on {titles[curve.target]}"
     levels = dict(zip(curve.x, curve.levels, strict=False))
     plot = _Plot(title, curve, [*curve.x, *curve.points_x, *margin], ys, levels)
     if not curve.outcomes:
@@ -47,11 +47,11 @@ def curve_scene(curve: Curve, colour: str) -> Scene:
     return plot.scene
 
 
-def residual_scene(residuals: Residuals) -> Scene:
+def residual_scene(residuals: Residuals, titles: Titles) -> Scene:
     """Residuals against fitted values."""
     shown = residuals.shown or residuals
     ys = [shown.baseline, *shown.residuals]
-    plot = _Plot(f"Residuals of {shown.variable}", shown, shown.fitted, ys, {})
+    plot = _Plot(f"Residuals of {titles[shown.variable]}", shown, shown.fitted, ys, {})
     plot.scatter(shown.fitted, shown.residuals, [])
     return plot.scene
 

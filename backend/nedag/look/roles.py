@@ -23,7 +23,7 @@ def role_diagram(answer: dict[str, Any]) -> tuple[str, str]:
     titles, question = Titles(answer["titles"]), answer["question"] or {}
     ends, adjusted = [answer["exposure"], answer["outcome"]], answer["adjusted_for"]
     chain = [name for name in (question.get("instrument"), *ends) if name]
-    through = question.get("through", [])
+    through = question["through"] if answer["indirect"] else []
     before, after, unplaced = (
         [
             role["name"]

@@ -30,15 +30,15 @@ def write_report(
     """Without the fitted `model`, the report has no curves and no residual plots."""
     edges = sorted(result.edges, key=lambda edge: -edge.strength)
     curves, residuals = [], []
+    titles = look.Titles({node.id: node.title for node in result.nodes})
     if model is not None:
         for edge in edges[:_MOST_CURVES]:
             curve = model.curve(edge.source, edge.target)
-            curves.append((curve, curve_scene(curve, look.COLOURS[edge.shape])))
+            curves.append((curve, curve_scene(curve, look.COLOURS[edge.shape], titles)))
         targets = {edge.target for edge in edges}
         checked = [node for node in result.nodes if node.id in targets or node.warnings]
-        residuals = [(node, residual_scene(model.residuals(node.id))) for node in checked]
+        residuals = [(node, residual_scene(model.residuals(node.id), titles)) for node in checked]
 
-    titles = look.Titles({node.id: node.title for node in result.nodes})
     environment = Environment(
         loader=PackageLoader("nedag.report"),
         autoescape=True,
@@ -48,7 +48,9 @@ def write_report(
     )
     environment.filters |= {
         "svg": lambda scene: Markup(to_svg(scene)),
-        "plotted": lambda curve: curve_scene(Curve(**curve), look.COLOURS["falling"]),
+        "plotted": lambda curve: curve_scene(
+            Curve(**curve), look.COLOURS["falling"], look.Titles()
+        ),
         "number": look.number,
         "titled": titles.__getitem__,
         "counted": look.counted,

@@ -20,22 +20,23 @@ def disagreements(
 ) -> Iterator[Disagreement]:
     """`alone` are the chances with no knowledge. `evidence` covers present and absent edges."""
     names, constraints, edges = problem.data.names, problem.constraints, graph.edges
+    titles = [variable.title for variable in problem.data.variables]
     for k, j in np.argwhere(constraints.required & (evidence < _SUPPORTED)).tolist():
         yield Disagreement(
             kind="required_unsupported",
             source=names[k],
             target=names[j],
             evidence=evidence[k, j],
-            message=f"You required {names[k]} → {names[j]}, but these data do not support it. "
+            message=f"You required {titles[k]} → {titles[j]}, but these data do not support it. "
             "It is in the graph only because you asked for it.",
         )
     guesses = constraints.initial & constraints.allowed
     for k, j in np.argwhere(guesses & ~edges).tolist():
-        guess = f"You guessed {names[k]} → {names[j]}"
+        guess = f"You guessed {titles[k]} → {titles[j]}"
         if guesses[j, k] and (edges[j, k] or j < k):
             continue
         if guesses[j, k]:
-            guess = f"You guessed a link between {names[k]} and {names[j]}"
+            guess = f"You guessed a link between {titles[k]} and {titles[j]}"
         if edges[j, k]:
             fixed = alone.fixes(j, k)
             cause = "the data fix it the other way round"
@@ -90,13 +91,14 @@ def opposite_signs(knowledge: Knowledge, edges: list[Edge]) -> Iterator[Disagree
 def _kept_out(problem: Problem, graph: Graph, alone: Chances) -> Iterator[Disagreement]:
     """An arrow that the data fix, or a clear link that may point neither way."""
     names, allowed, free = problem.data.names, problem.constraints.allowed, alone.found
+    titles = [variable.title for variable in problem.data.variables]
     for j, own in enumerate(parents_in(free.edges)):
         if allowed[own, j].all():
             continue
         for k, nats in zip(own, problem.scores.evidence(j, own), strict=True):
             if allowed[k, j] or nats < 2 * free.search.prices[k, j]:
                 continue
-            edge = f"{names[k]} → {names[j]}"
+            edge = f"{titles[k]} → {titles[j]}"
             if alone.fixes(k, j):
                 message = f"Without your knowledge the graph would have {edge}, which it rules out."
                 if graph.edges[j, k]:
@@ -104,7 +106,7 @@ def _kept_out(problem: Problem, graph: Graph, alone: Chances) -> Iterator[Disagr
                     message = f"The data prefer {edge}, but your knowledge turned it round."
             elif not allowed[j, k]:
                 message = (
-                    f"The data link {names[k]} and {names[j]}, but your knowledge rules out an "
+                    f"The data link {titles[k]} and {titles[j]}, but your knowledge rules out an "
                     "edge either way."
                 )
             else:

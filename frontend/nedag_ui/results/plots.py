@@ -35,8 +35,9 @@ def layout(**settings: Any) -> Json:
 
 def curve_plot(curve: Json, colour: str, height: int = _HEIGHT) -> Component:
     """The API's curve, in the table's units, with a key to its conditions or levels."""
-    label = f"Effect of {curve['source']} on {curve['target']}, with a 95% band"
-    return _keyed(curve_figure(curve.get("shown") or curve, colour), label, height)
+    shown = curve.get("shown") or curve
+    label = f"{shown['y_label']} against {shown['x_label']}, with a 95% band"
+    return _keyed(curve_figure(shown, colour), label, height)
 
 
 def groups_plot(curves: list[Json], names: list[str]) -> Component:
@@ -75,7 +76,7 @@ def residual_plot(residuals: Json) -> Component:
     """The API's residuals, in the table's units."""
     shown = residuals.get("shown") or residuals
     figure = {"data": [_points(shown["fitted"], shown["residuals"])], "layout": _axes(shown)}
-    return framed(figure, f"Residuals of {shown['variable']} against its predicted values")
+    return framed(figure, f"Residuals against {shown['x_label']}")
 
 
 def curve_figure(curve: Json, colour: str) -> Json:
