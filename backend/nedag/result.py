@@ -106,6 +106,15 @@ class Candidate(BaseModel):
     link_chance: float = Field(description="That the two are directly linked.")
 
 
+class Experiment(BaseModel):
+    """A variable to set at random over its usual range, and what that would settle."""
+
+    variable: str
+    edges: list[tuple[str, str]] = Field(description="The undetermined ones that it would orient.")
+    doubt_removed: float = Field(description="Expected, in bits. A toss-up holds one.")
+    rows: int = Field(description="Roughly how many it takes.")
+
+
 class NearMiss(BaseModel):
     """An edge that is not in the graph but came up in many draws."""
 
@@ -167,6 +176,7 @@ class RunRecord(BaseModel):
     notices: list[Notice] = []
     disagreements: list[Disagreement] = []
     questions: list[Question] = Field([], description="Most useful first.")
+    next_experiments: list[Experiment] = Field([], description="Best first.")
     candidates: list[Candidate] = Field([], description="Likeliest first.")
     shifts: list[Shift] = Field([], description="Largest first.")
     misfits: list[Misfit] = Field([], description="Worst first.")

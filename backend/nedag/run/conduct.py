@@ -29,8 +29,8 @@ from nedag.trust.absences import absences
 from nedag.trust.checks import model_checks
 from nedag.trust.direction import mark_directions
 from nedag.trust.disagreements import disagreements, opposite_signs
+from nedag.trust.next_steps import NextSteps
 from nedag.trust.outliers import outlier_notices
-from nedag.trust.questions import questions
 from nedag.trust.stability import Draw, draw_rows
 
 
@@ -73,6 +73,10 @@ def learn(
             Candidate(source=data.names[k], target=data.names[j], link_chance=chance)
             for (k, j), chance in structure.candidates()
         ]
+    steps = NextSteps(edges, data.names, trust=1 - structure.informed.doubt)
+    orders = [sample.order for sample in structure.informed.found.samples]
+    settable = [v.name for v in dataset.drawn if not (v.lag or v.inputs or v.event)]
+    rows_used = int((~np.isnan(data.values)).any(axis=1).sum())
     tiers = knowledge.tier_of()
     nodes = [
         node_of(data, graph, j, tiers.get(data.names[j]), checks.warnings[j])
@@ -87,7 +91,7 @@ def learn(
         design=dataset.design,
         data_file=dataset.file_name,
         data_checksum=dataset.checksum,
-        rows_used=int((~np.isnan(data.values)).any(axis=1).sum()),
+        rows_used=rows_used,
         rows_in_table=dataset.rows_in_table,
         threshold=None if settings.edges is not None else round(threshold(data), 2),
         notices=[
@@ -103,7 +107,8 @@ def learn(
         candidates=candidates,
         shifts=shifts_of(state, graph.families),
         misfits=checks.misfits,
-        questions=questions(data.names, list(marks), undetermined),
+        questions=steps.questions(),
+        next_experiments=steps.experiments(settable, orders, rows_used),
         seconds=round(time.perf_counter() - started, 3),
     )
     problem.report("Done", 1.0, lambda: graph.edges)
