@@ -16,11 +16,14 @@ from nedag.tables.variables.one_hot import shared_start
 from nedag.tables.variables.relations import Relation, find_relations
 from nedag.tables.variables.rounding import spread_rows
 
+_Found = list[tuple[Relation, list[Field]]]
+
 
 def sums(study: Study) -> Iterator[Notice]:
     """Totals, ratios, levels of one category, and parts of a whole that are used as they are."""
     used, levels = [field.name for field in study.used], _prefixed_levels(study.used)
-    for relation, fields in _relations(study):
+    relations = _relations(study, [*_amounts(study), *study.used], products=True)
+    for relation, fields in relations:
         if _is_constant(relation) and all(map(_is_indicator, fields)):
             levels.append(sorted(relation.names))
         elif not _shares_out(relation, fields) and all(field.used for field in fields):
@@ -28,15 +31,16 @@ def sums(study: Study) -> Iterator[Notice]:
     for names in dict.fromkeys(map(tuple, levels)):
         if set(names) <= set(used):
             yield _one_hot(list(names), study)
-    for names, total in wholes(study):
+    for names, total in wholes(study, relations):
         if len((set(names) & set(used)) - set(study.reading.composition)) > 1:
             yield _parts(list(names), total, len(set(names) & set(used)))
 
 
-def wholes(study: Study) -> list[tuple[tuple[str, ...], float]]:
+def wholes(study: Study, relations: _Found | None = None) -> list[tuple[tuple[str, ...], float]]:
     """Each set of amounts with a constant total, and that total."""
-    found = _whole_table(_amounts(study))
-    for relation, fields in _relations(study):
+    amounts = [field for field in _amounts(study) if np.nanmin(field.values) >= 0]
+    found = _whole_table(amounts)
+    for relation, fields in _relations(study, amounts) if relations is None else relations:
         if _shares_out(relation, fields) and not all(map(_is_indicator, fields)):
             found.append((sorted(relation.names), float(relation.terms.sum(axis=1).mean())))
     return list({tuple(names): total for names, total in found}.items())
@@ -46,12 +50,13 @@ def _amounts(study: Study) -> list[Field]:
     return [f for f in study.fields if f.kind == "numeric" and f.measured and not f.role]
 
 
-def _relations(study: Study) -> list[tuple[Relation, list[Field]]]:
+def _relations(study: Study, among: list[Field], products: bool = False) -> _Found:
     """A part that is left out still ties the others, so such columns are looked at too."""
-    fields = {field.name: field for field in (*_amounts(study), *study.used)}
+    fields = {field.name: field for field in among}
     if len(fields) > 2 * limits.MAX_VARIABLES:
-        fields = {field.name: field for field in study.used} if study.comparable else {}
-    return [(r, [fields[name] for name in r.names]) for r in find_relations(list(fields.values()))]
+        fields = {field.name: field for field in among if field.used} if study.comparable else {}
+    found = find_relations(list(fields.values()), products)
+    return [(relation, [fields[name] for name in relation.names]) for relation in found]
 
 
 def _is_constant(relation: Relation) -> bool:
@@ -66,9 +71,8 @@ def _is_indicator(field: Field) -> bool:
     return field.kind == "binary" and (np.nanmin(field.values), np.nanmax(field.values)) == (0, 1)
 
 
-def _whole_table(amounts: list[Field]) -> list[tuple[list[str], float]]:
+def _whole_table(parts: list[Field]) -> list[tuple[list[str], float]]:
     """All numeric columns at once, as a table of species can have more columns than rows."""
-    parts = [field for field in amounts if np.nanmin(field.values) >= 0]
     if len(parts) < 3 or len(parts[0].values) < 8:
         return []
     rows = spread_rows(len(parts[0].values), 200)

@@ -30,13 +30,13 @@ class Relation(NamedTuple):
         return named[0] if len(named) == 1 and len(set(np.sign(self.weights))) > 1 else None
 
 
-def find_relations(fields: list[Field]) -> list[Relation]:
+def find_relations(fields: list[Field], products: bool = True) -> list[Relation]:
     """The sums among these fields, and then the products that are not sums too."""
     fields = sorted((f for f in fields if f.kind != "categorical"), key=lambda field: field.name)
-    positive = [f for f in fields if f.kind == "numeric" and np.nanmin(f.values) > 0]
+    positive = [f for f in fields if products and f.kind == "numeric" and np.nanmin(f.values) > 0]
     sums = list(islice(_among(fields, False), _MOST_RELATIONS))
-    products = islice(_among(positive, True), _MOST_RELATIONS)
-    return sums + [p for p in products if not any({*p.names} <= {*s.names} for s in sums)]
+    ratios = islice(_among(positive, True), _MOST_RELATIONS)
+    return sums + [p for p in ratios if not any({*p.names} <= {*s.names} for s in sums)]
 
 
 def _among(fields: list[Field], product: bool) -> Iterator[Relation]:
