@@ -48,7 +48,7 @@ def harmless(text: str) -> str:
 
 def tell(notices: Iterable[Notice]) -> None:
     for notice in notices:
-        kind = "Warning" if notice.level == "warning" else "Note"
+        kind = "Question" if notice.asks else "Warning" if notice.level == "warning" else "Note"
         print(f"{kind}: {harmless(notice.message)}", file=sys.stderr)
         for fix in notice.fixes:
             patch = json.dumps(fix.reading, ensure_ascii=False)

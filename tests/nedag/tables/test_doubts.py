@@ -64,6 +64,11 @@ def assumed(table):
             {"follow_up": {"time": "os_months", "event": "os_status"}},
         ),
         (
+            "likely_follow_up",
+            {"days to stroke": TIMES, "stroke": ENDED},
+            {"follow_up": {"time": "days to stroke", "event": "stroke"}},
+        ),
+        (
             "likely_survey",
             {"weight": TIMES + 1, "vstrat": ROW % 5, "PSU": ROW % 2},
             {"weights": "weight", "strata": "vstrat", "clusters": "PSU"},
@@ -105,6 +110,7 @@ def test_a_name_or_a_value_alone_assumes_nothing(read, columns):
         ("likely_follow_up", "event_value", {"time": TIMES, "status": ENDED + 1}),
         ("likely_follow_up", "censored_value", {"time": TIMES, "status": ROW % 3}),
         ("likely_follow_up", "event_value", {"time": TIMES, "cens": ENDED}),
+        ("likely_follow_up", "stroke", {"follow-up (y)": TIMES, "stroke": ENDED}),
         ("likely_survey", "weights", {"weight": RNG.normal(70, 9, N), "psu": ROW % 8}),
     ],
 )

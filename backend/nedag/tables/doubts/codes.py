@@ -105,7 +105,9 @@ def _apart(values: Floats) -> list[float]:
             piled = count >= 3 and count > 0.01 * len(ordered) and code <= -999
             odd = piled or (gap > 0 and (low >= 0 or gap > spread / 2 or count >= 3))
         elif code < 0:
-            odd = spread > 0 and low >= 0 and (gap > spread or (count >= 2 and gap > 2))
+            odd = (
+                spread > 0 and low >= 0 and (gap > spread or (count >= 2 and (gap > 2 or low >= 1)))
+            )
         else:
             apart = gap > spread * (1 if len(rest) >= 20 else 3) > 0
             piled = count >= (3 if code >= 999 else max(5, len(ordered) / 50))

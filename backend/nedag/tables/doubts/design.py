@@ -108,7 +108,8 @@ def _looks_like_batches(field: Field) -> bool:
         return True
     values, counts = np.unique(field.values[field.present], return_counts=True)
     peak = values[counts.argmax()] if counts.max() > 2 * counts.mean() else None
-    counted, years = peak == 0, field.name.lower() == "school" and peak in range(8, 17)
+    counted = peak == 0 and counts.max() > counts.sum() / 3
+    years = field.name.lower() == "school" and peak in range(8, 17)
     return not (values[0] < 0 or counted or years)
 
 

@@ -30,10 +30,14 @@ _ENDED = (
 )
 _STATUS = re.compile(
     rf"(?:.* )?(?:{_ENDED}|cens|censor(?:ed|ing)?|cnsr|mortality)(?: .*)?"
-    r"|(?:(?:vital|survival|surv|patient|fu|follow ?up|final|last|censor) ?)?status|delta|fustat"
+    r"|(?:(?:vital|survival|surv|patient|fu|follow ?up|final|last|censor) ?)?status|delta|fu?stat"
     r"|alive|outcome|observed"
 )
-_GENERIC = re.compile(rf"\b(?:{_UNIT}|to|in|of)\b|(?:time|status|stat|event|cens\w*|ind)\b| ")
+_GENERIC = re.compile(
+    rf"\b(?:{_UNIT}|to|until|in|of|n)\b|(?:time|status|stat|event|cens\w*|ind)\b| "
+)
+# As "pfs" beside "pfs_months" does, or "pgstat" beside "pgtime".
+_ENDS_TOO = re.compile(rf"(?:status|stat|event|ind)\b|^(?:{_ENDPOINT})$")
 _FEWEST_TIMES = 8
 _MOST_OUTCOMES = 4
 
@@ -46,8 +50,10 @@ class _Pair(NamedTuple):
 
 def follow_up(study: Study) -> Doubt | None:
     """Read as an ordinary number, a censored time gives wrong effects."""
-    if study.reading.follow_up or not (pairs := _pairs(study)):
+    if study.reading.follow_up:
         return None
+    if not (pairs := _pairs(study)):
+        return _unnamed_status(study)
     time, status, _ = pairs[0]
     names, given = [time.name, status.name], {"time": time.name, "event": status.name}
     seen = f"{time.name} looks like a time to an event, with {status.name} as its status."
@@ -75,6 +81,24 @@ def follow_up(study: Study) -> Doubt | None:
     return assume(
         "likely_follow_up", message, names, patch, other, more, "design_follow_up", public=public
     )
+
+
+def _unnamed_status(study: Study) -> Doubt | None:
+    """A yes or no right beside a follow-up time may be its event, as "stroke" is, or be "sex"."""
+    free = unclaimed(study)
+    for place, time in enumerate(free):
+        if re.search(r"follow ?up|^fu ?time", words(time.name)) and _may_be_followed(time, study):
+            beside = [f for f in free[max(place - 1, 0) : place + 2] if f.kind == "binary"]
+            statuses = [f for f in beside if coding(f.column).event and can_spare(study, f)]
+            answers = {
+                f"It is {f.name}": {"follow_up": {"time": time.name, "event": f.name}}
+                for f in reversed(statuses)
+            }
+            if answers:
+                message = f"{time.name} looks like a time to an event. Which column is the event?"
+                answers["It is no follow-up"] = as_is("likely_follow_up")
+                return Doubt(question("likely_follow_up", message, [time.name], answers))
+    return None
 
 
 def other_follow_ups(study: Study) -> Doubt | None:
@@ -109,7 +133,8 @@ def _pairs(study: Study) -> list[_Pair]:
             name, stems = words(status.name), [_stem(f.name) for f in (time, status)]
             alike = all(stems) and max(stems).startswith(min(stems))
             plain = bool(_STATUS.fullmatch(name)) and (followed or alike or _says_little(stems))
-            if (plain or (alike and _ends_too(name, stems))) and _fits(status, followed):
+            twin = alike and stems[0] == stems[1] and (followed or bool(_ENDS_TOO.search(name)))
+            if (plain or twin) and _fits(status, followed):
                 mortal = bool(re.search(r"^os\b|dea[dt]|died|vital", name))
                 apart = abs(places[time.name] - places[status.name])
                 ranked.append(((not mortal, not alike, not followed, apart), time, status, alike))
@@ -125,12 +150,6 @@ def _says_little(stems: list[str]) -> bool:
     """As "time (days)" does. A duration beside "death" may be that of an illness."""
     lasted = stems[0] in ("duration", "durat", "tenure")
     return not stems[0] or (lasted and stems[1] in ("", "delta", "churn", "observed"))
-
-
-def _ends_too(name: str, stems: list[str]) -> bool:
-    """As "pfs" beside "pfs_months" does, or "pgstat" beside "pgtime"."""
-    marked = re.search(rf"(?:status|stat|event|ind)\b|^(?:{_ENDPOINT})$", name)
-    return stems[0] == stems[1] and bool(marked)
 
 
 def _may_end(field: Field) -> bool:
