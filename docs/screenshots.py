@@ -121,7 +121,7 @@ def conclude(page, results):
 
 def ask(page, results):
     step = AskPage.visit(page)
-    step.ask("Blood pressure", "eGFR")
+    step.ask("HDL", "Glucose")
     save(page, "checklist")
     step.press("Confirm")
     save(page, "question")

@@ -67,7 +67,7 @@ def learn(
         edges = edges_of(problem, graph, marks, structure.links)
         disputed = [
             *disagreements(problem, graph, alone, evidence),
-            *opposite_signs(knowledge, edges),
+            *opposite_signs(knowledge, edges, data.variables),
         ]
         candidates = [
             Candidate(source=data.names[k], target=data.names[j], link_chance=chance)

@@ -1,11 +1,12 @@
 """Where the data and the expert's knowledge differ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from nedag.arrays import Floats
 from nedag.constraints import parents_in
+from nedag.dataset import Variable
 from nedag.knowledge import Knowledge
 from nedag.result import Disagreement, Edge
 from nedag.search.graph import Graph
@@ -63,13 +64,15 @@ def disagreements(
     yield from sorted(_kept_out(problem, graph, alone), key=lambda found: -found.evidence)
 
 
-def opposite_signs(knowledge: Knowledge, edges: list[Edge]) -> Iterator[Disagreement]:
+def opposite_signs(
+    knowledge: Knowledge, edges: list[Edge], variables: Sequence[Variable]
+) -> Iterator[Disagreement]:
     """Clear edges that rise where they were expected to fall, or the reverse.
 
     A pair that is guessed both ways has a sign only if both ways agree on it.
     """
     signs = {(source, target): sign for source, target, sign in knowledge.signs}
-    guessed = set(knowledge.initial)
+    guessed, titles = set(knowledge.initial), {v.name: v.title for v in variables}
     expected = {
         pair: sign
         for pair, sign in signs.items()
@@ -78,13 +81,14 @@ def opposite_signs(knowledge: Knowledge, edges: list[Edge]) -> Iterator[Disagree
     for edge in edges:
         sign, found = expected.get((edge.source, edge.target)), {"rising": 1, "falling": -1}
         if sign and found.get(edge.shape) == -sign and edge.evidence > _CLEAR:
+            cause, effect = titles[edge.source], titles[edge.target]
             said, seen = ("raise", "lowers") if sign > 0 else ("lower", "raises")
             yield Disagreement(
                 kind="opposite_sign",
                 source=edge.source,
                 target=edge.target,
                 evidence=edge.evidence,
-                message=f"You expected {edge.source} to {said} {edge.target}, but it {seen} it.",
+                message=f"You expected {cause} to {said} {effect}, but it {seen} it.",
             )
 
 
