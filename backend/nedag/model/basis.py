@@ -104,7 +104,7 @@ class Basis:
             else:
                 own = self._projection[:, :width]
                 curves = [
-                    thin_root(own.T @ toeplitz(slope_kernel(self.lags, ell)) @ own, 1e-9)[0]
+                    thin_root(own.T @ toeplitz(slope_kernel(self.lags, ell)) @ own, 1e-8)[0]
                     for ell in (LENGTHSCALES if self.rank > 1 else ())
                 ]
                 found = Prior.of(np.eye(own.shape[1], 1), curves)

@@ -26,7 +26,7 @@ from nedag.model.joint import Joint
 from nedag.model.linalg import centred, cholesky, inverse_root, projected
 
 JOINT_ROWS = 10_000
-_TUNING_ROWS = 1000
+_TUNING_ROWS, _TUNING_CENTRES = 800, 64
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,7 @@ class Gaussian(Likelihood):
         known, points, size = np.hstack(own), self.points[some], sum(q.shape[1] for q in own)
 
         def tried(relevances: Floats) -> tuple[float, Joint, Floats]:
-            joint = Joint.among(points, relevances, self.centres)
+            joint = Joint.among(points, relevances, _TUNING_CENTRES)
             gram = centred(np.hstack([known, self._z[some], joint.whitened(points)]))[0]
             view = projected(gram[size:, size:], gram[:size, size:], gram[:size, :size].copy())
             view[0, 0] = max(view[0, 0], 0.0) + LEAST_NOISE * gram[size, size] + 1e-12

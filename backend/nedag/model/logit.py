@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import block_diag, lapack
+from scipy.special import rel_entr
 
 from nedag.arrays import Floats, Ints
 from nedag.model.data import Data
@@ -23,7 +24,7 @@ from nedag.model.linalg import cholesky, inverse_root
 
 INTERCEPT_PRECISION = 0.01
 _LOG_ODDS_SCALE = 4.0  # how much wider a curve's prior on σ/ℓ is on the log odds
-_MOST_WEIGHTS = 240
+_MOST_WEIGHTS = 120  # for the parents' own kernels; a joint kernel may have twice as many
 _WORK = 5e7  # cells times weights squared
 _KNOWN_NOISE = 1e12  # with this many rows and zᵀz the same, profiling leaves the noise at 1
 
@@ -58,7 +59,7 @@ class Multinomial(Likelihood):
         tally = np.bincount(self._level * len(first) + self._cell, minlength=levels * len(first))
         self._counts = tally.reshape(levels, -1).T.astype(float)
         self._contrasts = leading_contrasts(np.hstack(self.features), self._counts, count)
-        self.centres = min(60, _MOST_WEIGHTS // count)
+        self.centres = min(60, 2 * _MOST_WEIGHTS // count)
 
     def fit(self, start: Fit | None = None, joint: Joint | None = None) -> Fit:
         """Hyperparameters on the quadratic that touches the likelihood, then the mode, in turns."""
@@ -77,10 +78,12 @@ class Multinomial(Likelihood):
             ]
             factors = [block.factor for block in blocks]
             mode = self._laplace(whole @ block_diag(*factors), chances)
-            found, chances = Fit.of(blocks, joint, mode.score, mode.chances), mode.chances
+            found = Fit.of(blocks, joint, mode.score, mode.chances)
             if best is not None and found.score < best.score + 0.5:
                 return max(best, found, key=lambda fit: fit.score)
-            best = found
+            if self._counts.sum(axis=1) @ rel_entr(mode.chances, chances).sum(axis=1) < 3:
+                break  # the quadratic has hardly moved
+            best, chances = found, mode.chances
         return found
 
     def log_marginal(self, features: Floats, near: Fit) -> float:
@@ -95,7 +98,7 @@ class Multinomial(Likelihood):
     def posterior(self, design: Design, near: Fit) -> Posterior:
         """R² is the share of the levels' squared errors that the chances remove."""
         features = design.features(self.data.cells(self.examples, self.parents))
-        mode, codes = self._laplace(features, near.fitted), self._codes
+        mode, codes = laplace(features, self._contrasts, self._counts, near.fitted), self._codes
         logit = Logit(design, codes, self._contrasts, mode.theta, inverse_root(mode.precision))
         cell, level = self._cell[:SAMPLE_ROWS], self._level[:SAMPLE_ROWS]
         seen, chances = np.eye(len(codes))[level], mode.chances[cell]
@@ -107,7 +110,8 @@ class Multinomial(Likelihood):
         return Posterior(logit, self.rows[: len(cell)], residuals, left, 1 - left, 1 - unforeseen)
 
     def _laplace(self, features: Floats, near: Floats | None = None) -> Mode:
-        return laplace(features, self._contrasts, self._counts, near)
+        """Near enough to the mode to compare fits."""
+        return laplace(features, self._contrasts, self._counts, near, tolerance=0.5)
 
 
 def _cells(parents: Floats, most: int) -> tuple[Ints, Ints]:
@@ -136,7 +140,11 @@ def _for_contrasts(prior: Prior, count: int) -> Prior:
 
 
 def laplace(
-    features: Floats, contrasts: Floats, counts: Floats, near: Floats | None = None
+    features: Floats,
+    contrasts: Floats,
+    counts: Floats,
+    near: Floats | None = None,
+    tolerance: float = 0.01,
 ) -> Mode:
     """Newton's method on a concave log posterior, halving any step that overshoots.
 
@@ -162,12 +170,12 @@ def laplace(
         precision.flat[:: len(prior) + 1] += prior
         root = cholesky(precision)
         step = lapack.dpotrs(root, gradient, lower=1)[0]
-        if gradient @ step < 0.01:
+        if (left := gradient @ step) < tolerance:
             break
         while (tried := at(theta + step))[0] < value - 1e-6:
             step /= 2
         value, theta, logs = tried
-    return Mode(theta, precision, chances, value - np.log(root.diagonal()).sum())
+    return Mode(theta, precision, chances, value + left / 2 - np.log(root.diagonal()).sum())
 
 
 def derivatives(
