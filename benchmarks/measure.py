@@ -19,6 +19,7 @@ from benchmarks.jobs import Job, Problem
 from benchmarks.peers import CAPS, PEERS, Peer
 from benchmarks.problems import load
 from benchmarks.records import clocked, scored, short
+from benchmarks.simulate import Array
 from benchmarks.store import Record
 
 
@@ -67,13 +68,17 @@ def capped(work: Callable[[], Record], seconds: float) -> Record:
         process.join()
 
 
-def _run_peer(peer: Peer, job: Job, problem: Problem) -> Record:
+def as_numbers(frame: pd.DataFrame) -> Array:
     """The peers take only numbers, so a category is numbered in the order of its labels."""
     columns = [
         column if is_numeric_dtype(column) else pd.factorize(column, sort=True)[0]
-        for _, column in problem.frame.items()
+        for _, column in frame.items()
     ]
-    values = np.array(np.column_stack(columns), dtype=float, order="C")
+    return np.array(np.column_stack(columns), dtype=float, order="C")
+
+
+def _run_peer(peer: Peer, job: Job, problem: Problem) -> Record:
+    values = as_numbers(problem.frame)
     with clocked() as times:
         weights = np.abs(peer(values, job.seed))
     record = times | scored(weights, problem)

@@ -1,4 +1,4 @@
-"""Answers that should agree: under other names for the columns, and in the preview."""
+"""The same graph under other names for the columns, and the time that a preview takes."""
 
 from benchmarks import cases
 from benchmarks.jobs import Case
@@ -26,36 +26,11 @@ def _same(sample: Sample) -> list[bool]:
 
 
 def preview(runs: Runs) -> Section:
-    """The first preview against the run. An edit is a pair of tiers that turns an edge round."""
-    rows = []
-    for name, group, seeds in [
-        (cases.LABELS[cases.GP], [cases.GP], cases.FEW_SEEDS),
-        (cases.LABELS[cases.GP_WIDE], [cases.GP_WIDE], 1),
-        (cases.LABELS[cases.MLP], [cases.MLP], cases.FEW_SEEDS),
-        ("Sampled networks", cases.SAMPLED, 1),
-        ("Measured tables", cases.MEASURED + cases.ORDERED, 1),
-    ]:
-        full = runs.get("nedag", *group, seeds=seeds)
-        quick = runs.get("nedag", *group, seeds=seeds, task="preview")
-        kept, shown, alike = [], [], []
-        for run, glance in zip(full.records, quick.records, strict=False):
-            if full.complete and quick.complete:
-                final, first = ({*map(tuple, record["edges"])} for record in (run, glance))
-                kept += [(k, j) in final or (j, k) in final for k, j in first]
-                shown += [(k, j) in first or (j, k) in first for k, j in final]
-                alike += [(k, j) in final for k, j in first if {(k, j), (j, k)} & final]
-        times = number(quick.mean("cpu_seconds"), 2), number(quick.mean("edit_seconds"), 2)
-        rows.append([name, share(kept), share(shown), share(alike), *times])
-    section = Section()
-    section.table(
-        [
-            "Data",
-            "Previewed links that the run keeps",
-            "The run's links that were previewed",
-            "Shared links that point the same way",
-            "First preview, CPU s",
-            "After an edit, CPU s",
-        ],
-        rows,
-    )
+    """CPU seconds. An edit is a pair of tiers that turns an edge round."""
+    section, rows = Section(), []
+    for case in (cases.GP, cases.GP_WIDE, cases.MLP, cases.SAMPLED[2], cases.MEASURED[2]):
+        sample = runs.get("nedag", case, seeds=1, task="preview")
+        times = (number(sample.mean(field), 2) for field in ("cpu_seconds", "edit_seconds"))
+        rows.append([cases.LABELS[case], *times])
+    section.table(["Data", "First preview", "After an edit"], rows)
     return section

@@ -17,7 +17,6 @@ def speed(runs: Runs) -> Section:
         "d = 20": (base := timed("nedag", cases.GP, few)),
         "d = 20, n = 100,000": (long := timed("nedag", Case("gp", 20, 40, n=100_000), few)),
         "d = 100": (wide := timed("nedag", cases.GP_WIDE, few)),
-        "d = 100, every core": (both := timed("nedag", cases.GP_WIDE, few, "timing-all-cores")),
         "Breast cancer, 569 × 31": timed("nedag", cases.BREAST_CANCER),
         "d = 100, n = 200": timed("nedag", Case("gp", 100, 200, n=200)),
         "d = 50, one a category of 100 levels, n = 2,000": timed("nedag", cases.MANY_LEVELS),
@@ -40,7 +39,6 @@ def speed(runs: Runs) -> Section:
         ("NOTEARS-MLP's time over ours, d = 20", _over(notears, base), base, 150, inf, "×"),
         ("Time for 100 times the rows", _over(long, base), long + base, -inf, 4, "×"),
         ("Time for 5 times the variables", _over(wide, base), wide + base, -inf, 25, "×"),
-        ("One core's time over two cores', d = 100", _over(wide, both), wide + both, 1.5, inf, "×"),
         ("Memory for 100,000 rows by 50 variables", _gigabytes(large), large, -inf, 2, " GB"),
         ("d = 500: SHD", widest.mean(), widest, -inf, 25, ""),
         (

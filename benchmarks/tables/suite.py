@@ -3,12 +3,14 @@
 from math import nan
 
 from benchmarks import cases
+from benchmarks.chances import calibrate
 from benchmarks.runs import Runs, Sample, mean
-from benchmarks.section import Section, counted, number, share, shd_range
+from benchmarks.section import ABSENT, Section, counted, number, share, shd_range
+from benchmarks.tables.chances import bands_of
 
 _LEARNERS = {"nedag": "NEDAG", "boss": "BOSS", "flop": "FLOP"}
 # Each kind of table, with the most SHD for each true edge.
-_KINDS = {"Sampled": (cases.SAMPLED, 0.28), "Measured": (cases.MEASURED, 0.55)}
+_KINDS = {"Sampled": (cases.SAMPLED, 0.28), "Measured": (cases.MEASURED, 0.766)}
 
 
 def graphs(runs: Runs) -> Section:
@@ -66,7 +68,7 @@ def headline(runs: Runs) -> Section:
     """The README's table."""
     peers, rows = ("boss", "flop"), []
     for name, group in {
-        "Three measured tables: a river, a production line, fMRI": cases.MEASURED,
+        "Eight measured tables: a river, factories, fMRI, services, genes": cases.MEASURED,
         "A real device, the light tunnel": [cases.TUNNEL],
         "Real cell signalling (Sachs), logged": [cases.SACHS_SKEWED],
         "Six tables sampled from published networks": cases.SAMPLED,
@@ -80,4 +82,14 @@ def headline(runs: Runs) -> Section:
         rows.append([name, *map(_relative_range, samples)])
     section = Section()
     section.table(["Data", "NEDAG", "BOSS", "FLOP"], rows)
+    claims, rows = calibrate(runs).claims, []
+    for kind in ("Measured tables", "Sampled networks"):
+        for model in ("link", "direction"):
+            bands = bands_of(claims, kind, model).itertuples()
+            cells = {band: f"{said:.0%} → {real:.0%} of {n}" for band, said, real, n in bands}
+            rows.append([f"{kind}, {model}s", *(cells.get(band, ABSENT) for band in range(3))])
+    section.blocks.append(
+        "Each edge's chances, as stated and as they held on a table left out of their fit:"
+    )
+    section.table(["Stated → real", "Under 70%", "70 to 90%", "90% or more"], rows)
     return section

@@ -35,9 +35,9 @@ def fill(store, case, shds):
 @pytest.mark.parametrize(
     ("shds", "shown", "missed"),
     [
-        ([1, 2] * 5, "1.5 ± 0.5 |", []),
-        ([1, 2] * 4 + [2, 2], "1.6 ± 0.5 |", ["1.6, against ≤ 1.5"]),
-        ([0] * 9, "0.0 ± 0.0 (9 of 10 runs) |", ["not measured, against ≤ 1.5"]),
+        ([0] * 9 + [1], "0.1 ± 0.3 |", []),
+        ([0] * 8 + [1, 1], "0.2 ± 0.4 |", ["0.2, against ≤ 0.105"]),
+        ([0] * 9, "0.0 ± 0.0 (9 of 10 runs) |", ["not measured, against ≤ 0.105"]),
     ],
 )
 def test_a_target_is_judged_from_all_its_runs(tmp_path, shds, shown, missed):

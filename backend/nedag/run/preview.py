@@ -9,7 +9,7 @@ from nedag.knowledge import Knowledge
 from nedag.model.data import prepare
 from nedag.model.family import evidence
 from nedag.search.auto import search_freely, search_informed
-from nedag.search.between import with_steady_causes
+from nedag.search.between import judged_on_subjects, with_steady_causes
 from nedag.search.factors import with_factors
 from nedag.search.graph import with_context
 from nedag.search.problem import Problem
@@ -42,4 +42,5 @@ class Previewer:
 
     def _evidence_of(self, target: int, parents: tuple[int, ...]) -> Floats:
         data = self._problem.data
-        return evidence(data, target, with_context(data, target, parents))
+        causes = with_context(data, target, parents)
+        return judged_on_subjects(self._problem, target, causes, evidence(data, target, causes))

@@ -1,5 +1,6 @@
 """The graph, by either method, and the chances that go with it."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,7 +46,10 @@ def learn_structure(problem: Problem) -> Structure:
     known = search_informed(problem, alone.found, alone.fixes)
     informed = alone if known is alone.found else Chances(known)
     edges = with_steady_causes(problem, known.edges) if edges is None else edges
-    graph = fit_graph(problem, known, edges, optimum)
+    with ThreadPoolExecutor(1) as spare:
+        if problem.threads > 1:  # the fits hold the GIL, which leaves a core for the directions
+            spare.map(lambda arrow: alone.direction(*arrow), arrows_in(edges))
+        graph = fit_graph(problem, known, edges, optimum)
     links = {
         arrow: 1.0 if constraints.required[arrow] else informed.link(*arrow, graph.evidence(*arrow))
         for arrow in arrows_in(edges)

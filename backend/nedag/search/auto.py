@@ -1,6 +1,7 @@
 """The default method's search: first with no knowledge, and then with it."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -86,8 +87,11 @@ def search_freely(problem: Problem) -> Found:
         starts[1] = lambda: optimised_order(data, free, screen(problem, free, _CANDIDATES, False))
     problem.report("Searching", 0.1)
     best = climbed(Search(scores, free, plain + extra, GRAM), starts, seed, threads)
-    best = climbed(replace(best.search, depth=ROWS), [best.order.copy], seed, threads)
-    extra = extra * (stages.crowding and problem.settings.detail != "all")
+    with ThreadPoolExecutor(1) as spare:
+        if threads > 1:  # one climb leaves a core for the ranks
+            spare.submit(problem.ranks, FIRST_ROWS)
+        best = replace(best.search, depth=ROWS).climb(best.order, np.random.default_rng(seed))
+    extra = extra * (problem.settings.detail != "all")
     # This sign of misfit hardly depends on the order. The others need a good one.
     search = Search(scores, free, plain + spread_misfit(best, data.measured) * extra)
     best = _improved(problem, search, best, "Searching", 0.2)
@@ -104,7 +108,7 @@ def search_freely(problem: Problem) -> Found:
         best = _improved(problem, search, best, "Looking for causes that act together", fraction)
     problem.report("Sampling graphs", 0.48, lambda: best.edges)
     samples = sampled(best, seed, threads)
-    return Found(problem, most_typical(best, samples), samples, misfit)
+    return Found(problem, most_typical(best, samples) if stages.typical else best, samples, misfit)
 
 
 def search_informed(problem: Problem, free: Found, fixes: Callable[[int, int], bool]) -> Found:
@@ -116,10 +120,8 @@ def search_informed(problem: Problem, free: Found, fixes: Callable[[int, int], b
     if constraints.is_empty:
         return free
     prices = informed(free.search.prices, constraints)
-    search, place = (
-        replace(free.search, constraints=constraints, prices=prices),
-        free.best.order.argsort(),
-    )
+    search = replace(free.search, constraints=constraints, prices=prices)
+    place = free.best.order.argsort()
     graphs = constraints.required, free.best.edges, constraints.initial & ~constraints.initial.T
     best = climbed(search, [constraints.order(own, place).copy for own in graphs], seed, threads)
     best = _improved(problem, search, best, "Applying your knowledge", 0.5)

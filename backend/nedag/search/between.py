@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from nedag.arrays import Bools
+from nedag.arrays import Bools, Floats
 from nedag.model.data import Data
-from nedag.model.family import Family, evidence
+from nedag.model.family import evidence
 from nedag.search.orders import Search, annealed
 from nedag.search.prices import informed, plain_prices
 from nedag.search.problem import Problem
@@ -29,17 +29,19 @@ def with_steady_causes(problem: Problem, edges: Bools) -> Bools:
     return edges | annealed(search, start, problem.settings.seed, 1, 1).edges
 
 
-def judged_on_subjects(problem: Problem, target: int, family: Family) -> Family:
+def judged_on_subjects(
+    problem: Problem, target: int, causes: tuple[int, ...], found: Floats
+) -> Floats:
     """A cause that is constant within subjects has no more evidence than their means give it."""
-    data, parents = problem.data, np.array(family.parents)
+    data, parents = problem.data, np.array(causes)
     if data.subjects is None or data.steady[target] or not data.steady[parents].any():
-        return family
-    between, nats = _subject_means(problem), family.evidence.copy()
+        return found
+    between, nats = _subject_means(problem), found.copy()
     kept = between.usable[parents] & ~_own_past(data)[parents, target]
     if between.usable[target] and kept.any():
-        found = evidence(between, target, tuple(parents[kept].tolist()), False).clip(0)
-        nats[kept] = np.where(data.steady[parents[kept]], np.minimum(found, nats[kept]), nats[kept])
-    return replace(family, evidence=nats)
+        own = evidence(between, target, tuple(parents[kept].tolist()), False).clip(0)
+        nats[kept] = np.where(data.steady[parents[kept]], np.minimum(own, nats[kept]), nats[kept])
+    return nats
 
 
 def _own_past(data: Data) -> Bools:

@@ -1,7 +1,7 @@
 """Fit the curves of a graph."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -59,7 +59,7 @@ def fit_graph(problem: Problem, known: Found, edges: Bools, optimum: Optimum | N
         family = fit_family(data, j, parents, problem.stages.interactions)
         if problem.settings.likelihood == "exact":
             family = refit_exactly(data, j, family)
-        return judged_on_subjects(problem, j, family)
+        return replace(family, evidence=judged_on_subjects(problem, j, parents, family.evidence))
 
     problem.report("Fitting the edges", 0.55, lambda: edges)
     with ThreadPoolExecutor(problem.threads) as pool:

@@ -28,7 +28,7 @@ _CHAINS = 2
 _COOLING = np.repeat([8.0, 4.0, 2.0, TEMPERATURE], 4)
 _REACH = 10.0  # temperatures: a place beyond such a loss is not looked at
 _MOST_ROUNDS = 5
-_SAMPLES, _THINNING = 24, 3  # to a chain, and the sweeps from one to the next
+_SAMPLES, _THINNING = 24, 2  # to a chain, and the sweeps from one to the next
 
 
 @dataclass(frozen=True, eq=False)

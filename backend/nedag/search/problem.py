@@ -25,7 +25,7 @@ class Stages:
     anneal: bool = True
     confirm: bool = True
     interactions: bool = True
-    crowding: bool = True
+    typical: bool = True
     redraw_gaps: bool = True
 
 

@@ -30,13 +30,12 @@ def mark_directions(
     problem: Problem, edges: Bools, alone: Chances, informed: Chances
 ) -> dict[Arrow, DirectionMark]:
     """A guess fixes nothing, so only firm knowledge counts, with what follows from it."""
-    constraints, arrows = problem.constraints, arrows_in(edges)
+    data, constraints, arrows = problem.data, problem.constraints, arrows_in(edges)
     told = constraints.required | (constraints.possible & ~constraints.allowed).T
-    variables = problem.data.variables
-    told |= (
-        np.array([bool(v.lag) or v.steady for v in variables])[:, None] & ~constraints.possible.T
-    )
-    told |= np.array([bool(variable.event) for variable in variables])
+    # By design, nothing here causes the past, a subject's trait, or what was always set.
+    first = data.steady | ~data.varies_freely | [bool(variable.lag) for variable in data.variables]
+    told |= first[:, None] & ~constraints.possible.T
+    told |= np.array([bool(variable.event) for variable in data.variables])
     chances = {arrow: 1.0 if told[arrow] else informed.direction(*arrow) for arrow in arrows}
     fixed = [arrow for arrow in arrows if chances[arrow] >= SURE and alone.fixes(*arrow)]
     given = [arrow for arrow in arrows if told[arrow] and arrow not in fixed]

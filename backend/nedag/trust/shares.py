@@ -3,6 +3,7 @@
 Matrices have [k, j] for the edge k → j.
 """
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -10,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial.legendre import legvander
 from scipy.special import expit
-from scipy.stats import rankdata
 
 from nedag.arrays import Bools, Floats
 from nedag.model.data import FEWEST_SHARED_ROWS, is_tied
@@ -48,6 +48,7 @@ class Shares:
         self.found, self._data = found, found.problem.data
         self._search = found.samples[0].search
         self.orientation, self._dependence = cache(self._orientation), cache(self._dependence_of)
+        self._residuals, self._cause = cache(self._residuals_of), cache(self._cause_of)
 
     @cached_property
     def links(self) -> Floats:
@@ -114,16 +115,15 @@ class Shares:
         search = replace(self._search, scores=self._straight, depth=GRAM, partners=None)
         seed, threads = self.found.problem.settings.seed, self.found.problem.threads
         best = annealed(search, self.found.best.order, seed, threads, 1)
-        samples = sampled(best, seed, threads, temperature=1.0)
+        samples = sampled(best, seed, threads, TEMPERATURE / 2)
         counts = np.sum([one.edges for one in samples], axis=0, dtype=float)
         firm = ~search.constraints.allowed.T
         for k, j in arrows_in(counts > 0):
             firm[k, j] |= self._experiments(k, j) > _SHOWN
-        for one in samples:
-            arrows = arrows_in(one.edges)
-            for k, j in Pattern(arrows, [*colliders(arrows), *arrows_in(one.edges & firm)]).lines:
-                counts[k, j] -= 0.5
-                counts[j, k] += 0.5
+        for arrows, times in Counter(tuple(arrows_in(one.edges)) for one in samples).items():
+            for k, j in Pattern(arrows, [*colliders(arrows), *filter(firm.item, arrows)]).lines:
+                counts[k, j] -= times / 2
+                counts[j, k] += times / 2
         return _log_odds(counts)
 
     @cached_property
@@ -153,15 +153,24 @@ class Shares:
 
     def _dependence_of(self, k: int, j: int) -> float | None:
         """Beyond chance. A variable with levels has no residuals to test, nor a category a line."""
-        scores = self._search.scores
-        rows, start = scores.sample.own[j, :SAMPLE_ROWS], scores.moments.start
-        numbers = self._data.variables[j].kind == "numeric" and scores.moments.nested[k]
-        if not (numbers and scores.moments.outputs[j] and start[k] < start[k + 1]):
+        moments = self._search.scores.moments
+        numbers = self._data.variables[j].kind == "numeric" and moments.nested[k]
+        if not (numbers and moments.outputs[j] and moments.start[k] < moments.start[k + 1]):
             return None
         parents = tuple(sorted({k, *np.flatnonzero(self.found.edges[:, j]).tolist()}))
-        left = _polynomials(scores.residuals(j, parents)[0, rows])
-        cause = _polynomials(scores.sample.features[start[k], rows])
+        left, rows = self._residuals(j, parents), self._search.scores.sample.own[j, :SAMPLE_ROWS]
+        cause = self._cause(k, rows.tobytes())
         return float(((left.T @ cause) ** 2).sum() - left.shape[1] * cause.shape[1] / len(left))
+
+    def _residuals_of(self, target: int, parents: tuple[int, ...]) -> Floats:
+        scores = self._search.scores
+        rows = scores.sample.own[target, :SAMPLE_ROWS]
+        return _polynomials(scores.residuals(target, parents)[0, rows])
+
+    def _cause_of(self, source: int, rows: bytes) -> Floats:
+        scores = self._search.scores
+        line = scores.sample.features[scores.moments.start[source]]
+        return _polynomials(line[np.frombuffer(rows, dtype=bool)])
 
 
 def _log_odds(counts: Floats) -> Floats:
@@ -170,7 +179,8 @@ def _log_odds(counts: Floats) -> Floats:
 
 def _polynomials(x: Floats) -> Floats:
     """Of the ranks, up to the cubic: centred and orthonormal."""
-    powers = legvander(2 * (rankdata(x) - 0.5) / len(x) - 1, 3)[:, 1:]
+    _, value, counts = np.unique(x, return_inverse=True, return_counts=True)
+    powers = legvander((2 * counts.cumsum() - counts)[value] / len(x) - 1, 3)[:, 1:]
     powers -= powers.mean(axis=0)
     sizes, vectors = np.linalg.eigh(powers.T @ powers)
     return powers @ (vectors[:, sizes > 1e-6] / np.sqrt(sizes[sizes > 1e-6]))

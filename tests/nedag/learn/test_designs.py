@@ -56,7 +56,7 @@ def test_a_column_that_is_constant_within_subjects_is_judged_on_their_number():
     for name in ("age", "height", "income", "weight"):
         frame[name] = rng.normal(size=40)[of_patient]
     frame["a"] += 2 * frame.age
-    frame["b"] = frame.a + rng.normal(size=40)[of_patient] + rng.normal(size=2000)
+    frame["b"] = frame.a + rng.normal(size=40)[of_patient] + rng.exponential(size=2000)
     found = fit(frame)
     assert set(edges(found)) == {("age", "a"), ("a", "b")}
     assert edges(found)["age", "a"].evidence < 150

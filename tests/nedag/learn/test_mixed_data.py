@@ -116,6 +116,6 @@ def test_a_variable_that_is_always_set_takes_no_cause():
     with pytest.raises(NedagError, match="a → b cannot be fitted"):
         fit(table, {"required": [["a", "b"]]})
     learner = fit(table)
-    assert ("b", "c") in edges(learner)
+    assert edges(learner)["b", "c"].direction == "knowledge"
     assert learner.graph_.in_degree("b") == 0
     assert notice(learner, "too_few_values").columns == ["b"]
