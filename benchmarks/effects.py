@@ -30,9 +30,9 @@ SEEDS = 200
 METHOD = (
     f"Each simulation of `benchmarks/effect_studies.py` has {SEEDS} seeds, so a true coverage of "
     "95% is measured to within 3 points; an instrument's unbounded interval covers, and any other "
-    "missing number does not. The real studies have a trial's result, a simulator's truth or a "
-    "standard fit as their reference. DoubleML's interactive model uses gradient boosting in five "
-    "folds."
+    "missing number does not. The real studies, whose references are a trial's result, a "
+    "simulator's truth or a standard fit, were in view when the defaults were chosen. DoubleML's "
+    "interactive model uses gradient boosting in five folds."
 )
 
 

@@ -1,7 +1,7 @@
 """Choose the terms of the regressions, by double selection.
 
 A term enters if it is tied to either end (Belloni, Chernozhukov and Hansen, 2014). Bias is the
-product of the two ties, so the bar is low for the exposure, where a needless term costs only
+product of the two ties, so the bar is lower for the exposure, where a needless term costs only
 precision. It is higher for the outcome, where one would also make the noise look too small.
 """
 
@@ -23,7 +23,7 @@ _ROWS_A_LINE = 2
 _ROWS_A_TERM = 15
 _NOTHING_NEW = 1e-6
 # A bend too slight to be shown enters shrunk, and may add this share to the estimate's variance.
-_DOUBT = 0.36
+_DOUBT = 0.3
 
 
 class Basis(NamedTuple):
@@ -40,7 +40,8 @@ def basis_of(x: Floats, most: int, categorical: bool = False) -> Basis:
     leading columns form a coarser basis.
     """
     centre, scale = x.mean(), x.std() or 1.0
-    knots = np.unique(np.quantile(x, np.linspace(0.02, 0.98, most + 1), method="nearest"))
+    tail = 0.05 if most < 6 else 0.025  # Harrell's outer knots, past which a curve is straight
+    knots = np.unique(np.quantile(x, np.linspace(tail, 1 - tail, most + 1), method="nearest"))
     knots = (knots - centre) / scale
     levels, counts = np.unique(x, return_counts=True) if categorical else (x[:0], x[:0])
     kept = np.argsort(-counts, kind="stable")[1:]
@@ -57,9 +58,9 @@ def basis_of(x: Floats, most: int, categorical: bool = False) -> Basis:
 
     if categorical or len(knots) < 3:
         return Basis(plain(x), plain)
-    # A coefficient is the curve's height at a knot, so cosines over the knots come smoothest first.
+    # A coefficient is the curve's height at a knot. Up to a cubic come powers, and then cosines.
     heights = np.cos(np.outer(np.linspace(0, np.pi, len(knots)), np.arange(len(knots))))
-    heights[:, 1] = knots
+    heights[:, :4] = np.vander(knots, min(len(knots), 4), increasing=True)
     factor = np.linalg.qr((columns := splines(x)) @ heights / np.sqrt(len(x)), mode="r")
     table = heights @ np.linalg.pinv(factor * np.sign(factor.diagonal())[:, None], 1e-8)[:, 1:]
     return Basis(columns @ table, lambda at: splines(at) @ table)
@@ -199,7 +200,7 @@ class _Columns:
         return list(range(len(self.values) - block.shape[1], len(self.values)))
 
     def offer_curves(self, columns: list[int]) -> None:
-        self.bars |= {Term(0, c): (2 + k / 2, 5 + k / 2) for k, c in enumerate(columns)}
+        self.bars |= {Term(0, c): (4 + k / 2, 5 + k / 2) for k, c in enumerate(columns)}
 
     def of(self, terms: Iterable[Term]) -> Floats:
         values = self.values
@@ -302,7 +303,9 @@ def _offer_covariates(
     terms, leading = [Term(0, 0)], []
     for name in ranked:
         values, categorical = rows.values[name], name in rows.categories
-        basis = basis_of(values, wiggles if name in curved else 1, categorical)
+        # The rows in a mediator's tails would carry its part of the effect, so it is stiffer.
+        most = min(wiggles, 5) if name in problem.mediators else wiggles
+        basis = basis_of(values, most if name in curved else 1, categorical)
         block = columns.add([name], basis.columns)
         plain = block if categorical else block[:1]
         columns.offer_curves(block[len(plain) :])

@@ -87,9 +87,10 @@ class Summary:
         variance = float(totals @ totals)
         if kind.startswith("risk"):  # a group with no events is not free of error (Agresti, Caffo)
             variance += shares.sum() ** 2 / (1 if kind == "risk" else 2)
-        # Few clusters show no skewness but by chance.
-        skewed = kind == "plain" and variance and len(totals) >= _MANY
-        skewness = float(np.sum((totals / np.sqrt(variance)) ** 3)) if skewed else 0.0
+        skewness = 0.0
+        if kind == "plain" and variance and len(totals) >= _MANY:  # fewer show no shape of tails
+            skewness = float(np.sum((totals / np.sqrt(variance)) ** 3))
+            freedom = min(freedom, 2 * _effective(totals**2) + 2)
         return cls(float(statistic.value), variance, max(freedom, 1), kind, skewness)
 
     @classmethod
