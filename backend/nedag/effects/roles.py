@@ -225,7 +225,9 @@ class Roles:
         """The drawing, less the guesses that were overruled, and with what the places leave open.
 
         What lies between the two ends may be a mediator. A variable with no drawn edge may be a
-        common cause if it is earlier, and a common effect if it is later than both.
+        common cause if it is earlier, and a common effect if it is later than both. A later one
+        that shares a hidden cause with the exposure, and is not drawn as its effect, may carry that
+        cause to the outcome.
         """
         exposure, outcome = self.question.exposure, self.question.outcome
         graph, guesses = drawn.copy(), knowledge.guesses()
@@ -238,6 +240,8 @@ class Roles:
         graph.remove_edges_from(guessed)
         _add_acyclic(graph, sorted(guessed, key=str))
         earlier, later = nx.ancestors(self._order, outcome), nx.descendants(self._order, outcome)
+        shared = {name for pair in knowledge.hidden if exposure in pair for name in pair}
+        doubtful = shared - nx.descendants(graph, exposure)
         arrows: list[Arrow] = []
         for name, role in self._roles.items():
             bare = not drawn.degree(name) and name != self.question.instrument
@@ -247,6 +251,8 @@ class Roles:
                 arrows += [(exposure, name), (outcome, name)]
             elif role.place == "after" and name in earlier and name in knowledge.tier_of():
                 arrows += [(exposure, name), (name, outcome)]
+            elif role.place == "after" and name in doubtful - later:
+                arrows += [(name, outcome)]
         forbidden = set(knowledge.forbidden)
         arrows = [arrow for arrow in arrows if arrow not in forbidden]
         arrows += [(name, exposure) for name in [self.question.instrument] if name]

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from nedag.arrays import Bools, Floats, Ints
-from nedag.dataset import Dataset
+from nedag.dataset import WHY_NO_VARIABLE, Dataset
 from nedag.effects.question import Asked
 from nedag.look import counted
 from nedag.notices import Notice
@@ -128,6 +128,11 @@ def rows_for(
     return _grouped(rows, dataset, exposure.values, outcome.values).where(positions), notices
 
 
+def _column(dataset: Dataset, part: str) -> str:
+    """The column that has this part in the design."""
+    return next((n for n, why in dataset.left_out.items() if why == WHY_NO_VARIABLE[part]), part)
+
+
 def _overridden(dataset: Dataset, exposure: str, below: Collection[str]) -> Bools:
     """A drug that acts on the exposure leaves its measured level meaningless, too."""
     rows = np.zeros(len(dataset.values), dtype=bool)
@@ -144,7 +149,7 @@ def _grouped(rows: Rows, dataset: Dataset, exposure: Floats, outcome: Floats) ->
     effect itself.
     """
     if (subjects := dataset.subjects) is not None:
-        name = dataset.reading.get("subject") or "subject"
+        name = _column(dataset, "subject")
         within = not (is_steady(exposure, subjects) or is_steady(outcome, subjects))
         levels = [v for v in dataset.variables if v.role == "subject" and within]
         groups = subjects if levels else None
@@ -167,7 +172,5 @@ def _grouped(rows: Rows, dataset: Dataset, exposure: Floats, outcome: Floats) ->
                 grouped=batch.name,
             )
     if dataset.clusters is not None:
-        rows = replace(
-            rows, clusters=dataset.clusters, clustered=dataset.reading.get("clusters") or "cluster"
-        )
+        rows = replace(rows, clusters=dataset.clusters, clustered=_column(dataset, "clusters"))
     return rows

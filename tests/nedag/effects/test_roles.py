@@ -96,6 +96,13 @@ def test_a_drawing_that_allows_no_estimate_gets_no_number(study, text, code):
     assert (answer.estimate, answer.low, answer.high, codes(answer)) == (None, None, None, {code})
 
 
+def test_a_later_variable_may_carry_a_hidden_cause_to_the_outcome_unless_that_is_forbidden(study):
+    known = {"tiers": [["age"], ["drug"], ["marker", "outcome"]], "hidden": [["drug", "marker"]]}
+    asked = {"exposure": "drug", "outcome": "outcome", "after": "visits"}
+    assert codes(estimate_effect(study, known, **asked)) == {"no_adjustment_set"}
+    assert estimate_effect(study, known | {"forbidden": [["marker", "outcome"]]}, **asked).estimate
+
+
 def test_an_earlier_collider_of_hidden_causes_is_left_alone():
     u, v, *noise = np.random.default_rng(2).normal(size=(5, 1000))
     frame = pd.DataFrame({"c": u + v + noise[0] / 3, "x": u + noise[1], "y": v + noise[2]})
