@@ -18,6 +18,15 @@ Origin = Literal["learned", "initial", "required"]
 Direction = Literal["data", "knowledge", "undetermined"]
 
 
+class Response(BaseModel):
+    """How an edge's target moved in an experiment on its source."""
+
+    condition: str
+    rows: int
+    shift: float = Field(description="From its usual level, in standard deviations of its noise.")
+    z: float = Field(description="The same in standard errors.")
+
+
 class Edge(BaseModel):
     source: str
     target: str
@@ -48,6 +57,7 @@ class Edge(BaseModel):
     leaning: bool = Field(
         False, description="True on an undetermined edge whose direction_chance is 0.7 or more."
     )
+    responses: list[Response] | None = Field(None, description="Those that support it, if any.")
     lag: int | None = Field(None, description="Its delay in steps; absent but in a time course.")
     stability: float | None = Field(None, description="Share of draws with this edge, this way.")
     presence: float | None = Field(None, description="Share of draws with this edge, either way.")

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from nedag.errors import NedagError
 from nedag.examples.download import cached_download
+from nedag.examples.screen import simulate_screen
 from nedag.knowledge import Knowledge
 from nedag.notices import listed
 
@@ -51,6 +52,14 @@ def list_examples() -> list[Example]:
             needs_download=False,
         ),
         Example(
+            id="screen",
+            title="Knockout screen (simulated)",
+            description="Twenty invented genes, each knocked out three times, and twelve controls.",
+            credit="Simulated by NEDAG. It is not evidence about real genes.",
+            simulated=True,
+            needs_download=False,
+        ),
+        Example(
             id="sachs",
             title="Protein signalling (Sachs 2005)",
             description=(
@@ -71,6 +80,9 @@ def load_example(example_id: str, cache_dir: Path) -> LoadedExample:
     """A download is kept in `cache_dir`. `NEDAG_SACHS_URL` can name a mirror."""
     if example_id == "simulated":
         return _simulated()
+    if example_id == "screen":
+        content = simulate_screen()[0].to_csv(index=False, lineterminator="\n").encode()
+        return LoadedExample("simulated_knockout_screen.csv", content, Knowledge())
     if example_id == "sachs":
         return _sachs(cache_dir)
     ids = listed([f'"{example.id}"' for example in list_examples()])

@@ -72,6 +72,6 @@ def _evidence(state: State, source: int, target: int, scale: float) -> float:
     if all(varies(x[own[:, place]]) for x in values.T[[0, place]]):
         variables = tuple(state.columns[k].variable for k in kept)
         units = np.zeros(len(kept)), np.ones(len(kept))
-        data = Data(variables, values, own, *units, np.arange(len(values)))
+        data = Data(variables, values, own, *units, np.arange(len(values)), np.zeros_like(own))
         nats = float(evidence(data, 0, tuple(range(1, len(kept))))[place - 1])
     return nats * scale if scale == 1 or nats > _CLEAR else float(state.evidence[source, target])

@@ -17,13 +17,17 @@ _BACK: dict[str | None, Callable[[Any], Any]] = {"log": np.exp, "log1p": np.expm
 
 
 class Column(BaseModel):
-    """A variable and its units. `low` and `high`, its observed range, are standardised."""
+    """A variable and its units. `low` and `high`, its observed range, are standardised.
+
+    So are the values that experiments gave it, in `tried`.
+    """
 
     variable: Variable
     centre: float
     scale: float
     low: float
     high: float
+    tried: list[float] = []
 
     @property
     def caption(self) -> str:

@@ -23,7 +23,7 @@ def contrast(state: State, source: int, target: int) -> Contrast:
     """
     equation, cause, effect = state.equations[target], state.columns[source], state.columns[target]
     levels = np.arange(float(cause.variable.level_count))
-    x = levels if len(levels) else usual_values(state.sample[:, source])
+    x = levels if len(levels) else usual_values(state.sample[:, source], cause.tried)
     curves, errors = profile(equation, state.sample, source, x)
     level = int(np.ptp(curves, axis=1).argmax()) if effect.variable.level_count else -1
     curve = curves[level]

@@ -1,5 +1,7 @@
 """The range over which an edge is described, and whether its curve rises, falls or turns there."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from nedag.arrays import Floats
@@ -17,12 +19,16 @@ def quantiles(x: Floats, shares: Floats) -> Floats:
     return np.interp(shares * (len(ordered) - 1), np.arange(len(ordered)), ordered)
 
 
-def usual_values(x: Floats) -> Floats:
-    """Values that were seen, from the 5th to the 95th percentile, or all if those are equal."""
+def usual_values(x: Floats, tried: Sequence[float] = ()) -> Floats:
+    """Values that were seen, from the 5th to the 95th percentile, or all if those are equal.
+
+    They reach out to those that experiments `tried`, such as a knockout, however rare.
+    """
     seen = x[~np.isnan(x)]
     if len(np.unique(seen)) < 2:
         return np.array([-1.0, 1.0])
     inner = np.unique(np.quantile(seen, np.linspace(0.05, 0.95, 19), method="nearest"))
+    inner = np.union1d(inner, [value for value in tried if not inner[0] <= value <= inner[-1]])
     return inner if len(inner) > 1 else np.array([seen.min(), seen.max()])
 
 
@@ -50,11 +56,17 @@ def turns(mean: Floats, error: Floats) -> list[int]:
     return [start] * bool(before > least) + [end] * bool(after > least)
 
 
-def shape_of(equation: Equation | Logit, sample: Floats, source: int, kind: VariableKind) -> Shape:
+def shape_of(
+    equation: Equation | Logit,
+    sample: Floats,
+    source: int,
+    kind: VariableKind,
+    tried: Sequence[float] = (),
+) -> Shape:
     """Over the source's usual values."""
     if kind == "categorical" or (isinstance(equation, Logit) and len(equation.codes) > 2):
         return "categorical"
-    means, errors = profile(equation, sample, source, usual_values(sample[:, source]))
+    means, errors = profile(equation, sample, source, usual_values(sample[:, source], tried))
     if turns(means[-1], errors[-1]):
         return "non-monotone"
     return "rising" if means[-1, -1] >= means[-1, 0] else "falling"

@@ -28,6 +28,8 @@ class Data:
     values  (n, d)  NaN is missing; a categorical column holds level numbers. Rows are shuffled, so
                     any leading rows are a random sample.
     own     (n, d)  the rows that count towards each variable's own likelihood
+    targeted     (n, d)  where an experiment set a variable, or acted on it
+    experiments  (n,)    as in `Dataset`
     """
 
     variables: tuple[Variable, ...]
@@ -36,6 +38,9 @@ class Data:
     centres: Floats
     scales: Floats
     row_numbers: Ints
+    targeted: Bools
+    experiments: Ints | None = None
+    experiment_names: tuple[str, ...] = ()
     subjects: Ints | None = None
     absorbed: int = 0
 
@@ -205,6 +210,9 @@ def prepare(dataset: Dataset, seed: int) -> Data:
     own = ~np.isnan(values)
     if dataset.intervened is not None:
         own &= ~dataset.intervened[rows]
+    targeted = np.zeros_like(own)
+    for mask in (dataset.intervened, dataset.acted_on):
+        targeted |= False if mask is None else mask[rows]
     subjects = None if dataset.subjects is None else dataset.subjects[rows]
     for j, variable in enumerate(variables):
         if variable.steady and subjects is not None:  # each subject counts once
@@ -221,6 +229,9 @@ def prepare(dataset: Dataset, seed: int) -> Data:
         centres[order],
         scales[order],
         dataset.row_numbers[rows],
+        targeted[:, order],
+        None if dataset.experiments is None else dataset.experiments[rows],
+        dataset.experiment_names,
         subjects,
         dataset.absorbed,
     )

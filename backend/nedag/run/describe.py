@@ -8,7 +8,7 @@ from nedag.fitted.shape import shape_of
 from nedag.fitted.state import State
 from nedag.model.data import Data
 from nedag.model.equation import SAMPLE_ROWS
-from nedag.result import Edge, Node, Origin
+from nedag.result import Edge, Node, Origin, Response
 from nedag.search.equivalence import Arrow
 from nedag.search.graph import Graph
 from nedag.search.problem import Problem
@@ -31,6 +31,7 @@ def edges_of(
             kind, units = data.variables[k].kind, _unit(data, j) / data.scales[k]
             strength, lengthscale = family.strengths[place], family.fitted.lengthscales[place]
             curved, mark = kind == "numeric" and np.isfinite(lengthscale), marks[k, j]
+            direct = problem.responses.direct[k, j]
             origin: Origin = "initial" if constraints.initial[k, j] else "learned"
             edges.append(
                 Edge(
@@ -42,8 +43,11 @@ def edges_of(
                     joint_strength=family.joint_strengths[place] or None,
                     strength_raw=strength * units,
                     slope_rms=family.slopes[place] * units,
-                    shape=shape_of(equation, sample, k, kind),
-                    evidence=family.evidence[place],
+                    shape=shape_of(equation, sample, k, kind, _tried(data, k)),
+                    evidence=max(family.evidence[place], direct)
+                    if direct
+                    else family.evidence[place],
+                    responses=_responses(problem, k, j) or None,
                     origin="required" if constraints.required[k, j] else origin,
                     lag=data.variables[k].lag if timed else None,
                     link_chance=links[k, j],
@@ -54,6 +58,25 @@ def edges_of(
                 )
             )
     return sorted(edges, key=lambda edge: -edge.strength)
+
+
+def _responses(problem: Problem, source: int, target: int) -> list[Response]:
+    found = problem.responses
+    return [
+        Response(
+            condition=problem.data.experiment_names[found.experiments[place]],
+            rows=found.rows[place],
+            shift=round(found.shifts[place, target], 2),
+            z=round(found.z[place, target], 2),
+        )
+        for place in found.supporting(source, target)
+    ]
+
+
+def _tried(data: Data, j: int) -> list[float]:
+    """The quartiles of the values that experiments gave it."""
+    x = data.values[data.targeted[:, j] & ~np.isnan(data.values[:, j]), j]
+    return np.quantile(x, [0.25, 0.75], method="nearest").tolist() if len(x) else []
 
 
 def _unit(data: Data, target: int) -> float:
@@ -93,11 +116,12 @@ def state_of(problem: Problem, graph: Graph, evidence: Floats, reasons: Ints) ->
         residuals[:, j] = np.nan
         residuals[posterior.rows[shown], j] = posterior.residuals[shown]
     columns = []
-    for variable, x, centre, scale in zip(
-        data.variables, data.values.T, data.centres, data.scales, strict=True
-    ):
+    for j, (variable, x) in enumerate(zip(data.variables, data.values.T, strict=True)):
         low, high = (0.0, 0.0) if np.isnan(x).all() else (np.nanmin(x), np.nanmax(x))
-        columns.append(Column(variable=variable, centre=centre, scale=scale, low=low, high=high))
+        units = {"centre": data.centres[j], "scale": data.scales[j]}
+        columns.append(
+            Column(variable=variable, low=low, high=high, tried=_tried(data, j), **units)
+        )
     equations = {j: posterior.equation for j, posterior in posteriors.items()}
     needed = graph.known.search.prices
     return State(

@@ -96,7 +96,7 @@ def search_freely(problem: Problem) -> Found:
     search = Search(scores, free, plain + spread_misfit(best, data.measured) * extra)
     best = _improved(problem, search, best, "Searching", 0.2)
     misfit = misfit_of(replace(search, prices=plain).at(best.order), data.measured)
-    search = replace(search, prices=plain + misfit * extra)
+    search = replace(search, prices=problem.responses.priced(plain + misfit * extra))
     best = _improved(problem, search, best, "Searching", 0.3)
     # Once parents act together, what is left may point to further partners.
     for fraction in (0.36, 0.42) if stages.interactions else ():

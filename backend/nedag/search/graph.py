@@ -14,6 +14,7 @@ from nedag.paper.optimiser import Optimum, refit_exactly
 from nedag.search.auto import Found
 from nedag.search.between import judged_on_subjects
 from nedag.search.paper import from_optimum
+from nedag.search.prices import threshold
 from nedag.search.problem import Problem
 
 
@@ -46,6 +47,13 @@ def with_context(data: Data, target: int, parents: tuple[int, ...]) -> tuple[int
     return (*parents, *np.flatnonzero(data.context & data.usable & ~stands_in).tolist())
 
 
+def _rests_on_responses(problem: Problem, target: int, family: Family) -> bool:
+    """Whether the conditions' own shifts have absorbed all that shows one of its edges."""
+    data, direct = problem.data, problem.responses.direct[list(family.parents), target]
+    shifted = any(data.variables[k].role == "condition" for k in family.parents)
+    return shifted and bool((family.evidence.clip(0) < direct.clip(0, threshold(data))).any())
+
+
 def fit_graph(problem: Problem, known: Found, edges: Bools, optimum: Optimum | None) -> Graph:
     """The paper's method gives its `optimum`, whose hyperparameters stand."""
     data, own, families = problem.data, parents_in(edges), {}
@@ -57,6 +65,9 @@ def fit_graph(problem: Problem, known: Found, edges: Bools, optimum: Optimum | N
         if not (parents := with_context(data, j, own[j])):
             return None
         family = fit_family(data, j, parents, problem.stages.interactions)
+        if _rests_on_responses(problem, j, family):
+            parents = tuple(k for k in parents if data.variables[k].role != "condition")
+            family = fit_family(data, j, parents, problem.stages.interactions)
         if problem.settings.likelihood == "exact":
             family = refit_exactly(data, j, family)
         return replace(family, evidence=judged_on_subjects(problem, j, parents, family.evidence))

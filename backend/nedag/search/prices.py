@@ -51,7 +51,9 @@ def plain_prices(data: Data) -> Floats:
 def informed(prices: Floats, constraints: Constraints) -> Floats:
     """A guess's log odds lower its price, and a required edge has none."""
     guessed, prices = constraints.initial, prices.copy()
-    prices[guessed] = np.maximum(_EVEN_ODDS - logit(constraints.confidence[guessed]), _LOWEST)
+    asked = np.maximum(_EVEN_ODDS - logit(constraints.confidence[guessed]), _LOWEST)
+    # Experiments may have brought the price lower than any guess can.
+    prices[guessed] = np.where(prices[guessed] < _LOWEST, prices[guessed], asked)
     return np.where(constraints.required, 0.0, prices)
 
 

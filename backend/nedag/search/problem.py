@@ -13,6 +13,7 @@ from nedag.notices import Notice
 from nedag.progress import OnProgress, Progress
 from nedag.search.gaps import completed
 from nedag.search.prices import threshold
+from nedag.search.responses import Responses, responses_in
 from nedag.search.scores import Scores
 from nedag.settings import Settings
 
@@ -55,6 +56,10 @@ class Problem:
     def scores(self) -> Scores:
         flexible = self.settings.noise == "flexible"
         return Scores.of(self.data, self.filled, flexible, self.settings.seed)
+
+    @cached_property
+    def responses(self) -> Responses:
+        return responses_in(self.data)
 
     def ranks(self, rows: int) -> Scores:
         """The scores of the normal scores of the first rows."""

@@ -32,7 +32,8 @@ class Orientation(NamedTuple):
     curves       its log odds among the sampled graphs
     lines        the same with straight lines, which see only colliders and experiments
     shape        the nats that its curve and its noise gain over its reverse
-    experiments  the nats that a line gains over its reverse, because one end was set in some rows
+    experiments  the nats that a line gains over its reverse, because one end was set in some rows,
+                 and those of the other end's response
     dependence   the share of its target's residuals that still depends on its source
     """
 
@@ -132,7 +133,9 @@ class Shares:
 
     def _experiments(self, k: int, j: int) -> float:
         view = self._search.scores.moments.gram_of
-        return self._gap(self._straight, GRAM, k, j) if view[k] != view[j] else 0.0
+        upstream = self.found.problem.responses.upstream
+        lines = self._gap(self._straight, GRAM, k, j) if view[k] != view[j] else 0.0
+        return lines + float(upstream[k, j] - upstream[j, k])
 
     def _gap(self, scores: Scores, depth: int, k: int, j: int) -> float:
         """The nats by which k → j beats j → k when both have the other parents of either."""

@@ -17,6 +17,8 @@ from nedag_ui.results.widgets import (
     edge_link,
     facts,
     hint,
+    listing,
+    spread,
     stability_of,
     title,
     titles_of,
@@ -52,6 +54,7 @@ def edge_details(edge: Json, curve: Json, result: Json) -> list[Any]:
         title(titles.arrow(*pair)),
         html.P(curve["meaning"], className="small"),
         curve_plot(curve, look.COLOURS[edge["shape"]]),
+        _responses(edge["responses"], titles[edge["target"]]) if edge.get("responses") else None,
         facts(
             [
                 ("Strength", strength),
@@ -98,6 +101,15 @@ def absence_answer(absence: Json, result: Json) -> list[Any]:
         return answer
     require = correction_button("require", source, target, "Require it and run again")
     return [*answer, html.Div(require)]
+
+
+def _responses(responses: list[Json], target: str) -> Component:
+    def row(response: Json) -> Component:
+        way = "higher" if response["shift"] > 0 else "lower"
+        moved = f"{look.number(abs(response['shift']), 2)} SD {way}, z = {abs(response['z']):.1f}"
+        return spread(f"{response['condition']} ({look.counted(response['rows'], 'row')})", moved)
+
+    return html.Div([hint(f"How {target} responded to experiments"), listing(responses, row)])
 
 
 def _chance(chance: float | None) -> str | None:

@@ -50,7 +50,7 @@ def test_the_bundled_table_is_the_generators_and_says_that_it_is_simulated(tmp_p
 
 
 def test_an_unknown_example_lists_the_real_ones(tmp_path):
-    with pytest.raises(NedagError, match='"simulated" and "sachs"'):
+    with pytest.raises(NedagError, match='"simulated", "screen" and "sachs"'):
         load_example("../secret", tmp_path)
 
 

@@ -19,7 +19,7 @@ def test_targets_and_the_control_are_read_from_the_names():
     table = named([*targets, "KO_SIRT1"])
     assert table.summary().in_force["targets"] == targets
     (notice,) = [notice for notice in table.notices if notice.code == "likely_targets"]
-    assert "The control is siCtrl and WT. No column is named by KO_SIRT1." in notice.message
+    assert "the control: siCtrl and WT. No column is named by KO_SIRT1." in notice.message
     assert table.reread(notice.fixes[-1].reading).dataset().intervened is None
 
 

@@ -61,13 +61,18 @@ def experiments(study: Study) -> Doubt | None:
         patch = {"condition": field.name, "targets": {label: [] for label in controls} | targets}
         shown = listed([f"{label} sets {listed(found)}" for label, found in targets.items()], 3)
         message = (
-            f"{field.name} names {counted(len(targets), 'experiment')} after columns: {shown}. "
-            + (f"The control is {listed(controls)}." if controls else "No control was found.")
+            f'"{field.name}" names {counted(len(targets), "experiment")} after columns: {shown}. '
+            + (
+                f"Taken as the control: {listed(controls)}."
+                if controls
+                else "No control was found."
+            )
             + (f" No column is named by {listed(others, 3)}." if others else "")
         )
+        public = f"{field.name} names {counted(len(targets), 'experiment')} after columns."
         if sure:
             other = "They are no experiments"
-            return assume("likely_targets", message, [field.name], patch, other)
+            return assume("likely_targets", message, [field.name], patch, other, public=public)
         fixes = {"Use these targets": patch}
         return Doubt(info("likely_targets", f"Perhaps {message}", [field.name], fixes))
     return None

@@ -47,7 +47,7 @@ def add_experiments(study: Study) -> Study:
     few = len(rows) > _FEW > np.median(rows) and any(study.reading.all_targets().values())
     if few or len(rows) > limits.MAX_LEVELS:
         message = (
-            f"The conditions of {condition.name} are {'small' if few else 'many'}, so each is "
+            f"The conditions are {'small' if few else 'many'}, so each is "
             "taken to change nothing but its targets and their effects."
         )
         return study.changed(info("many_conditions", message, [condition.name], public=True))
