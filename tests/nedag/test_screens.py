@@ -17,16 +17,17 @@ from nedag.tables import table_from_frame
 def test_the_example_needs_no_settings_and_each_edge_shows_its_responses(tmp_path):
     result = NedagGP().fit(read_table(load_example("screen", tmp_path).content)).result_
     found = {(edge.source, edge.target) for edge in result.edges}
-    true, precision, _ = scores(found, set(simulate_screen()[1]))
+    true, precision, _ = scores(found, set(simulate_screen(replicates=4, controls=24)[1]))
     assert true >= 17
     assert precision >= 0.85
     clear = [edge for edge in result.edges if edge.responses and abs(edge.responses[0].z) > 6]
     assert len(clear) >= 12
     for edge in clear:
         (response,) = edge.responses
-        assert (response.condition, response.rows) == (f"KO_{edge.source}", 3)
+        assert (response.condition, response.rows) == (f"KO_{edge.source}", 4)
         assert edge.shape != ("falling" if response.shift < 0 else "rising")
         assert edge.direction == "data"
+    assert not [notice for notice in result.graph.notices if notice.level == "warning"]
     assert b"KO_G" in export_result(result, "csv").content
 
 

@@ -54,7 +54,7 @@ def list_examples() -> list[Example]:
         Example(
             id="screen",
             title="Knockout screen (simulated)",
-            description="Twenty invented genes, each knocked out three times, and twelve controls.",
+            description="Twenty invented genes, each knocked out four times, and 24 controls.",
             credit="Simulated by NEDAG. It is not evidence about real genes.",
             simulated=True,
             needs_download=False,
@@ -81,7 +81,8 @@ def load_example(example_id: str, cache_dir: Path) -> LoadedExample:
     if example_id == "simulated":
         return _simulated()
     if example_id == "screen":
-        content = simulate_screen()[0].to_csv(index=False, lineterminator="\n").encode()
+        frame, _ = simulate_screen(replicates=4, controls=24)
+        content = frame.to_csv(index=False, lineterminator="\n").encode()
         return LoadedExample("simulated_knockout_screen.csv", content, Knowledge())
     if example_id == "sachs":
         return _sachs(cache_dir)

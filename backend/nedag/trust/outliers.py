@@ -27,6 +27,9 @@ def outlier_notices(data: Data, graph: Graph) -> Iterator[Notice]:
             continue
         rows = data.family_rows(j, family.parents)
         shared = extreme[:, family.parents][rows] & extreme[rows, j, None]
+        # Replicates of an experiment on one of its causes are meant to be extreme.
+        meant = shared & data.targeted[:, family.parents][rows]
+        shared[meant[:, meant.sum(axis=0) > 1].any(axis=1)] = False
         odd = shared.any(axis=1)
         if not 0 < odd.sum() <= max(1, _FEW * len(rows)):
             continue

@@ -72,7 +72,15 @@ def experiments(study: Study) -> Doubt | None:
         public = f"{field.name} names {counted(len(targets), 'experiment')} after columns."
         if sure:
             other = "They are no experiments"
-            return assume("likely_targets", message, [field.name], patch, other, public=public)
+            return assume(
+                "likely_targets",
+                message,
+                [field.name],
+                patch,
+                other,
+                step="experiments",
+                public=public,
+            )
         fixes = {"Use these targets": patch}
         return Doubt(info("likely_targets", f"Perhaps {message}", [field.name], fixes))
     return None
