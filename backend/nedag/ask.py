@@ -13,6 +13,7 @@ from nedag.effects.question import variable_of
 from nedag.effects.roles import roles_of
 from nedag.errors import checked, invalid
 from nedag.knowledge import Knowledge, ensure_consistent, parse_knowledge
+from nedag.notices import Notice, listed
 from nedag.result import Result
 from nedag.run.plan import Data, table_for
 from nedag.settings import Settings
@@ -82,6 +83,9 @@ def answer_effects(
         horizon = asked.horizon if variable_of(dataset, role.name).event else None
         own = asked.model_copy(update={"outcome": role.name, "level": None, "horizon": horizon})
         answers.append(answer_effect(dataset, knowledge, own, result))
+    if rest := [role.name for role in later[_MOST_OUTCOMES:]]:
+        message = f"Not answered, as there are so many: {listed(rest)}. Name each as the outcome."
+        answers[0].notices.append(Notice(code="more_outcomes", message=message, public=True))
     return answers
 
 

@@ -59,6 +59,8 @@ def run(args: argparse.Namespace) -> int:
         answers = answered(outcome.result) if unplaced else answers
     else:
         tell(plan.dataset.notices)
+    if not answers:
+        print(harmless(f"Every other variable comes before {args.exposure}."), file=sys.stderr)
     for answer in answers:
         for sentence in (answer.sentence, *(other.sentence for other in answer.alternatives)):
             print(harmless(sentence), file=sys.stderr)

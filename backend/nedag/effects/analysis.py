@@ -113,6 +113,10 @@ class Analysis:
         link: Link = "logit" if risk else "log" if transform and y.min() >= 0 else "identity"
         fit = estimator.fit(y, link)
         start, end = (_bounded(fit.mean(value), link, y.mean()) for value in estimator.ends)
+        if risk and not estimator.levelled and start.value == end.value:
+            raise Inestimable(
+                "The outcome is the same in all rows near the two values. Choose others."
+            )
         yield "effect", Summary.of(end - start, rows, "risk difference" if risk else "plain")
         if not self.details:
             return

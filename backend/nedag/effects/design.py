@@ -14,9 +14,10 @@ import numpy as np
 from formulaic.transforms.cubic_spline import natural_cubic_spline
 from scipy.linalg import solve
 
-from nedag.arrays import Floats
-from nedag.effects.rows import Rows
+from nedag.arrays import Bools, Floats
+from nedag.effects.rows import Rows, means_by
 
+_MOST_ROWS = 20_000  # for choosing; the fit takes them all
 _MOST_CURVED = 30
 _MOST_CROSSED = 12
 _ROWS_A_LINE = 2
@@ -164,8 +165,8 @@ class Problem:
 
     ends       the two values of x that are compared
     needed     covariates that enter however few the rows are
-    compared   gives the independent units that the comparison rests on, from columns of all rows
-    spent      the degrees of freedom that this takes
+    used       the rows that the comparison rests on
+    steady     whether x is the same throughout each cluster
     events     how many terms the outcome can bear, in rows' worth
     mediators  covariates that may act together with the exposure, whatever the evidence
     """
@@ -176,10 +177,23 @@ class Problem:
     ends: tuple[float, float]
     covariates: Sequence[str]
     needed: Collection[str]
-    compared: Callable[[Floats], Floats]
-    spent: int
+    used: Bools
+    steady: bool
     events: float
     mediators: Collection[str] = ()
+
+    def compared(self, columns: Floats, some: Bools) -> Floats:
+        """Columns of `some` rows: less their group's mean, or as one row for a steady cluster."""
+        clusters, groups = self.rows.clusters, self.rows.groups
+        if self.steady and clusters is not None:
+            return means_by(np.unique(clusters[some], return_inverse=True)[1], columns)
+        if groups is None:
+            return columns
+        return columns - means_by(groups[some], columns)[groups[some]]
+
+    def offsets(self, some: Bools) -> int:
+        """The degrees of freedom that the groups of these rows take."""
+        return 0 if self.rows.groups is None else len(np.unique(self.rows.groups[some]))
 
 
 # The summary of the covariates belongs to all of them.
@@ -193,6 +207,12 @@ class _Columns:
         self.problem, self.exposure = problem, exposure
         self.values, self.owners = [np.ones(len(exposure))], [frozenset[str]()]
         self.bars: dict[Term, tuple[float, float]] = {}
+        clusters, step = problem.rows.clusters, 1 + problem.used.sum() // (_MOST_ROWS + 1)
+        if clusters is None or clusters.max() < _MOST_ROWS / 10:  # small ones stay whole
+            clusters = np.arange(len(exposure))
+        self.some = problem.used & (
+            np.random.default_rng(0).permutation(len(clusters))[clusters] % step == 0
+        )
 
     def add(self, owners: Iterable[str], block: Floats) -> list[int]:
         self.values += list(block.T)
@@ -202,13 +222,15 @@ class _Columns:
     def offer_curves(self, columns: list[int]) -> None:
         self.bars |= {Term(0, c): (4 + k / 2, 5 + k / 2) for k, c in enumerate(columns)}
 
-    def of(self, terms: Iterable[Term]) -> Floats:
-        values = self.values
-        return np.array([self.exposure[:, k] * values[a] * values[b] for k, a, b in terms]).T
+    def of(self, terms: Iterable[Term], some: Bools | slice = slice(None)) -> Floats:
+        exposure, values = self.exposure[some], [column[some] for column in self.values]
+        return np.array([exposure[:, k] * values[a] * values[b] for k, a, b in terms]).T
 
     def selection(self, given: list[Term], offered: list[Term], target: Floats) -> Selection:
-        both = self.problem.compared(np.column_stack([self.of([*given, *offered]), target]))
-        return Selection(both[:, :-1], both[:, -1], len(given), self.problem.spent)
+        problem, some = self.problem, self.some
+        both = np.column_stack([self.of([*given, *offered], some), target[some]])
+        both = problem.compared(both, some)
+        return Selection(both[:, :-1], both[:, -1], len(given), problem.offsets(some))
 
     def selected(self, given: list[Term], target: Floats, side: int, most: float) -> list[Term]:
         """`given`, and what a forward search adds to it."""
@@ -221,7 +243,9 @@ class _Columns:
 def choose_design(problem: Problem) -> Design:
     """Lines for all covariates if the rows can bear them, and the curves and products that help."""
     x, y = problem.x, problem.y
-    units = len(problem.compared(x[:, None])) - problem.spent
+    units = len(problem.compared(x[problem.used, None], problem.used)) - problem.offsets(
+        problem.used
+    )
     wiggles, most = int(np.clip(max(units, 1) ** 0.5 // 3, 2, 10)), units / _ROWS_A_TERM
     basis = basis_of(x, wiggles)
     columns = _Columns(problem, np.insert(basis.columns, 0, 1, axis=1))

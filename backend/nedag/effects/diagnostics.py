@@ -101,13 +101,13 @@ def sensitivity(estimator: Estimator, y: Floats, ratio: Interval | None) -> Sens
     clear = max(np.array(design.powers)[design.shrinkage == 0])
     design = design.only(lambda power, _: power <= clear)
     columns = design.columns
-    both = np.column_stack([columns, y])
-    both = both[estimator.used] if estimator.rows.groups is None else estimator.compared(both)
+    problem, both = estimator.problem, np.column_stack([columns, y])[estimator.used]
+    both = both if estimator.rows.groups is None else problem.compared(both, problem.used)
     both[:, 0] = 1
     columns, y = both[:, :-1], both[:, -1]
     change = np.diff(design.multipliers(estimator.ends), axis=0)[0]
     fit = _least_squares(y, columns)
-    freedom = max(fit.df_resid - estimator.problem.spent, 2)
+    freedom = max(fit.df_resid - problem.offsets(problem.used), 2)
     error = np.sqrt(change @ fit.normalized_cov_params @ change * fit.ssr / freedom)
     t = abs(change @ fit.params) / max(error, 1e-100)
     found = Sensitivity(
@@ -118,7 +118,7 @@ def sensitivity(estimator: Estimator, y: Floats, ratio: Interval | None) -> Sens
         found.e_value = _e_value(ratio.estimate)
         found.e_value_interval = _e_value(float(np.clip(1, ratio.low, ratio.high)))
 
-    names = [name for name in estimator.problem.covariates if {name} in design.owners]
+    names = [name for name in problem.covariates if {name} in design.owners]
     if names:
         plain = np.flatnonzero(np.array(design.powers) == 0)
         dose = _least_squares(columns @ change, columns[:, plain])

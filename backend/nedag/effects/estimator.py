@@ -55,7 +55,6 @@ class Estimator:
             self.x, self.ends = (exposure == asked.contrast[1]).astype(float), (0.0, 1.0)
         self._steady = rows.clusters is not None and is_steady(exposure, rows.clusters)
         self._ensure_both_values()
-        spent = 0 if rows.groups is None else len(np.unique(rows.groups[self.used]))
         self.problem = Problem(
             rows,
             self.x,
@@ -63,13 +62,13 @@ class Estimator:
             self.ends,
             [*covariates, *rows.context],
             {*needed, *rows.context},
-            self.compared,
-            spent,
+            self.used,
+            self._steady,
             events,
         )
         self.design = choose_design(self.problem)
         causes = self.design.only(lambda power, owners: not power and owners != SUMMARY).factors
-        both = self.compared(np.column_stack([causes, self.x]))
+        both = self.problem.compared(np.column_stack([causes, self.x])[self.used], self.used)
         slopes = Selection(both[:, :-1], both[:, -1], causes.shape[1]).coefficients
         left = both[:, -1] - both[:, :-1] @ slopes
         if left.var() <= _LEAST_LEFT * self.x[self.used].var():
@@ -99,16 +98,6 @@ class Estimator:
             rare = [np.abs(distance) > _FAR for distance in distances]
         self._weigh(asked.among, chances, rare)
 
-    def compared(self, columns: Floats) -> Floats:
-        """The used rows: less their group's mean, or one for each cluster of one exposure."""
-        clusters, columns = self.rows.clusters, columns[self.used]
-        if self._steady and clusters is not None:
-            return means_by(np.unique(clusters[self.used], return_inverse=True)[1], columns)
-        if self.rows.groups is None:
-            return columns
-        groups = self.rows.groups[self.used]
-        return columns - means_by(groups, columns)[groups]
-
     def fit(self, y: Floats, link: Link, design: Design | None = None) -> "Fit":
         """The weighted regression of an outcome."""
         return Fit(self, design or self.design, y, link, self.weights)
@@ -117,7 +106,9 @@ class Estimator:
         """Each coefficient's prior. Covariates are held the firmer, the fewer the events are."""
         owned = np.array([bool(owners) for owners in design.owners])
         firm = 0 if link == "identity" else max(_WEAK, owned.sum() / max(self.events, 1))
-        return firm * owned + information * design.shrinkage
+        # A level with no events has a risk of 0, but a slope that separates them must stay finite.
+        slope = (np.array(design.powers) > 0) & ~owned & (link == "logit" and not self.levelled)
+        return firm * owned + _WEAK * slope + information * design.shrinkage
 
     def _ensure_both_values(self) -> None:
         units = np.arange(len(self.x)) if self.rows.clusters is None else self.rows.clusters

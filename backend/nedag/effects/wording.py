@@ -26,7 +26,7 @@ class Words:
     def __init__(self, answer: EffectAnswer, dataset: Dataset, asked: Asked, roles: Roles) -> None:
         self.answer, self.dataset, self.asked, self.roles = answer, dataset, asked, roles
         self.x, self.y = asked.exposure.variable.title, asked.outcome.variable.title
-        self.unit = asked.outcome.variable.unit
+        self.unit = "levels" if asked.outcome.variable.levels else asked.outcome.variable.unit
         self.mediators = self._names(roles.question.through)
         self.instrument = self._names(filter(None, [asked.instrument]))
         self.start, self.end = asked.exposure.texts(*asked.contrast)
