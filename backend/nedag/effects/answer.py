@@ -180,7 +180,7 @@ class _Answer:
             return Interval(estimate=found.effect.estimate, low=min(lows), high=max(highs))
 
         rest = np.cumsum([abs(move.size) for move in moves[::-1]])[::-1]
-        answer.unplaced = [move.name for move in moves[: max(np.sum(rest > _SLIGHT), 1)]]
+        answer.unplaced = [move.name for move in moves[: max(int(np.sum(rest > _SLIGHT)), 1)]]
         answer.roles = roles.listed((), self.result)
         hints = {role.name: role.suggested for role in answer.roles}
         first = answer.unplaced[0]

@@ -62,7 +62,7 @@ def basis_of(x: Floats, most: int, categorical: bool = False) -> Basis:
     # A coefficient is the curve's height at a knot. Up to a cubic come powers, and then cosines.
     heights = np.cos(np.outer(np.linspace(0, np.pi, len(knots)), np.arange(len(knots))))
     heights[:, :4] = np.vander(knots, min(len(knots), 4), increasing=True)
-    factor = np.linalg.qr((columns := splines(x)) @ heights / np.sqrt(len(x)), mode="r")
+    factor = np.asarray(np.linalg.qr((columns := splines(x)) @ heights / np.sqrt(len(x)), "r"))
     table = heights @ np.linalg.pinv(factor * np.sign(factor.diagonal())[:, None], 1e-8)[:, 1:]
     return Basis(columns @ table, lambda at: splines(at) @ table)
 

@@ -88,8 +88,8 @@ def balance(estimator: Estimator, names: Collection[str]) -> Iterator[Balance]:
             difference(columns, 1.0 * side, weights) / np.where(spread > 0, spread, np.inf)
             for side, weights in ((high, rows.weights), (higher, estimator.weights))
         )
-        before, after = (round(float(max(sizes, key=abs)), 4) for sizes in (before, after))
-        yield Balance(variable=name, before=before, after=after)
+        worst = [round(float(max(sizes, key=abs)), 4) for sizes in (before, after)]
+        yield Balance(variable=name, before=worst[0], after=worst[1])
 
 
 def sensitivity(estimator: Estimator, y: Floats, ratio: Interval | None) -> Sensitivity:
@@ -120,7 +120,7 @@ def sensitivity(estimator: Estimator, y: Floats, ratio: Interval | None) -> Sens
 
     names = [name for name in problem.covariates if {name} in design.owners]
     if names:
-        plain = np.flatnonzero(np.array(design.powers) == 0)
+        plain = [at for at, power in enumerate(design.powers) if not power]
         dose = _least_squares(columns @ change, columns[:, plain])
 
         def share(of: RegressionResults, name: str) -> float:

@@ -78,7 +78,9 @@ class Estimator:
             )
         self.expected: Floats = causes @ slopes
         if rows.groups is not None:
-            offsets = means_by(rows.groups, (self.x - self.expected)[:, None], 1.0 * self.used)
+            offsets = means_by(
+                rows.groups, (self.x - self.expected)[:, None], self.used.astype(float)
+            )
             self.expected = self.expected + offsets[rows.groups, 0]
 
         if self.levelled:
@@ -104,7 +106,7 @@ class Estimator:
 
     def precision(self, design: Design, link: Link, information: float) -> Floats:
         """Each coefficient's prior. Covariates are held the firmer, the fewer the events are."""
-        owned = np.array([bool(owners) for owners in design.owners])
+        owned = np.array([bool(owners) for owners in design.owners], dtype=bool)
         firm = 0 if link == "identity" else max(_WEAK, owned.sum() / max(self.events, 1))
         # A level with no events has a risk of 0, but a slope that separates them must stay finite.
         slope = (np.array(design.powers) > 0) & ~owned & (link == "logit" and not self.levelled)

@@ -13,6 +13,7 @@ from nedag.arrays import Floats, Ints
 from nedag.dataset import CENSORED, COMPETING, EVENT
 from nedag.effects.estimator import Estimator, with_offsets
 from nedag.effects.regression import Inestimable, Regression, Statistic, Summary
+from nedag.effects.rows import totals_by
 
 _EVENTS_A_STRETCH = 8
 _MOST_STRETCHES = 20
@@ -139,5 +140,5 @@ def hazard_ratio(
     totals = np.bincount(records.stretch, expected) + 1e-300
     x = x - (np.bincount(records.stretch, expected * x) / totals)[records.stretch]
     time = records.stretch - np.average(records.stretch, weights=expected * x**2 + 1e-300)
-    scores = np.bincount(records.owners, weights * fit.residuals * x * time, len(rows))
+    scores = totals_by(records.owners, weights * fit.residuals * x * time, len(rows))
     yield "drift", Summary.of(Statistic(scores.sum(), scores, ratio.weights), rows)

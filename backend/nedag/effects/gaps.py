@@ -73,7 +73,7 @@ class _Chain:
         # The outcome of a follow-up is its status too, and a weight may explain a gap.
         for design in (rows.status, np.log(rows.weights)):
             if design is not None and np.ptp(design):
-                blocks.append(basis_of(design, 1, design is rows.status).columns)
+                blocks.append(basis_of(design.astype(float), 1, design is rows.status).columns)
         self.design = list(range(sum(block.shape[1] for block in blocks)))
         for name in names:
             x, seen = rows.values[name], ~self.gaps[name]

@@ -17,7 +17,7 @@ from statsmodels.genmod.generalized_linear_model import GLM
 
 from nedag.arrays import Floats, Ints
 from nedag.effect_answer import Interval
-from nedag.effects.rows import Rows, means_by, summing
+from nedag.effects.rows import Rows, means_by, summing, totals_by
 
 Link = Literal["identity", "log", "logit"]
 Kind = Literal["plain", "log", "risk", "risk difference"]
@@ -73,9 +73,9 @@ class Summary:
     def of(cls, statistic: Statistic, rows: Rows, kind: Kind = "plain") -> "Summary":
         """Clusters are taken as drawn with replacement within their strata."""
         clusters = np.arange(len(rows)) if rows.clusters is None else rows.clusters
-        totals = np.bincount(clusters, statistic.influence)
+        totals = totals_by(clusters, statistic.influence)
         # The fewer clusters an estimate rests on, the less is known of its error (Satterthwaite).
-        shares = np.bincount(clusters, statistic.weights**2)
+        shares = totals_by(clusters, statistic.weights**2)
         freedom = min(_effective(shares), len(totals) - 1)
         if rows.strata is not None:  # a stratum's only cluster is compared with the whole
             stratum = np.zeros(len(totals), dtype=np.int64)
@@ -213,9 +213,9 @@ class Regression:
         half = solve_triangular(self._factor, gradient, lower=True)
         direction = solve_triangular(self._factor.T, half)
         weights = self._weights * (self._columns @ direction)
-        influence = np.bincount(self._owners, weights * self._residuals, self._n) + spread
+        influence = totals_by(self._owners, weights * self._residuals, self._n) + spread
         sizes = np.bincount(self._owners, minlength=self._n).clip(1)
-        return Statistic(value, influence, np.bincount(self._owners, weights, self._n) / sizes)
+        return Statistic(value, influence, totals_by(self._owners, weights, self._n) / sizes)
 
     def linear(self, gradient: Floats) -> Statistic:
         """A combination of the coefficients."""

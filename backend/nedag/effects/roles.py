@@ -297,6 +297,11 @@ class Roles:
         through, adjustment = self.question.through, self.adjustment
         graph = adjustment.graph.copy()
         graph.remove_edges_from(list(graph.out_edges(through)))
-        given = {adjustment.exposure, *self.adjusted, *self.open, *self.between}
-        given |= adjustment.selected
+        given = {
+            adjustment.exposure,
+            *self.adjusted,
+            *self.open,
+            *self.between,
+            *adjustment.selected,
+        }
         return [m for m in through if not nx.is_d_separator(graph, m, adjustment.outcome, given)]

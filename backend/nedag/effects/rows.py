@@ -70,6 +70,11 @@ def summing(labels: Ints, weights: Floats | None = None) -> sparse.csr_array:
     return sparse.csr_array((np.ones(n) if weights is None else weights, (labels, np.arange(n))))
 
 
+def totals_by(labels: Ints, x: Floats, count: int = 0) -> Floats:
+    """The sum for each label, of at least `count`."""
+    return np.asarray(np.bincount(labels, x, count), dtype=float)
+
+
 def means_by(labels: Ints, x: Floats, weights: Floats | None = None) -> Floats:
     """(labels, columns of x). A label with no weight has zeros."""
     total = summing(labels, weights)

@@ -183,7 +183,7 @@ class Words:
             for text, own in features.items():
                 theirs, whole = estimator.target @ own, np.average(own, weights=rows.weights)
                 if np.count_nonzero(own) >= _FEW_ROWS and name not in self.dataset.shares:
-                    a, b = (f"{v:.0%}" if shares else number(v) for v in (theirs, whole))
+                    a, b = (f"{v:.0%}" if shares else number(float(v)) for v in (theirs, whole))
                     size = abs(theirs - whole) / (own.std() or 1)
                     traits.append((size, f"{text} {a} (all rows: {b})"))
         return listed([text for size, text in sorted(traits)[::-1][:2] if size > _UNBALANCED])
@@ -231,7 +231,7 @@ class Words:
         weighted *= estimator.levelled and bool(answer.adjusted_for)
         yield f"A {model} regression of {self.y}{weighted} was standardised over the rows."
         if answer.survival:
-            events = np.count_nonzero((estimator.rows.status == EVENT) & estimator.used)
+            events = int(np.sum((estimator.rows.status == EVENT) & estimator.used))
             value = self.dataset.reading.get("follow_up", {}).get("event_value")
             marked = asked.outcome.variable.event + f" = {value}" * (value is not None)
             yield f"{counted(events, 'row')} had the event ({marked})."
