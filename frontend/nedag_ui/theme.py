@@ -12,14 +12,12 @@ CANVAS_FONT = "Inter, Segoe UI, Helvetica Neue, Liberation Sans, Arial, sans-ser
 
 INK = palette.INK
 MUTED = palette.MUTED
-LINE = "#dde3e8"
 STRONG_LINE = palette.STRONG_LINE
 SURFACE = palette.SURFACE
 BACKGROUND = palette.BACKGROUND
 ACCENT = "#0b6e75"
 ACCENT_SOFT = "#e3f3f3"
 DANGER = "#b42323"
-DANGER_SOFT = "#fdeeee"
 WARNING = "#8a5300"
 WARNING_SOFT = palette.WARNING_SOFT
 

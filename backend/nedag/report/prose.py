@@ -16,6 +16,21 @@ _CITATION = (
     "after the paper “Nonparametric expert DAG learning with accurate edge strengths and "
     "realistic knowledge incorporation”"
 )
+_EDGES = (
+    "An edge's strength is its kernel's amplitude divided by its length scale (σ/ℓ), at their "
+    "posterior mode, with any kernel that it shares with other causes added in squares.",
+    "The chances of each link and of its direction came from sampled causal orders, calibrated on "
+    "tables with a known graph. A direction counts as fixed by the data from a chance of 95%.",
+)
+_EARLIER_EDGES = (
+    "An edge's strength is its kernel's amplitude divided by its length scale (σ/ℓ), clipped.",
+    "A direction counts as fixed by the data where the reverse fits clearly worse.",
+)
+
+
+def _is_earlier(record: RunRecord) -> bool:
+    """Whether a release before 0.3.0 stored this run. Both gave the same number."""
+    return record.nedag_version == "0.1.0"
 
 
 def methods(result: Result) -> str:
@@ -34,11 +49,7 @@ def methods(result: Result) -> str:
         *_search(result),
         _knowledge(record.knowledge),
         *([record.diagram_test.method] if record.diagram_test and record.diagram_test.df else []),
-        "An edge's strength is its kernel's amplitude divided by its length scale (σ/ℓ), at "
-        "their posterior mode, with any kernel that it shares with other causes added in squares. "
-        "Its evidence is the log marginal likelihood lost without it, less what the priors charge.",
-        "A direction counts as fixed by the data only where the reverse fits clearly worse and "
-        "evidence of a second kind agrees.",
+        *(_EARLIER_EDGES if _is_earlier(record) else _EDGES),
         *_afterwards(record),
         *(answer.method for answer in record.effects if not answer.outdated),
         "The analysis assumes no feedback within a row, additive noise, and no unmeasured common "
@@ -68,7 +79,8 @@ def _preparation(result: Result) -> Iterator[str]:
         yield "Only complete rows were used."
     notices = result.graph.notices
     if names := [name for n in notices if n.code == "wild_cells" for name in n.columns]:
-        yield f"Extreme outliers in {listed(titled(names), _MOST_NAMES)} were treated as missing."
+        done = "treated as missing" if _is_earlier(result.graph) else "winsorised for the graph"
+        yield f"Extreme outliers in {listed(titled(names), _MOST_NAMES)} were {done}."
     if any(notice.code == "missing_cells_used" for notice in notices):
         yield (
             "Rows with missing cells were kept, assuming that cells are missing at random: the "
@@ -79,11 +91,11 @@ def _preparation(result: Result) -> Iterator[str]:
     for transform, formula in (("log", "log(x)"), ("log1p", "log(1 + x)")):
         if names := [n.title for n in own if n.transform == transform and n.id not in parts]:
             yield f"We transformed {listed(names, _MOST_NAMES)} as {formula}."
-    if reading.get("condition") and reading.get("targets"):
-        yield (
-            f"Rows in which an experiment (column {reading['condition']}) had set a variable were "
-            "left out of that variable's own likelihood."
-        )
+    responses = any(edge.responses for edge in result.edges)
+    if responses or reading.get("targets"):
+        yield "Rows in which an experiment had set a variable were left out of its own likelihood."
+    if responses:
+        yield "A variable's response to an experiment on another counted as evidence for an edge."
 
 
 def _search(result: Result) -> Iterator[str]:
@@ -110,7 +122,9 @@ def _search(result: Result) -> Iterator[str]:
         f"it passed an evidence threshold{needed}, and held up on ranks."
     )
     if settings.detail == "main":
-        yield "The threshold was raised for faint links between variables that go closely together."
+        yield "Only the main links were kept" + (
+            "." if _is_earlier(result.graph) else ": those with a chance of 80% or more."
+        )
     if names := [node.title for node in result.nodes if node.parents_interact]:
         yield f"A joint function of the parents was added for {listed(names, _MOST_NAMES)}."
 
