@@ -88,9 +88,8 @@ def _typical(rows: list[Row], size_of: Callable[[Row], int]) -> int:
 def _column_shapes(rows: list[Row]) -> list[Shape]:
     shapes = []
     for column in zip_longest(*(row.shapes for row in rows), fillvalue=Shape.EMPTY):
-        counts = Counter(column)
-        best = max((*TYPED, Shape.TEXT), key=counts.__getitem__)
-        shapes.append(best if counts[best] else Shape.MARK if counts[Shape.MARK] else Shape.EMPTY)
+        best = max((*TYPED, Shape.TEXT), key=column.count)
+        shapes.append(next((each for each in (best, Shape.MARK) if each in column), Shape.EMPTY))
     return shapes
 
 

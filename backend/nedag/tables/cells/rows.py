@@ -14,6 +14,7 @@ COMMENT_SIGNS = ("#", "//", "%", "!")
 
 _HEAD_ROWS = 2000
 _HEAD_CELLS = 30_000
+_PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?\x1f)++")
 _RULE = re.compile(r"[ :+|]{0,3}[-=_*~]{3}[-=_:+|~* ]*")
 
 
@@ -29,6 +30,8 @@ class Row:
     @cached_property
     def shapes(self) -> list[Shape]:
         """What each cell looks like."""
+        if _PLAIN_NUMBERS.fullmatch("\x1f".join(self.cells) + "\x1f"):
+            return [Shape.NUMBER] * len(self.cells)
         return [shape(cell) for cell in self.cells]
 
     @cached_property
@@ -57,7 +60,7 @@ class Row:
     @property
     def label_form(self) -> str:
         """Its first cell with the digits masked: "S#" for S12."""
-        return re.sub(r"\d+", "#", self.words[0])
+        return re.sub(r"\d+", "#", clean(self.cells[0]))
 
     @property
     def is_rule(self) -> bool:
@@ -77,6 +80,8 @@ class Row:
 
     def match(self, columns: list[Shape]) -> tuple[int, int]:
         """How many of its cells fit, and do not fit, the columns that hold numbers or dates."""
+        if self.shapes == columns:
+            return sum(map(columns.count, TYPED)), 0
         fits = misfits = 0
         for found, expected in zip(self.shapes, columns, strict=False):
             if expected in TYPED and found not in (Shape.EMPTY, Shape.MARK):
