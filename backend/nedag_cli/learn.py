@@ -161,6 +161,7 @@ def _imported(args: argparse.Namespace, table: "Table") -> "Imported | None":
     from nedag.formats import import_knowledge, read_aliases
     from nedag.formats.importing import MAX_DATABASE_BYTES
     from nedag.knowledge import Knowledge, ensure_consistent
+    from nedag.knowledge.check import nameable
 
     if args.knowledge is None:
         for option in ("edges_as", "cause_column", "aliases", "via"):
@@ -169,7 +170,7 @@ def _imported(args: argparse.Namespace, table: "Table") -> "Imported | None":
                 raise NedagError("invalid_knowledge", message)
         return None
     variables = table.variables()
-    names = [variable.name for variable in variables]
+    names = nameable(variables, table.left_out())
     content = read_small_file(args.knowledge, MAX_DATABASE_BYTES)
     aliases = read_aliases(read_small_file(args.aliases), names) if args.aliases else []
     imported = import_knowledge(

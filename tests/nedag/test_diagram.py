@@ -75,6 +75,19 @@ def test_the_command_tests_a_files_lone_nodes_and_writes_the_report(frame, tmp_p
     assert "We tested the 4 conditional independences" in written
 
 
+def test_an_edge_into_a_status_is_one_into_its_follow_up(frame, tmp_path, capfd):
+    table, diagram, reading = (tmp_path / name for name in ("t.csv", "k.txt", "r.json"))
+    frame[["a", "b"]].assign(days=np.exp(frame.c), died=1 * (frame.d > 0)).to_csv(
+        table, index=False
+    )
+    diagram.write_text("a -> b -> died")
+    reading.write_text('{"follow_up": {"time": "days", "event": "died"}}')
+    assert main(["test", str(table), "--knowledge", str(diagram), "--reading", str(reading)]) == 0
+    out, err = capfd.readouterr()
+    assert [(claim["a"], claim["b"]) for claim in json.loads(out)["claims"]] == [("a", "days")]
+    assert "No variable is called" not in err
+
+
 def test_a_learner_keeps_the_test_of_its_knowledge(frame):
     learner = NedagGP().fit(frame[["a", "b", "c"]], {"required": CHAIN})
     assert learner.test().df == learner.result_.to_dict()["graph"]["diagram_test"]["df"] == 2

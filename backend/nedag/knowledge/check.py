@@ -74,6 +74,12 @@ def ensure_consistent(
     raise NedagError("knowledge_conflict", " ".join(sentences), details)
 
 
+def nameable(variables: Sequence[Variable], left_out: Mapping[str, str]) -> list[str]:
+    """What knowledge may speak of: the variables, and the columns of the study's design."""
+    design = [name for name, why in left_out.items() if why in WHY_NO_VARIABLE.values()]
+    return [*(variable.name for variable in variables), *design]
+
+
 def _of_variables(
     knowledge: Knowledge, variables: Sequence[Variable], left_out: Mapping[str, str]
 ) -> Knowledge:

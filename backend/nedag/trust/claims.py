@@ -36,8 +36,8 @@ def check_diagram(
     dataset = table.dataset() if isinstance(table, Table) else table
     unlinked = [unlinked] if isinstance(unlinked, str) else unlinked
     knowledge = ensure_consistent(parse_knowledge(knowledge), dataset.drawn, dataset.left_out)
-    ensure_consistent(Knowledge(tiers=[list(unlinked)]), dataset.drawn)
-    diagram = _finished(dataset, knowledge, unlinked)
+    lone = ensure_consistent(Knowledge(tiers=[list(unlinked)]), dataset.drawn, dataset.left_out)
+    diagram = _finished(dataset, knowledge, lone.names())
     names = [variable.name for variable in dataset.drawn if variable.name in diagram.graph]
     data = prepare(_within_clusters(with_factors(dataset)), seed=0)
     at = {name: index for index, name in enumerate(data.names)}

@@ -12,6 +12,7 @@ from nedag.formats import import_knowledge, read_aliases
 from nedag.formats.gathering import PlainKind
 from nedag.formats.reference import ComparisonView, compare_with_graph_file
 from nedag.formats.settling import Imported
+from nedag.knowledge.check import nameable
 from nedag.knowledge.model import Pair
 from nedag.notices import Notice, listed
 from nedag.result import Result
@@ -36,7 +37,8 @@ def read_knowledge(
     latent: Annotated[str, Form(description="JSON: the file's names of unmeasured things.")] = "[]",
 ) -> Imported:
     """Read another tool's graph or knowledge against this table's names. Nothing is saved."""
-    names = [variable.name for variable in services.tables.saved(upload).variables]
+    outline = services.tables.saved(upload)
+    names = nameable(outline.variables, outline.left_out)
     try:
         pairs = TypeAdapter(list[Pair]).validate_json(aliases)
         unmeasured = TypeAdapter(list[str]).validate_json(latent)
