@@ -57,7 +57,8 @@ def stamp() -> Path:
     """
     sources = (file.read_text("utf-8") for file in sorted(_PACKAGE.rglob("*.py")))
     processor = cpu_target.target_context.codegen().magic_tuple()
-    key = sys.implementation.cache_tag, numba.__version__, processor
+    elsewhere = os.environ.get("NUMBA_CACHE_LOCATOR_CLASSES")  # which overrides the folder
+    key = sys.implementation.cache_tag, numba.__version__, processor, elsewhere
     name = f"compiled-{_digest(repr(key), *sources)[:16]}"
     usual = [_PACKAGE / "__pycache__" / "compiled", Path(user_cache_dir("nedag", False))]
     named = [
