@@ -97,6 +97,7 @@ def journey(driver, server):
     find(".results[data-phase=ready]")
     assert script("return document.getElementById('result-canvas')._cyreg.cy.edges().length") > 8
     press("Download")
+    press("Other formats")
     press("Full result")
     result = json.loads(wait_for(lambda: script("return window.saved"), "the download", 60))
     knowledge = result["graph"]["knowledge"]

@@ -84,11 +84,6 @@ def read_number(text: object) -> float | None:
     raise ValueError(f"“{cut_to(typed, 40)}” is not a number. Write it like 0.5, 8,000 or 5e-9.")
 
 
-def signed(value: float) -> str:
-    """A change, with its sign either way."""
-    return ("+" if value > 0 else "") + number(value)
-
-
 def percent(share: float) -> str:
     """A share in whole percents. One below zero, as a held-out R² can be, is none."""
     return f"{max(share, 0):.0%}"

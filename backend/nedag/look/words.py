@@ -38,11 +38,6 @@ _CHANCES = [
 ]
 
 
-def arrow(source: str, target: str) -> str:
-    """An edge's name."""
-    return f"{source} → {target}"
-
-
 def evidence(amount: float) -> str:
     """A grade, with the nats behind it."""
     word = next((word for least, word in _EVIDENCE if amount >= least), "None to speak of")

@@ -49,7 +49,7 @@ def test_numbers_keep_three_digits_at_any_size(value, text):
 
 @given(st.floats(allow_nan=False, min_value=-1e300, max_value=1e300))
 def test_a_field_reads_what_the_page_prints(value):
-    assert look.read_number(look.signed(value)) == pytest.approx(value, rel=0.01, abs=1e-320)
+    assert look.read_number(look.number(value)) == pytest.approx(value, rel=0.01, abs=1e-320)
 
 
 @pytest.mark.parametrize(
