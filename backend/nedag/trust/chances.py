@@ -38,7 +38,7 @@ def direction_terms(signs: Orientation, doubt: float) -> Floats:
     """
     shape = np.sign(signs.shape) * np.log1p(abs(signs.shape) / 2)
     shape *= np.exp(-signs.dependence / _EDGE_DEPENDENCE)
-    terms = [np.tanh(signs.curves / 2), signs.lines, shape]
+    terms = [np.tanh(signs.curves / 1.5), signs.lines, shape]
     return np.r_[_mixed(terms, doubt), np.tanh(signs.experiments / 5)]
 
 
