@@ -25,7 +25,7 @@ CONDITIONS = [SACHS] + [
 ]
 
 SACHS_EXPERIMENTS = Case("sachs-all", variant="experiments")
-TUNNEL_EXPERIMENTS = Case("screen-tunnel")
+SCREENS = [Case(f"screen-{name}") for name in ("tunnel", "knockouts1", "knockouts2")]
 BREAST_CANCER = Case("breast-cancer")
 
 # The suite: tables sampled from published networks, and measured ones with a known graph or order.

@@ -31,7 +31,7 @@ _CLEAN = [
 KINDS = {
     "Measured tables": [*cases.MEASURED, *cases.ORDERED, cases.SACHS_SKEWED, cases.TUNNEL],
     "Sampled networks": cases.SAMPLED,
-    "Experiments": [cases.SACHS_EXPERIMENTS, cases.TUNNEL_EXPERIMENTS],
+    "Experiments": [cases.SACHS_EXPERIMENTS, *cases.SCREENS],
     "Tübingen pairs": cases.PAIRS,
     "Simulations": _CLEAN,
     "Flawed simulations": [c.varied(flaw) for c in cases.CLEAN.values() for flaw in cases.FLAWS],
@@ -80,7 +80,7 @@ def _fold(case: Case) -> str:
     """Tables of one system are left out together: Sachs's, the tunnel's, a mechanism's."""
     if case in cases.PAIRS:
         return f"pairs {cases.PAIRS.index(case) // 10}"
-    families = ("sachs", "tunnel", "dream", "assembly", "fmri")
+    families = ("sachs", "tunnel", "dream", "knockouts", "assembly", "fmri")
     return next((name for name in families if name in case.source), case.source + case.variant)
 
 

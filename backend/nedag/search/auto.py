@@ -10,10 +10,10 @@ import numpy as np
 from nedag.arrays import Bools, Ints
 from nedag.paper.optimiser import optimised_order
 from nedag.search.orders import Ordered, Search, annealed, climbed, most_typical, sampled
-from nedag.search.partners import partners_in
 from nedag.search.prices import informed, misfit_of, plain_prices, spread_misfit, surcharge
 from nedag.search.problem import Problem, screen
 from nedag.search.rows import GRAM, JOINT, ROWS
+from nedag.search.scores import partners_in
 
 _CANDIDATES = 4
 # Ranks bend curves that were additive, which costs a true edge some of its evidence.

@@ -1,15 +1,20 @@
-"""One table's scores, with the memory that all searches on it share."""
+"""One table's scores, the memo that its searches share, and its signs of interaction."""
 
 from functools import cached_property
 
 import numpy as np
 
-from nedag.arrays import Floats, Ints
+from nedag.arrays import Bools, Floats, Ints
+from nedag.constraints import closure
 from nedag.model.data import Data
 from nedag.search import gram
-from nedag.search.features import Moments, Sample, as_lines, summarise
+from nedag.search.features import Moments, Sample, Singles, as_lines, summarise
 from nedag.search.moves import empty_memo
-from nedag.search.rows import JOINT, ROWS, score_family
+from nedag.search.rows import FEWEST_ROWS, JOINT, ROWS, score_family
+
+_MOST_PARTNERS = 3  # to a variable
+_STRONG_HINT = 20.0  # nats
+_MOST_FOR_PAIRS = 120  # variables
 
 
 def indices(variables: object) -> Ints:
@@ -56,12 +61,6 @@ class Scores:
         )
         return score + correction, credit
 
-    def interact(self, target: int, parents: tuple[int, ...], least: float = 1e-6) -> bool:
-        """Whether these parents act together, by `least` nats on the sample."""
-        scale = max(self.moments.rows[target] / self.sample.features.shape[1], 1.0)
-        gain = self.family(target, parents, JOINT)[0] - self.family(target, parents, ROWS)[0]
-        return len(parents) > 1 and gain > least * scale
-
     def fitted(self, target: int, parents: tuple[int, ...]) -> tuple[Ints, Floats]:
         """The features that the additive fit uses, and their weights, (outputs, features)."""
         found = gram.fit(self.moments, target, indices(parents), np.zeros(len(parents)))
@@ -80,3 +79,56 @@ class Scores:
         """What each pair gains with no other parent, the better way round."""
         gains = np.array([self.gains(j, (), 0.0) for j in range(self.count)]).clip(0)
         return np.maximum(gains, gains.T)
+
+
+def partners_in(scores: Scores, edges: Bools) -> Ints | None:
+    """Variables that may matter only together with another, by score tests on a graph's residuals.
+
+    They are for `Search`. There are None if the graph shows no sign of joint effects.
+    """
+    moments, found, signs = scores.moments, np.full((scores.count, _MOST_PARTNERS, 2), -1), False
+    features, lines = scores.sample.features, moments.nested & (np.diff(moments.start) > 0)
+    if features.shape[1] < FEWEST_ROWS:
+        return None
+    x = np.zeros((scores.count, features.shape[1]), np.float32)
+    x[lines] = np.tanh(features[moments.start[:-1][lines]] / 2)
+    x -= x.mean(axis=1, keepdims=True)
+    later = closure(edges)  # a variable's residuals always go with its effects
+    for j in np.flatnonzero(moments.outputs == 1).tolist():
+        parents = tuple(np.flatnonzero(edges[:, j]).tolist())
+        known = features[scores.fitted(j, parents)[0]]
+        hints = _hints(scores.residuals(j, parents)[0].astype(np.float32), x, known, [j, *parents])
+        for place, (nats, a, b) in enumerate(hints[:_MOST_PARTNERS]):
+            found[j, place] = a, b
+            signs |= nats > _STRONG_HINT and not (later[j, a] or later[j, b])
+        if len(parents) > 1 and not signs:
+            gain = scores.family(j, parents, JOINT)[0] - scores.family(j, parents, ROWS)[0]
+            signs = gain > (np.log(scores.count) + 2) * max(moments.rows[j] / x.shape[1], 1.0)
+    return found if signs else None
+
+
+def _hints(
+    residuals: Singles, x: Singles, known: Singles, family: list[int]
+) -> list[tuple[float, int, int]]:
+    """(promised nats, one variable twice or else two), best first.
+
+    x       (d, rows)  every variable, bounded
+    known   (any, rows)  features of the parents
+    family  the target, then its parents
+    """
+    own = x[family[1:]]
+    # Only what the parents do not already say about a variable is news.
+    inner = known @ known.T + np.eye(len(known), dtype=x.dtype)
+    news = x - np.linalg.solve(inner, known @ x.T).T @ known
+    news[family] = 0
+    weights = np.vstack([own, own**2 - (own**2).mean(axis=1, keepdims=True)])
+    products, least = news * residuals, np.log(len(x)) + 1
+    spread = residuals.var() * news**2 @ weights.T**2
+    alone = (0.5 * (products @ weights.T) ** 2 / (spread + 1e-9) - 1).clip(0).sum(axis=1)
+    found = [(float(alone[k]), k, k) for k in np.flatnonzero(alone > least).tolist()]
+    if len(x) <= _MOST_FOR_PAIRS:
+        pairs = np.triu(0.5 * (products @ news.T) ** 2 / (products**2 @ news.T**2 + 1e-9), 1)
+        found += [
+            (float(pairs[a, b]), a, b) for a, b in np.argwhere(pairs > 2 * least + 5).tolist()
+        ]
+    return sorted(found, reverse=True)
