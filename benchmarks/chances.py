@@ -66,6 +66,9 @@ def calibrate(runs: Runs) -> Calibration:
             rows += [(*about, *claim) for record in sample.records for claim in _claims(record)]
     columns = ["kind", "case", "fold", "weight", "model", "terms", "real"]
     claims, weights = pd.DataFrame(rows, columns=columns).assign(stated=np.nan), {}
+    # Responses set the prices on a screen, so its links are judged but not fitted.
+    screened = claims.case.isin(cases.SCREENS) & (claims.model != "direction")
+    claims.loc[screened, "weight"] = 0
     for model, own in claims.groupby("model") if complete else ():
         terms, real, weight = np.stack(own.terms), own.real.to_numpy(), own.weight.to_numpy()
         weights[model] = _fitted(model, terms, real, weight).round(3).tolist()

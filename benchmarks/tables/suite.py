@@ -10,7 +10,7 @@ from benchmarks.tables.chances import bands_of
 
 _LEARNERS = {"nedag": "NEDAG", "boss": "BOSS", "flop": "FLOP"}
 # Each kind of table, with the most SHD for each true edge.
-_KINDS = {"Sampled": (cases.SAMPLED, 0.28), "Measured": (cases.MEASURED, 0.766)}
+_KINDS = {"Sampled": (cases.SAMPLED, 0.28), "Measured": (cases.MEASURED, 0.775)}
 
 
 def graphs(runs: Runs) -> Section:
