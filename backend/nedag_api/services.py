@@ -12,6 +12,7 @@ from nedag_api.guard.login import USER_KEY, login_required
 from nedag_api.previews import Previews
 from nedag_api.tables import Tables
 from nedag_api.work.pool import ASKER, Asker, Pool
+from nedag_api.work.tickets import Tickets
 from nedag_store import access
 from nedag_store.config import MB, Config
 from nedag_store.database import Database
@@ -28,6 +29,7 @@ class Services:
         self.accounts = Accounts(database)
         self.cache = Cache(config.cache_mb * MB)
         self.pool = Pool(config)
+        self.tickets = Tickets()
         self.tables = Tables(database, self.cache, self.pool)
         self.previews = Previews(self.tables, self.cache, config.max_work_seconds / 4)
 
@@ -40,9 +42,10 @@ class Body(BaseModel):
 
 async def _services(request: Request) -> Services:
     user, loop = request.scope.get(USER_KEY), asyncio.get_running_loop()
+    origin = request.app.state.services.tickets.origin(request)
 
     def has_left() -> bool:
-        return asyncio.run_coroutine_threadsafe(request.is_disconnected(), loop).result(5)
+        return asyncio.run_coroutine_threadsafe(origin.is_disconnected(), loop).result(5)
 
     ASKER.set(Asker(user and user.id, has_left))
     return request.app.state.services

@@ -78,7 +78,7 @@ class WebServer(uvicorn.Server):
 def _application(queue: RunQueue, api: Starlette) -> Any:
     config, database = queue.config, queue.database
     page: Any = nedag_ui.create_app(_own_address(config) + _API_PATH).server
-    page = WSGIMiddleware(page, workers=_PAGE_THREADS)
+    page = api.state.services.tickets.issuing(WSGIMiddleware(page, workers=_PAGE_THREADS))
     routes = [Mount(_API_PATH, api), Mount("/", page)]
     return nedag_api.guard(Starlette(routes=routes), config, database)
 

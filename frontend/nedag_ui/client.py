@@ -8,7 +8,7 @@ import httpx
 
 Json = dict[str, Any]
 
-_FORWARDED = ("Cookie", "Authorization")
+_FORWARDED = ("Cookie", "Authorization", "Nedag-Ticket")
 _KEY = "nedag_api"
 
 

@@ -2,19 +2,27 @@
 
 import operator
 import os
+import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import flask
 import psutil
 import pytest
+import uvicorn
+from a2wsgi import WSGIMiddleware
+from starlette.applications import Starlette
+from starlette.routing import Mount
 
 from nedag.errors import NedagError
 from nedag.tables import Reading
+from nedag_api.services import AppServices
 from nedag_api.work.pool import ASKER, Asker, Pool, Unfinished
 from nedag_store.models import Upload
-from tests.support.processes import wait_for
+from nedag_ui.client import Api, ApiError, api
+from tests.support.processes import free_port, wait_for
 from tests.support.site import Site, refusal
 from tests.support.work import hold, hold_table
 
@@ -85,6 +93,37 @@ def test_work_ends_when_its_user_leaves_or_its_table_is_deleted(site, tmp_path):
     assert on_table.exception().error.code == "not_found"
     assert awaited.exception().error.code == "abandoned"
     assert not any(map(psutil.pid_exists, pids))
+
+
+def test_work_for_the_page_ends_when_the_browser_leaves(site, tmp_path):
+    """With real sockets: the browser hangs up on the page, whose own call to the API stays open."""
+    port, page, ended = free_port(), flask.Flask(__name__), threading.Event()
+    Api(f"http://127.0.0.1:{port}").install(page)
+
+    @site.api.get("/hold")
+    def held(services: AppServices):
+        services.pool.run(hold, tmp_path / "held")
+
+    @page.get("/")
+    def callback():
+        with pytest.raises(ApiError, match="withdrawn"):
+            api().get("/hold")
+        ended.set()
+        return ""
+
+    served = site.api.state.services.tickets.issuing(WSGIMiddleware(page))
+    app = Starlette(routes=[Mount("/api/v1", site.api), Mount("/", served)])
+    server = uvicorn.Server(uvicorn.Config(app, port=port, log_config=None))
+    site.threads.submit(server.run)
+    try:
+        wait_for(lambda: server.started)
+        with socket.create_connection(("127.0.0.1", port)) as browser:
+            browser.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            pid = holder(tmp_path / "held")
+        wait_for(ended.is_set)
+        assert not psutil.pid_exists(pid)
+    finally:
+        server.should_exit = True
 
 
 def test_a_crash_costs_one_request_and_logs_no_data(site, caplog):
