@@ -93,6 +93,8 @@ def test_a_database_opens_whole(release, frozen, tmp_path):
         guest, then = site.client(), frozen("project")
         guest.call("POST", "/session", json={"name": then["guest"], "password": PASSWORD})
         assert_project_is_whole(guest, then["id"], release, frozen)
+        (run,) = guest.call("GET", "/runs", params={"project_id": then["id"]})
+        assert site.queue.inputs(run["id"]).reading["as_is"] == {"all": True}
         if (release / "history.json").exists():
             assert_history_goes_on(guest, then, frozen("history")["changes"])
 
