@@ -30,6 +30,7 @@ def requests(ids):
         "preview_graph": {"json": {}},
         "edit_knowledge": {"json": {"edits": []}},
         "check_dataset_knowledge": {"json": {}},
+        "check_drawn_diagram": {"json": {"knowledge": {"initial": [["dose", "level"]]}}},
         "read_knowledge": edges,
         "start_run": {"json": {"dataset_id": ids["dataset_id"]}},
         "list_runs": {"params": {"project_id": ids["project_id"]}},
