@@ -122,7 +122,6 @@ class Range(BaseModel):
     mean: float
     levels: list[str] = []
     measure: Measure = "mean"
-    two_values: bool = False
 
 
 class Stretch(BaseModel):

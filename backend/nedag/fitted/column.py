@@ -75,7 +75,6 @@ class Column(BaseModel):
             mean=mean,
             levels=levels,
             measure=self.measure,
-            two_values=self.variable.kind == "binary",
         )
 
     def standardised(self, value: float | str) -> float:
