@@ -1,7 +1,6 @@
 """How one graph differs from another."""
 
 from collections.abc import Iterable
-from operator import not_
 
 from pydantic import BaseModel, Field
 
@@ -18,7 +17,7 @@ class Comparison(BaseModel):
     reversed: list[Pair] = Field(description="As the graph has them.")
     shd: int = Field(description="Added, lost and reversed edges, one each.")
     undirected: list[Pair] = Field(
-        [], exclude_if=not_, description="The reference's links with no direction, found or lost."
+        [], description="The reference's links with no direction, found or lost."
     )
 
 

@@ -1,6 +1,5 @@
 """A learned graph. Its JSON form is NetworkX's node-link format."""
 
-from operator import not_
 from typing import Any, Literal
 
 import networkx as nx
@@ -191,7 +190,7 @@ class RunRecord(BaseModel):
     shifts: list[Shift] = Field([], description="Largest first.")
     misfits: list[Misfit] = Field([], description="Worst first.")
     stability: Stability | None = None
-    effects: list[EffectAnswer] = Field([], exclude_if=not_, description="Questions, oldest first.")
+    effects: list[EffectAnswer] = Field([], description="Questions, oldest first.")
     diagram_test: DiagramTest | None = Field(None, description="If the drawing was tested.")
     filter: str | None = Field(None, description="Says how edges were left out of this copy.")
 

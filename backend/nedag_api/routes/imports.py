@@ -44,7 +44,7 @@ def read_knowledge(
         unmeasured = TypeAdapter(list[str]).validate_json(latent)
     except ValidationError as error:
         raise invalid("aliases", error) from None
-    pairs += read_aliases(alias_file.file.read(), names) if alias_file else []
+    pairs += services.pool.run(read_aliases, alias_file.file.read(), names) if alias_file else []
     content, name = file.file.read(), file_label(file.filename)
     read = partial(
         import_knowledge,
@@ -56,9 +56,10 @@ def read_knowledge(
         cause_column=cause_column,
         latent=unmeasured,
     )
-    imported = read(names)
+    imported = services.pool.run(read, names, task="import")
     if keep_unmatched and imported.unmatched:
-        whole = read([*names, *(each.name for each in imported.unmatched)])
+        more = [*names, *(each.name for each in imported.unmatched)]
+        whole = services.pool.run(read, more, task="import")
         return imported.model_copy(update={"knowledge": whole.knowledge})
     return imported
 
@@ -81,8 +82,8 @@ def compare_with_file(
     run_id: VisibleRun, file: UploadFile, services: AppServices
 ) -> ComparisonView:
     """The reference is a graph in any format that knowledge is imported from."""
-    result = services.queue.result(run_id)
-    return compare_with_graph_file(result, file.file.read(), file_label(file.filename))
+    result, name = services.queue.result(run_id), file_label(file.filename)
+    return services.pool.run(compare_with_graph_file, result, file.file.read(), name)
 
 
 def _other_variables(ours: Result, reference: Result) -> list[Notice]:
