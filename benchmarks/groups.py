@@ -11,13 +11,14 @@ from benchmarks.figures import RESULTS, Figure, figure, save
 from benchmarks.simulate import Array, Function, Mechanism, simulate
 from nedag import compare_groups
 
-SEEDS = range(100, 125)
+SEEDS = 20
 SHAPES: dict[str, Mechanism] = {"lines": "linear", "sines": "sine", "GP draws": "gp"}
 METHOD = (
-    f"20 variables and 20 or 30 edges; {len(SEEDS)} seeds a case, none used to choose the "
+    f"20 variables and 20 or 30 edges; {SEEDS} seeds a case, none used to choose the "
     "defaults. In the second group two edges are removed and two change sign, or else every "
     "variable's mean moves by a normal draw of its own standard deviation: before its effects "
-    "arise in even seeds, afterwards in odd ones. A finding has an adjusted p-value up to 0.05."
+    "arise in even seeds, afterwards in odd ones. A finding has an adjusted p-value up to 0.05. "
+    "Many GP draws are nearly flat, so that no graph has their edge."
 )
 
 
@@ -55,9 +56,15 @@ def findings(frame: pd.DataFrame) -> set[frozenset[str]]:
     return {frozenset((link.source, link.target)) for link in links if link.differs}
 
 
+def _seeds(shape: str) -> range:
+    """A seed fixes the noise too, so each shape has its own."""
+    first = 200 + SEEDS * list(SHAPES).index(shape)
+    return range(first, first + SEEDS)
+
+
 def _power(shape: str) -> list[Figure]:
     planted, found = Counter[str](), Counter[str]()
-    for seed in SEEDS:
+    for seed in _seeds(shape):
         frame, truth = study(SHAPES[shape], 150, seed, 4)
         planted.update(truth.values())
         found.update(truth.get(link, "false") for link in findings(frame))
@@ -72,7 +79,7 @@ def _power(shape: str) -> list[Figure]:
 
 
 def _size(rows: int) -> Figure:
-    tables = (study(SHAPES[shape], rows, s, 0)[0] for shape in SHAPES for s in SEEDS)
+    tables = (study(SHAPES[shape], rows, s, 0)[0] for shape in SHAPES for s in _seeds(shape))
     share = 100 * np.mean([bool(findings(frame)) for frame in tables])
     name = f"Only the means differ, tables with any finding: {rows} rows a group"
     return figure(name, float(share), "%", at_most=8)

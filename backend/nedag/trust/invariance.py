@@ -108,12 +108,14 @@ class Invariance:
             most = basis.rank if basis.kind == "categorical" else min(most, basis.rank)
             return basis.features(data.values[rows, k], most)
 
+        # The shared curves are the finer. A bend that they miss looks like a difference wherever
+        # the groups lie apart.
         room = len(rows) // (3 * (1 + len(given)))
         common = [features(k, 1) for k in self._context]
-        common += [features(k, min(width + 3, room)) for k in given]
+        common += [features(k, min(3 * width, room)) for k in given]
         apart = [second * features(k, min(width, room // 3 or 1)) for k in given]
         others = np.hstack([sides, *common, *apart])
-        own, tested = features(source, width + 3), second * features(source, width)
+        own, tested = features(source, 3 * width), second * features(source, width)
         clusters = None if data.subjects is None else data.subjects[rows]
         found = []
         for y, weights in _responses(data, target, rows, np.hstack([others, own]), tested, sides):
