@@ -283,9 +283,15 @@ def choose_design(problem: Problem) -> Design:
     change = np.diff(basis.at(np.array(problem.ends)), axis=0)[0]
     shrinkage = _bends(columns.selection(terms, own, y).gains(), change) if size > 1 else [0.0]
     plain = [term for term in terms if not term.exposure]
-    if (kept := len(shrinkage)) > 1:
+    if 3 < (kept := len(shrinkage)) < size:
+        # A whole spline with fewer knots follows a curve better than a finer one's first columns.
+        basis = basis_of(x, kept)
+        columns.exposure = np.insert(basis.columns, 0, 1, axis=1)
+        change = np.diff(basis.at(np.array(problem.ends)), axis=0)[0]
+        shrinkage = shrinkage[: (kept := len(change))]
+    if kept > 1:
         plain = columns.selected(plain, columns.exposure[:, 1 : kept + 1] @ change[:kept], 0, most)
-    crossed = [term for term in terms if term.exposure]
+    crossed = [term for term in terms if 0 < term.exposure <= len(change)]
     terms = [*plain, *own[:kept], *crossed]
     return Design(
         basis,
