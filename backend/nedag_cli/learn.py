@@ -96,7 +96,7 @@ def planned(args: argparse.Namespace) -> "tuple[Plan, dict[Path, str]]":
     from nedag.run.plan import plan_run
 
     table, imported, settings, outputs = inputs_of(args)
-    return plan_run(table, imported and imported.knowledge, settings), outputs
+    return plan_run(table, imported.knowledge if imported else None, settings), outputs
 
 
 def inputs_of(

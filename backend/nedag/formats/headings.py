@@ -69,7 +69,7 @@ def best_ends(header: Row, body: Sequence[Row], draft: Draft) -> Ends:
 
     ends = possible_ends(header, draft)
     best = max(ends, key=known) if ends[1:] else ends[0]
-    if not best.ordered and draft.cause_column in map(header.cell, best[:2]):
+    if not best.ordered and draft.cause_column in [header.cell(at) for at in best[:2]]:
         first = draft.cause_column == header.cell(best.source)
         return Ends(*best[:2]) if first else Ends(best.target, best.source)
     return best

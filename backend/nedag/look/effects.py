@@ -131,7 +131,7 @@ def curve(answer: Json) -> Json | None:
     exposure, outcome = titles[answer["exposure"]], titles[answer["outcome"]]
     timed = with_unit(outcome, units.get(answer["outcome"]))
     risk = answer["level"] is not None
-    plain = {
+    plain: dict[str, Any] = {
         "source": exposure,
         "target": outcome,
         "x_label": with_unit(exposure, units.get(answer["exposure"])),

@@ -44,7 +44,8 @@ class Joint:
 
     def features(self, points: Floats, precision: type = np.float64) -> Floats:
         """The kernel between the points and the centres."""
-        left, right = ((x * self.relevances).astype(precision) for x in (points, self.centres))
+        left: Floats = (points * self.relevances).astype(precision)
+        right: Floats = (self.centres * self.relevances).astype(precision)
         exponent = left @ right.T
         exponent -= 0.5 * np.einsum("ij,ij->i", left, left)[:, None]
         exponent -= 0.5 * np.einsum("ij,ij->i", right, right)

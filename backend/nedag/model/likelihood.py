@@ -179,7 +179,8 @@ class Gaussian(Likelihood):
             view[0, 0] = max(view[0, 0], 0.0) + LEAST_NOISE * gram[size, size] + 1e-12
             block = best_block(view, _prior_of(joint), len(points))
             ridge = np.eye(len(view) - 1) / (block.amplitude * joint.lengthscale) ** 2
-            return block.gain, joint, np.linalg.solve(view[1:, 1:] + ridge, view[1:, 0])
+            weights = np.linalg.solve(view[1:, 1:] + ridge, view[1:, 0]).astype(float)
+            return block.gain, joint, weights
 
         gain, joint, weights = tried(joint.relevances)
         if gain < 0.5 - CURVE_ODDS and len(points) == len(self.rows):

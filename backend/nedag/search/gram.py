@@ -33,7 +33,13 @@ def overfit(columns: int, rows: float) -> float:
 
 @kernel
 def extend(
-    gram: Floats, columns: Ints, low: int, high: int, first: int, root: Floats, half: Floats
+    gram: Floats,
+    columns: Ints,
+    low: int | np.int64,
+    high: int,
+    first: int,
+    root: Floats,
+    half: Floats,
 ) -> None:
     """Rows `low` to `high` of the factor of `columns`, which holds reciprocals on its diagonal.
 

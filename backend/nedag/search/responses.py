@@ -18,7 +18,7 @@ _SHOWN = 2.0  # standard errors
 _MAD, _TRIMMED = 1.4826, 0.9866  # a normal's SD by its MAD, and what trimming at _CLEAR leaves
 _TAILS = (3, 4, 6, 10, 20, 50)  # degrees of freedom of the noise
 _BORROWED = 4  # experiments' worth that a variable's null takes from all variables
-_WEIGHT = cost.py_func(1)
+_WEIGHT = cost.py_func(1)  # type: ignore[attr-defined]
 _LOWEST = -10.0  # price: the rows can still overrule any response
 
 

@@ -106,7 +106,7 @@ def score_family(
 
 
 @kernel
-def _lines(moments: Moments, parents: Ints, widest: int) -> tuple[Ints, Ints]:
+def _lines(moments: Moments, parents: Ints, widest: int | np.int64) -> tuple[Ints, Ints]:
     """Each parent's line, or its levels unless they are too many; and whose each column is."""
     start, used = moments.start, 0
     lines, owner = np.empty(start[-1], np.int64), np.empty(start[-1], np.int64)
@@ -279,8 +279,8 @@ def _hinted(points: Singles, owner: Ints, residuals: Floats) -> bool:
                     two = one * bounded[a, i] - scaled[b, i] * square
                     plain, plain_spread = plain + one, plain_spread + one * one
                     curved, curved_spread = curved + two, curved_spread + two * two
-                nats += 0.5 * max(0.5 * plain**2 / plain_spread - 1.5, 0.0)
-                nats += max(0.5 * curved**2 / curved_spread - 1.5, 0.0)
+                nats += 0.5 * max(float(0.5 * plain**2 / plain_spread - 1.5), 0.0)
+                nats += max(float(0.5 * curved**2 / curved_spread - 1.5), 0.0)
     return nats > _HINT
 
 

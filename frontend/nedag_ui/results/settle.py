@@ -34,7 +34,7 @@ def settle(result: Json, unsettable: list[str]) -> list[Any]:
     )
     if not record["questions"]:
         return [counts, notice("No direction is left to settle.", "success")]
-    parts = [
+    parts: list[Any] = [
         counts,
         html.H4("From what you know"),
         hint("If you know which way one runs, click it. NEDAG requires it, and runs again."),

@@ -92,7 +92,7 @@ def absent(result: Json) -> list[Any]:
         chooser(f"result-absent-{end.lower()}", end, names, size="xs") for end in ("From", "To")
     ]
     answer = html.Div(id="result-absent-answer", className="stack", role="status")
-    parts = [html.Div(ends, className="result-choices"), answer]
+    parts: list[Any] = [html.Div(ends, className="result-choices"), answer]
     if pairs := likeliest_absent(result):
         parts += [html.H4("The likeliest links that are not drawn"), listing(pairs, candidate)]
     return parts
