@@ -57,7 +57,7 @@ def main() -> int:
         figure("13 outside tables: FLOP", theirs, "s"),
         figure("13 outside tables: ratio", ours / theirs, at_most=7.5),
         figure("Counts, 2,000 × 40", counts, "s", at_most=7.8),
-        figure("ACIC 2016, 4,802 × 60, of mixed kinds", acic, "s", at_most=13),
+        figure("ACIC 2016, 2,000 × 60, of mixed kinds", acic, "s", at_most=13),
         figure("Time with one empty cell in 20,000 × 30, over that without", blank, at_most=1.1),
         figure("Time on one core over that on two, d = 100", cores, at_least=1.5),
     ]

@@ -105,15 +105,15 @@ def large_canvas_figures(page: Page, server: Server) -> list[Figure]:
     page.get_by_role("button", name="Zoom in").click()
     return [
         figure(
-            "Edit shown at 100 nodes and 200 edges, median of 20",
+            "An edit shown at 100 nodes: median of 20",
             statistics.median(delays),
             "ms",
             at_most=200,
         ),
-        figure("The slowest of those edits", max(delays), "ms", at_most=200),
-        figure("Edits lost of 20 rapid ones", lost, "edits", at_most=0),
-        figure("Label size with all 100 nodes in view", fitted, "px"),
-        figure("Label size after one step of zoom", canvas.ask(label), "px", at_least=11),
+        figure("An edit shown at 100 nodes: slowest", max(delays), "ms", at_most=200),
+        figure("An edit shown at 100 nodes: lost", lost, "", at_most=0),
+        figure("Label size at 100 nodes: all in view", fitted, "px"),
+        figure("Label size at 100 nodes: after one zoom", canvas.ask(label), "px", at_least=11),
     ]
 
 
@@ -126,7 +126,7 @@ def preview_figure(page: Page, server: Server, variables: int, target: float) ->
         page.evaluate(TIME_PREVIEW)
         canvas.drag(start, end)
         delays.append(page.evaluate("window.elapsed") / 1000)
-    name = f"Edit to redrawn preview at {variables} variables, median of 9"
+    name = f"Edit to redrawn preview, median of 9: {variables} variables"
     return figure(name, statistics.median(delays), "s", at_most=target)
 
 
@@ -149,13 +149,16 @@ def database_figures(page: Page, server: Server) -> list[Figure]:
     seconds, dialog = time.perf_counter() - started, page.get_by_role("dialog")
     return [
         figure(
-            "A database of 19,807 interactions, from the file to its review",
+            "Review of 19,807 interactions: time",
             seconds,
             "s",
             at_most=2,
         ),
         figure(
-            "The height of that review", dialog.evaluate("(d) => d.scrollHeight"), "px", at_most=768
+            "Review of 19,807 interactions: height",
+            dialog.evaluate("(d) => d.scrollHeight"),
+            "px",
+            at_most=768,
         ),
     ]
 
@@ -184,10 +187,12 @@ def main() -> None:
         if watch.faults():
             raise RuntimeError(f"The page reported errors: {watch.faults()}")
 
-    name = f"Run to graph on Sachs, beyond the learner's time, median of {options.runs}"
+    name = f"Run to graph on Sachs, beyond the learner: median of {options.runs}"
     figures[:0] = [
         figure(name, statistics.median(overheads), "s", at_most=2),
-        figure("The slowest of those runs", max(overheads), "s", at_most=2),
+        figure(
+            "Run to graph on Sachs, beyond the learner: slowest", max(overheads), "s", at_most=2
+        ),
     ]
     save(options.out, "The page in a browser", "python -m tests.measure.browser", METHOD, figures)
 

@@ -104,18 +104,20 @@ def figures(seen: Observed, runs: int) -> list[Figure]:
     busy = [1000 * took for at, took in seen.calls if ((starts <= at) & (at < ends)).sum() >= 2]
     warm = [megabytes for ended, megabytes in seen.memory if ended >= WARM_SHARE * runs]
     return [
-        figure("Runs that succeeded", len(succeeded), "", at_least=runs),
-        figure("Runs that finished twice", sum(count > 1 for count in finishes), "", at_most=0),
-        figure("Runs whose id the logs lack", finishes.count(0), "", at_most=0),
-        figure("Users' names for things in the logs", seen.log.count(PRIVATE), "", at_most=0),
-        figure("Status calls while both workers were busy", len(busy), ""),
-        figure("Their median", np.median(busy), "ms"),
-        figure("Their 95th percentile", np.percentile(busy, 95), "ms", at_most=250),
-        figure(f"Memory after {WARM_SHARE:.0%} of the runs", warm[0], "MB"),
+        figure("Runs: succeeded", len(succeeded), "", at_least=runs),
+        figure("Runs: finished twice", sum(count > 1 for count in finishes), "", at_most=0),
+        figure("Logs: runs that they lack", finishes.count(0), "", at_most=0),
+        figure("Logs: users' names for things", seen.log.count(PRIVATE), "", at_most=0),
+        figure("Status calls under load: number", len(busy), ""),
+        figure("Status calls under load: median", np.median(busy), "ms"),
         figure(
-            "Its growth from there to its peak", 100 * (max(warm) / warm[0] - 1), "%", at_most=5
+            "Status calls under load: 95th percentile", np.percentile(busy, 95), "ms", at_most=250
         ),
-        figure("From the first start to the last end", ends.max() - starts.min(), "s"),
+        figure(f"Memory: after {WARM_SHARE:.0%} of the runs", warm[0], "MB"),
+        figure(
+            "Memory: growth from there to its peak", 100 * (max(warm) / warm[0] - 1), "%", at_most=5
+        ),
+        figure("Runs: time for all", ends.max() - starts.min(), "s"),
     ]
 
 

@@ -44,7 +44,9 @@ class Invariance:
 
     def __init__(self, data: Data, group: int, graphs: Sequence[Graph]) -> None:
         self.second: Bools = data.values[:, group] > data.values[:, group].min()
-        self._context = tuple(k for k in np.flatnonzero(data.context & data.usable) if k != group)
+        self._context = tuple(
+            int(k) for k in np.flatnonzero(data.context & data.usable) if k != group
+        )
         self._graphs = graphs
         # A mean may have moved before its effects arose, or afterwards, as by a batch.
         centred = data.values.copy(order="F")
@@ -100,7 +102,7 @@ class Invariance:
             return None
         rows = np.concatenate(groups)
         second = self.second[rows, None]
-        sides = np.hstack([second, ~second]) * 1.0
+        sides = np.hstack([second, ~second]).astype(float)
         width = int(np.clip(min(map(len, groups)) ** 0.33, 2, 8))
 
         def features(k: int, most: int) -> Floats:

@@ -98,4 +98,4 @@ def coded_groups(study: Study) -> Doubt | None:
     singly = {f"{name} is an amount": {"kinds": {name: "numeric"}} for name in names[:3]}
     patch = {"kinds": dict.fromkeys(names, "categorical")}
     more = singly if len(names) > 1 else None
-    return assume("coded_groups", message, names, patch, "They are amounts", more)
+    return assume("coded_groups", message, names, patch, "They are amounts", more, public=True)

@@ -32,7 +32,9 @@ def subject(study: Study) -> Doubt | None:
         return None
     name = max(named, key=lambda field: (naming.names_a_subject(field.name), field.distinct)).name
     message = f"{name} repeats its values, and is taken to name each row's subject."
-    return assume("likely_subject", message, [name], {"subject": name}, "It is no subject")
+    return assume(
+        "likely_subject", message, [name], {"subject": name}, "It is no subject", public=True
+    )
 
 
 def _rows_resemble(field: Field, study: Study) -> bool:
@@ -79,7 +81,14 @@ def batches(study: Study) -> Doubt | None:
     }
     step = "" if study.reading.batch else "design_batch"
     return assume(
-        "likely_batch", message, names, patch, "Do not allow for the groups", variables, step
+        "likely_batch",
+        message,
+        names,
+        patch,
+        "Do not allow for the groups",
+        variables,
+        step,
+        public=True,
     )
 
 
@@ -140,7 +149,7 @@ def time_series(study: Study) -> Doubt | None:
         return None
     message = f"Neighbouring rows resemble each other in {listed(names, 4)}, as in a time course."
     patch, other = {"time": clock}, "It is no time course"
-    return assume("likely_series", message, [clock], patch, other, step="design_time")
+    return assume("likely_series", message, [clock], patch, other, step="design_time", public=True)
 
 
 def shared_trend(study: Study) -> Doubt | None:
@@ -166,4 +175,4 @@ def parts_of_a_whole(study: Study) -> Doubt | None:
         return None  # ranks, or the settings of an experiment
     message = "Some columns always add up to the same total."
     patch, other = {"composition": parts}, "Use them as they are"
-    return assume("parts_of_a_whole", message, parts, patch, other, step="log_ratios")
+    return assume("parts_of_a_whole", message, parts, patch, other, step="log_ratios", public=True)

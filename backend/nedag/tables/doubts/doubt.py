@@ -35,7 +35,7 @@ def assume(
 ) -> Doubt:
     """Take the reading in `patch`, say so, and offer the table as it stands under `other`."""
     fixes = {**(more or {}), other: as_is(code)}
-    return Doubt(info(code, message, columns, fixes, **{"public": True, **details}), patch, step)
+    return Doubt(info(code, message, columns, fixes, **details), patch, step)
 
 
 def unclaimed(study: Study) -> list[Field]:

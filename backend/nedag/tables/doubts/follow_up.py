@@ -118,7 +118,9 @@ def other_follow_ups(study: Study) -> Doubt | None:
         for time, status, _ in pairs[:3]
     }
     patch = {"use": dict.fromkeys(fields, False)}
-    return assume("other_follow_ups", message, fields, patch, "Use them as they are", more)
+    return assume(
+        "other_follow_ups", message, fields, patch, "Use them as they are", more, public=True
+    )
 
 
 def _pairs(study: Study) -> list[_Pair]:

@@ -74,7 +74,9 @@ def survey(study: Study) -> Doubt | None:
     more = {f"Weight by {name}": {"weights": name} for name in others[:3]}
     patch["use"] = dict.fromkeys(others, False)
     other = "It is no survey"
-    return assume("likely_survey", message, names + others, patch, other, more, "design_survey")
+    return assume(
+        "likely_survey", message, names + others, patch, other, more, "design_survey", public=True
+    )
 
 
 def _may_weigh(field: Field) -> bool:
