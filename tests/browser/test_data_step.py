@@ -9,7 +9,7 @@ from tests.support.browser import as_csv, choose_file, new_project, noise_table,
 from tests.support.processes import wait_for
 
 
-def lab_table():
+def lab_table(first="mouse"):
     draw = random.Random(0)
     rows = [
         [
@@ -23,7 +23,7 @@ def lab_table():
         ]
         for row in range(120)
     ]
-    return as_csv([["mouse", "group", "stage", "IL.6", "<b>CRP", "weight", "batch"], *rows])
+    return as_csv([[first, "group", "stage", "IL.6", "<b>CRP", "weight", "batch"], *rows])
 
 
 def open_data(page, server, content, name="table.csv"):
@@ -48,7 +48,7 @@ def apply(page):
 
 
 def test_columns_checks_and_fixes(page, server, accessible):
-    open_data(page, server, lab_table())
+    open_data(page, server, lab_table("strain"))
     expect(page.get_by_role("row", name="Use <b>CRP")).to_contain_text("12 (10%)")
     expect(page.get_by_role("row", name="Use batch")).to_contain_text("Left out")
     expect(page.get_by_role("row", name="Use batch")).to_contain_class("left-out")
@@ -58,7 +58,7 @@ def test_columns_checks_and_fixes(page, server, accessible):
 
     page.get_by_role("complementary").get_by_role("button", name="log").first.click()
     expect(page.get_by_label("Scale of IL.6")).to_have_value("log")
-    page.get_by_label("Use mouse").uncheck()
+    page.get_by_label("Use strain").uncheck()
     page.get_by_label("Kind of group").select_option("Free text")
     page.get_by_label("Scale of weight").select_option("Log(1 + x)")
     columns = {column["name"]: column for column in saved_dataset(page, server)["columns"]}
@@ -71,8 +71,8 @@ def test_columns_checks_and_fixes(page, server, accessible):
     assert columns["weight"]["transform"] == "log1p"
 
     expect(page.get_by_role("button", name="Take back: weight")).to_be_visible()
-    page.get_by_role("button", name="Take back: mouse: left out").click()
-    expect(page.get_by_label("Use mouse")).to_be_checked()
+    page.get_by_role("button", name="Take back: strain: left out").click()
+    expect(page.get_by_label("Use strain")).to_be_checked()
     page.get_by_role("button", name="More about stage").click()
     pick(page, "Ordered levels", "I", "II", "III")
     accessible(page)
@@ -85,7 +85,7 @@ def test_columns_checks_and_fixes(page, server, accessible):
 
 
 def test_a_slow_answer_never_leaves_an_old_choice_on_show(page, server):
-    open_data(page, server, lab_table())
+    open_data(page, server, lab_table("strain"))
     page.get_by_label("Scale of weight").select_option("Log(1 + x)")
     take_back_all = page.get_by_role("button", name="Take back all")
     expect(take_back_all).to_be_visible()
@@ -95,16 +95,16 @@ def test_a_slow_answer_never_leaves_an_old_choice_on_show(page, server):
         re.compile("/_dash-update-component"),
         lambda route: route.continue_() if held else held.append((route, route.fetch())),
     )
-    page.get_by_label("Use mouse").uncheck()
+    page.get_by_label("Use strain").uncheck()
     # Playwright runs the route's handler only during a call to the page.
     wait_for(lambda: page.evaluate("true") and held, "the answer to be held back")
     take_back_all.click()
     page.get_by_role("dialog").get_by_role("button", name="Take back all").click()
     expect(take_back_all).to_have_count(0)
-    expect(page.get_by_label("Use mouse")).to_be_checked()
+    expect(page.get_by_label("Use strain")).to_be_checked()
 
     route, answer = held[0]
-    assert "Take back: mouse" in answer.text()
+    assert "Take back: strain" in answer.text()
     with page.expect_request_finished():
         route.fulfill(response=answer)
     # This dialog's answer comes after the late one, which has then had its chance.
@@ -112,7 +112,7 @@ def test_a_slow_answer_never_leaves_an_old_choice_on_show(page, server):
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     assert take_back_all.count() == 0
-    assert page.get_by_label("Use mouse").is_checked()
+    assert page.get_by_label("Use strain").is_checked()
     assert page.get_by_label("Scale of weight").input_value() == "none"
 
 

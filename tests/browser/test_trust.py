@@ -72,7 +72,7 @@ def test_one_answer_settles_others_and_stability_comes_on_request(page, server, 
     project = new_project(server, studies.csv_of(studies.chain()))
     finished_run(server, project)
     results = ResultPage.open(page, project)
-    assert len(results.edges(".undetermined")) == 2
+    assert len(results.edges(".undetermined, .leaning")) == 2
 
     settle = results.topic("What to settle next")
     question = settle.get_by_role("listitem").filter(has_text="C → B")
@@ -86,7 +86,7 @@ def test_one_answer_settles_others_and_stability_comes_on_request(page, server, 
     accessible(page)
     question.get_by_role("button", name="C → B").click()
     assert results.wait(2).edges() == [("B", "A"), ("C", "B")]
-    assert results.edges(".undetermined") == []
+    assert results.edges(".undetermined, .leaning") == []
     expect(results.topic("What to settle next")).to_contain_text("No direction is left to settle")
 
     stability = results.topic("Stability")

@@ -13,6 +13,7 @@ def test_each_difference_counts_once():
         "lost": [("a", "d")],
         "reversed": [("b", "c")],
         "shd": 3,
+        "undirected": [],
     }
 
 

@@ -67,6 +67,17 @@ def bodies(served, owner, run):
         "result-correction": {"kind": "require", **EDGE},
         "result-absent-from": "dose",
         "result-absent-to": "noise",
+        "shown-table": run["dataset_id"],
+        "groups-column": "dose",
+        "groups-choices": {"dose": {"levels": ["a", "b"]}},
+        "groups-first": "a",
+        "groups-second": "b",
+        "groups-link": "0",
+        "groups-found": {
+            "links": [EDGE | {"curves": [], "p": 0.01, "adjusted_p": 0.02}],
+            "groups": [],
+            "titles": {},
+        },
         "ask-variables": variables,
         "ask-exposure": "dose",
         "ask-outcome": "level",
@@ -147,5 +158,5 @@ def test_the_wrong_user_learns_nothing_and_changes_nothing(served, owner, run, b
         assert gist(blanked(refused.text, run)) == gist(absent.text), request
         assert site.rows() == before, request
         private += gist(allowed.text) != gist(refused.text)
-    assert private >= len(bodies) - 3
+    assert private >= len(bodies) - 5  # the others only rearrange what the browser sent
     assert owner.call("GET", f"/projects/{run['project_id']}")["run_count"] > 1

@@ -66,14 +66,17 @@ def test_the_reports_command_repeats_the_run(capsys):
     first = json.loads(Path("first.json").read_text())
     assert pairs(first) == {("a", "b"), ("b", "IL-6 level")}
     assert first["graph"]["knowledge"]["required"] == [["b", "IL-6 level"]]
-    assert first["graph"]["reading"]["targets"]["set_b"] == ["b"]
+    assert first["graph"]["reading"]["targets"] == "withheld"
     assert nx.read_graphml("first.graphml").edges["a", "b"]["stability"] == 1
 
     report = Path("report.HTML").read_text()
     assert "<title>Effect of a on b</title>" in report
     assert "<title>Residuals of b</title>" in report
-    for path in ("reading.json", "targets.csv", "edges.csv"):
+    for path in ("targets.csv", "edges.csv"):
         Path(path).unlink()
+    # The report quotes no cell, so it asks for the reading.
+    experiments = {"condition": "arm", "targets": {"control": [], "set_b": ["b"]}}
+    Path("reading.json").write_text(json.dumps({"filters": {"a": {"max": 2}}} | experiments))
     script = unescape(re.search(r'<pre id="script">(.*?)</pre>', report, re.DOTALL)[1])
     search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(["sh", "-ec", script], env=os.environ | {"PATH": search_path}, check=True)

@@ -32,6 +32,7 @@ def result():
         PAIRS,
         {
             "link_chance": 0.8,
+            "responses": [{"condition": 'KO "a"', "rows": 2, "shift": -3.5, "z": -6.0}],
             "direction_chance": 0.55,
             "direction_evidence": -0.25,
             "lag": 0,
@@ -67,8 +68,11 @@ def test_networkx_reads_every_field_back(result, format, parse):
     graph = parse(text_of(result, format))
     assert (type(graph), list(graph), list(graph.edges)) == (nx.DiGraph, AWKWARD_NAMES, PAIRS)
     for edge in result.edges:
-        fields = edge.model_dump(exclude={"source", "target"})
-        assert fields.items() <= graph.edges[edge.source, edge.target].items()
+        fields, read = edge.model_dump(), graph.edges[edge.source, edge.target]
+        read = read | {"source": edge.source, "target": edge.target}
+        assert {key: read[key] for key in fields} | {
+            "responses": json.loads(read["responses"])
+        } == fields
     assert graph.nodes["IL-6"].keys() >= Node.model_fields.keys() - {"id"}
     assert graph.nodes["IL-6"]["parents_interact"] is False
     for key in ("settings", "knowledge", "stability", "questions", "disagreements"):

@@ -38,7 +38,11 @@ def test_a_batch_with_many_levels_is_allowed_for():
     batch = rng.integers(0, 40, 800)
     x, y = rng.standard_normal(40)[batch] + 0.5 * rng.standard_normal((2, 800))
     frame = pd.DataFrame({"batch": [f"plate {b}" for b in batch], "x": x, "y": y})
-    assert set(edges(fit(frame))) == {("batch", "x"), ("batch", "y")}
+    assert set(edges(fit(frame))) == set()
+    assert set(edges(fit(frame.rename(columns={"batch": "kind"})))) == {
+        ("kind", "x"),
+        ("kind", "y"),
+    }
 
 
 @pytest.mark.parametrize("noise", ["flexible", "gaussian"])
