@@ -1,4 +1,10 @@
-"""The paper's table 3: Sachs with each kind of knowledge."""
+"""The paper's table 3: Sachs with each kind of knowledge.
+
+Cells are SHD and the number of edges, on the 853 observational rows. The paper keeps the count from
+10 to 20 that scores best against the truth, which no user can do. Our run of its method has raw
+values and three seeds. The 8 edges are drawn from all but Erk → Akt and PKC → PKA. The paper does
+not list its tiers, so those are model-labelled.
+"""
 
 from benchmarks import cases
 from benchmarks.jobs import Hints

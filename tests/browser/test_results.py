@@ -53,6 +53,8 @@ def test_the_canvas_and_its_details(page, server, example, accessible):
     accessible(page)
 
     results.click_edge("Age", "BMI")
+    assert results.edge_style("Age", "BMI", "target-arrow-fill") == "filled"
+    expect(results.side).to_contain_text("The data fix this way round")
     params = {"source": "Age", "target": "BMI"}
     curve = server.call("GET", f"/runs/{results.run_id()}/curve", params=params)
     points, band, line = results.plot("plot.data.map((trace) => trace.y)")

@@ -23,7 +23,7 @@ def test_directions_disagreements_absences_and_checks(page, server, study, acces
     path = f"/runs/{results.run_id()}"
     (open_pair,) = {("A", "B"), ("B", "A")} & set(results.edges())
     for pair, look, words in [
-        (("dose", "response"), ["solid", "filled", False], "The data fix this way round"),
+        (("dose", "response"), ["dashed", "hollow", False], "the data lean this way"),
         (("early", "late"), ["solid", "hollow", False], "Only your knowledge"),
         (open_pair, ["dashed", "hollow", True], "it may run the other way"),
     ]:

@@ -114,7 +114,8 @@ def search_freely(problem: Problem) -> Found:
 def search_informed(problem: Problem, free: Found, fixes: Callable[[int, int], bool]) -> Found:
     """With the knowledge. A guess keeps its direction, unless the data alone `fix` the other.
 
-    The samples are not held to that, so that they show how sure the direction is.
+    One that earns no edge in its own direction holds nothing, or a strong link would be lost. The
+    samples are not held at all, so that they show how sure the direction is.
     """
     constraints, seed, threads = problem.constraints, problem.settings.seed, problem.threads
     if constraints.is_empty:
@@ -126,10 +127,17 @@ def search_informed(problem: Problem, free: Found, fixes: Callable[[int, int], b
     best = climbed(search, [constraints.order(own, place).copy for own in graphs], seed, threads)
     best = _improved(problem, search, best, "Applying your knowledge", 0.5)
     samples = sampled(best, seed, threads)
-    held = constraints.holding(lambda k, j: not fixes(j, k))
-    if (held.forbidden != constraints.forbidden).any():
-        search = replace(search, constraints=held)
-        best = _improved(problem, search, best, "Applying your knowledge", 0.53)
+
+    def holding(is_held: Callable[[int, int], bool]) -> Ordered:
+        held = constraints.holding(is_held)
+        if (held.forbidden == constraints.forbidden).all():
+            return best
+        within = replace(search, constraints=held)
+        return _improved(problem, within, best, "Applying your knowledge", 0.53)
+
+    turned = holding(lambda k, j: not fixes(j, k))
+    lost = constraints.initial & best.edges.T & ~(turned.edges | turned.edges.T)
+    best = holding(lambda k, j: not (fixes(j, k) or lost[k, j])) if lost.any() else turned
     return Found(problem, most_typical(best, samples), samples, free.misfit)
 
 

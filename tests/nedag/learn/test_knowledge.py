@@ -2,12 +2,15 @@ import itertools
 from dataclasses import replace
 
 import networkx as nx
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.simulate import simulate
+from nedag import NedagGP
 from nedag.search import paper
+from tests.support import studies
 from tests.support.learning import chain, codes, edges, fit, gaussian_chain, notice
 
 FRAME = simulate("gp", 5, 7, 120, seed=200).frame
@@ -81,3 +84,10 @@ def test_the_papers_method_keeps_the_number_asked_for_and_owns_up_to_empty_edges
     assert len(edges(learner)) == 6
     empty = sum(edge.strength == 0 for edge in learner.result_.edges)
     assert f"gave {empty} of these edges" in notice(learner, "edges_without_strength").message
+
+
+def test_a_guess_with_no_support_does_not_cost_the_strong_link_that_runs_the_other_way():
+    """The funnel makes the table doubtful, so that the data alone do not fix the U's direction."""
+    result = NedagGP().fit(pd.DataFrame(studies.mixed()), studies.MIXED_KNOWLEDGE).result_
+    into_response = [edge for edge in result.edges if edge.target == "response"]
+    assert [(edge.source, edge.direction) for edge in into_response] == [("dose", "undetermined")]
