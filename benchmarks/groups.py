@@ -58,7 +58,7 @@ def findings(frame: pd.DataFrame) -> set[frozenset[str]]:
 
 def _seeds(shape: str) -> range:
     """A seed fixes the noise too, so each shape has its own."""
-    first = 200 + SEEDS * list(SHAPES).index(shape)
+    first = 300 + SEEDS * list(SHAPES).index(shape)
     return range(first, first + SEEDS)
 
 

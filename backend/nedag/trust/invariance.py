@@ -28,6 +28,7 @@ _MOST_ROWS = 2500  # of each group
 _PENALTY = 2.5  # the χ² that a feature of the pooled curve must gain
 _SHARES = (0.6, 0.2, 0.2)  # of the pooled curve, a line, and any curve
 _SETTLED = 0.2  # from here on, a larger p-value would change nothing
+_HELPS = 0.05
 _VOTE = 1.1
 _REVERSIBLE = 0.8  # the share of a link's evidence that its reverse must have, to be plausible
 
@@ -110,14 +111,17 @@ class Invariance:
             most = basis.rank if basis.kind == "categorical" else min(most, basis.rank)
             return basis.features(data.values[rows, k], most)
 
-        # The shared curves are the finer. A bend that they miss looks like a difference wherever
-        # the groups lie apart.
         room = len(rows) // (3 * (1 + len(given)))
         common = [features(k, 1) for k in self._context]
-        common += [features(k, min(3 * width, room)) for k in given]
+        common += [features(k, min(width + 3, room)) for k in given]
         apart = [second * features(k, min(width, room // 3 or 1)) for k in given]
         others = np.hstack([sides, *common, *apart])
-        own, tested = features(source, 3 * width), second * features(source, width)
+        own, tested = features(source, width + 3), second * features(source, width)
+        if data.variables[target].kind == "numeric":
+            # A bend that the shared curves miss looks like a difference where the groups lie apart.
+            finer = [features(k, 3 * width + 3) for k in (*given, source)]
+            known = np.hstack([others, own, tested])
+            others = np.hstack([others, *_helpful(data.values[rows, target, None], known, finer)])
         clusters = None if data.subjects is None else data.subjects[rows]
         found = []
         for y, weights in _responses(data, target, rows, np.hstack([others, own]), tested, sides):
@@ -139,6 +143,17 @@ class Invariance:
         if not found:
             return None
         return Test(min(len(found) * min(found)[0], 1.0), max(nats for _, nats in found))
+
+
+def _helpful(y: Floats, known: Floats, offers: list[Floats]) -> Iterator[Floats]:
+    """What each offer adds to the known regressors, if that clearly helps to predict y."""
+    regression = Regression(len(y))
+    regression.add(known)
+    for offer in offers:
+        added = regression.news(offer).shape[1]
+        if 0 < added < regression.freedom / 3 and regression.test(y, offer) < _HELPS:
+            regression.add(offer)
+            yield offer[:, -added:]
 
 
 def _responses(
