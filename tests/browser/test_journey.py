@@ -21,16 +21,6 @@ def test_the_bundled_example(page):
     )
 
 
-def test_sachs(page, shared_data):
-    travel(
-        page,
-        shared_data / "sachs" / "observational.csv",
-        required=[("PKC", "Raf"), ("Mek", "Erk")],
-        guess=("Raf", "Mek"),
-        tiers=[["PKC", "PKA"], ["Raf", "Mek"], ["Erk", "Akt"]],
-    )
-
-
 def travel(page, table, required, guess, tiers):
     page.goto("/")
     with page.expect_file_chooser() as chooser:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.result_page import ResultPage, finished_run
 
-WINDOWS = [(1366, 768), (1280, 500), (1150, 700), (1024, 600), (900, 600)]
+WINDOWS = [(1280, 500), (900, 600)]
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,8 @@ from tests.support.site import PUBLIC_URL, Site
 
 # These test nothing that depends on the database, or only what the stricter one refuses.
 NOT_ON = {"test_fuzz": "sqlite"} | dict.fromkeys(
-    ["test_datasets", "test_effects", "test_replacing", "test_results", "test_walk"], "postgresql"
+    ["test_datasets", "test_effects", "test_guard", "test_replacing", "test_results", "test_walk"],
+    "postgresql",
 )
 
 

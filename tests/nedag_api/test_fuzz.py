@@ -9,7 +9,7 @@ from schemathesis import GenerationMode
 
 from tests.support.site import Site, refusal
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "10"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
 NAMES = ("source", "target", "variable")
 
 

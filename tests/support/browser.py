@@ -17,7 +17,7 @@ PATIENCE_MS = 60_000
 def launch(playwright):
     """The headless shell is the same engine, and spends no time on a window's own controls."""
     path = shutil.which("chromium-headless-shell") or program("chromium")
-    return playwright.chromium.launch(executable_path=path)
+    return playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 class Watch:

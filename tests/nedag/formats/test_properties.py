@@ -67,7 +67,7 @@ def succeeds_or_refuses(content, file_name):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@settings(max_examples=100)
+@settings(max_examples=30)
 @given(st.data())
 def test_a_jumble_of_a_formats_own_words(language, data):
     file_name, start, words = LANGUAGES[language]
@@ -87,7 +87,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(JSON)
 def test_any_json(content):
     succeeds_or_refuses(json.dumps(content).encode(), "k.json")

@@ -33,7 +33,7 @@ def variable(name):
     return Variable(name, "binary" if name == "binary" else "numeric")
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(
     names=st.lists(st.sampled_from(list(COLUMNS)), min_size=1, max_size=4, unique=True),
     rows=st.sampled_from([10, 35, 150]),

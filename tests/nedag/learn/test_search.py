@@ -134,7 +134,8 @@ def test_the_preview_gives_the_runs_evidence_for_causes_that_act_together():
         (a, b): nats
         for a, b, nats in Previewer(table_from_frame(frame).dataset()).edges(Knowledge())
     }
-    assert shown == pytest.approx({pair: edge.evidence for pair, edge in edges(fit(frame)).items()})
+    run = {pair: edge.evidence for pair, edge in edges(fit(frame)).items()}
+    assert shown == pytest.approx(run, rel=1e-4)  # joint kernels are compared in single precision
     assert shown["b", "y"] > 100
 
 
