@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict
 
+from nedag.knowledge import Knowledge, parse_knowledge
 from nedag_api.cache import Cache
 from nedag_api.guard.login import USER_KEY, login_required
 from nedag_api.previews import Previews
@@ -32,6 +33,13 @@ class Services:
         self.tickets = Tickets()
         self.tables = Tables(database, self.cache, self.pool)
         self.previews = Previews(self.tables, self.cache, config.max_work_seconds / 4)
+
+    def knowledge(self, given: Knowledge | None, upload: Upload, caller: str | None) -> Knowledge:
+        """That which a request gives, or else that of the table's project, if it has one."""
+        if given is not None or upload.project_id is None:
+            return parse_knowledge(given)
+        with self.database.read() as session:
+            return parse_knowledge(access.project(session, caller, upload.project_id).knowledge)
 
 
 class Body(BaseModel):

@@ -2,7 +2,6 @@
 
 import argparse
 import errno
-import gc
 import socket
 import threading
 from contextlib import ExitStack, closing
@@ -52,8 +51,6 @@ def run(args: argparse.Namespace) -> int:
             worker.wait_until_ready()
         sweeper = threading.Thread(target=sweep_until, args=[stopping, queue], daemon=True)
         sweeper.start()
-        # What is loaded stays loaded: the collector need not pause requests to walk through it.
-        gc.freeze()
         server.run([listener])
     return 0
 

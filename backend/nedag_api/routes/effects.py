@@ -5,7 +5,7 @@ from pydantic import Field
 
 from nedag.dataset import Dataset
 from nedag.effect_answer import EffectAnswer, EffectQuestion
-from nedag.knowledge import Knowledge, parse_knowledge
+from nedag.knowledge import Knowledge
 from nedag.result import Result
 from nedag.tables import Reading
 from nedag_api.services import AppServices, Caller, VisibleDataset, VisibleRun
@@ -24,12 +24,7 @@ def ask_of_dataset(
     upload: VisibleDataset, wanted: DatasetQuestion, services: AppServices, caller: Caller
 ) -> EffectAnswer:
     """The total effect with its 95% interval. It needs no run, and nothing is kept."""
-    knowledge = parse_knowledge(wanted.knowledge)
-    if wanted.knowledge is None and upload.project_id is not None:
-        with services.database.read() as session:
-            knowledge = parse_knowledge(
-                access.project(session, caller, upload.project_id).knowledge
-            )
+    knowledge = services.knowledge(wanted.knowledge, upload, caller)
     question = EffectQuestion(**wanted.model_dump(exclude={"knowledge"}))
     reading = Reading.parse(upload.reading)
     return services.tables.on_dataset(upload, reading, _answer, knowledge, question, None)

@@ -4,10 +4,9 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from nedag.differences import Differences
-from nedag.knowledge import Knowledge, parse_knowledge
+from nedag.knowledge import Knowledge
 from nedag.tables import Reading, Table
 from nedag_api.services import AppServices, Body, Caller, VisibleDataset
-from nedag_store import access
 
 router = APIRouter(tags=["results"])
 
@@ -23,11 +22,7 @@ def compare_two_groups(
     upload: VisibleDataset, wanted: Groups, services: AppServices, caller: Caller
 ) -> Differences:
     """A test of each link for a difference. It needs no run, and nothing is kept."""
-    knowledge = parse_knowledge(wanted.knowledge)
-    if wanted.knowledge is None and upload.project_id is not None:
-        with services.database.read() as session:
-            project = access.project(session, caller, upload.project_id)
-            knowledge = parse_knowledge(project.knowledge)
+    knowledge = services.knowledge(wanted.knowledge, upload, caller)
     reading = Reading.parse(upload.reading)
     return services.tables.on_table(upload, reading, _compare, wanted, knowledge)
 

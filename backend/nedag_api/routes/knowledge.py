@@ -63,16 +63,12 @@ def check_drawn_diagram(
     upload: VisibleDataset, wanted: DiagramToTest, services: AppServices, caller: Caller
 ) -> DiagramTest:
     """Test each independence that a diagram claims. The project's own test is kept for reports."""
-    project_id = upload.project_id if wanted.knowledge is None else None
-    knowledge = parse_knowledge(wanted.knowledge)
-    if project_id:
-        with services.database.read() as session:
-            knowledge = parse_knowledge(access.project(session, caller, project_id).knowledge)
+    knowledge = services.knowledge(wanted.knowledge, upload, caller)
     reading = Reading.parse(upload.reading)
     test = services.tables.on_dataset(upload, reading, _tested, knowledge, wanted.unlinked)
-    if project_id:
+    if wanted.knowledge is None and upload.project_id:
         with services.database.write() as session:
-            project = access.project(session, caller, project_id, lock=True)
+            project = access.project(session, caller, upload.project_id, lock=True)
             answers.keep_test(project, test, basis_of(upload.checksum, upload.reading, knowledge))
     return test
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from nedag.knowledge import Knowledge, parse_knowledge
+from nedag.knowledge import Knowledge
 from nedag.run.plan import plan_run
 from nedag.settings import Settings
 from nedag.tables import Reading, Table
@@ -33,8 +33,7 @@ def start_run(wanted: NewRun, services: AppServices, caller: Caller) -> RunView:
     """Check the data, the knowledge and the settings, and only then queue the run."""
     with services.database.read() as session:
         upload = access.dataset(session, caller, wanted.dataset_id)
-        project = access.project(session, caller, upload.project_id) if upload.project_id else None
-    knowledge = parse_knowledge(wanted.knowledge or (project.knowledge if project else None))
+    knowledge = services.knowledge(wanted.knowledge, upload, caller)
     reading = wanted.reading or Reading.parse(upload.reading)
     settings = wanted.settings or Settings()
 
