@@ -4,11 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from scipy.stats import false_discovery_control
 
 from nedag import NedagError, compare_groups
 from nedag.tables import table_from_frame
-from nedag.trust.invariance import adjusted
 
 ROWS = 200
 
@@ -89,6 +87,12 @@ def test_two_levels_are_chosen_among_more_and_a_bad_choice_names_the_remedy():
             compare_groups(frame, column, levels=levels)
 
 
-def test_equal_shares_give_benjamini_and_hochbergs_p_values():
-    p = np.random.default_rng(0).random(30) ** 3
-    np.testing.assert_allclose(adjusted(p, [1 / 30] * 30), false_discovery_control(p))
+def test_a_yes_or_no_outcome_that_loses_its_cause_is_found():
+    tumour = group("tumour", 6)
+    tumour["sick"] = np.random.default_rng(0).permutation(tumour["sick"])
+    assert differing(compare_groups(pd.concat([group("normal", 5), tumour]), "tissue")) == {"csick"}
+
+
+def test_a_table_with_no_link_has_nothing_to_test():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 2)), columns=["a", "b"])
+    assert compare_groups(noise.assign(tissue=["x", "y"] * 40), "tissue").links == []

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.stats import false_discovery_control
 
 from nedag.arrays import Bools
 from nedag.dataset import Dataset, Variable
@@ -25,7 +26,7 @@ from nedag.run.feasible import ensure_learnable
 from nedag.run.preview import Previewer
 from nedag.search.factors import with_factors
 from nedag.settings import Settings
-from nedag.trust.invariance import Graph, Invariance, adjusted
+from nedag.trust.invariance import Graph, Invariance
 
 FEWEST_ROWS = 15
 MOST_GROUPS = 20
@@ -159,6 +160,8 @@ def _tested(data: Data, group: int, graphs: list[Graph], notices: list[Notice]) 
     absent = count * (count - 1) // 2 - len(pooled)
     most = max(_POOLED_SHARE, len(pooled) / (len(pooled) + absent)) if pooled else 0.0
     shares = [most / len(pooled) if frozenset(a) in pooled else (1 - most) / absent for a in found]
+    weighted = np.array([test.p for test in found.values()]) / shares / len(found)
+    adjusted = false_discovery_control(weighted.clip(0, 1))
     links = [
         Link(
             source=data.names[k],
@@ -169,9 +172,7 @@ def _tested(data: Data, group: int, graphs: list[Graph], notices: list[Notice]) 
             evidence=evidence,
             pooled=frozenset((k, j)) in pooled,
         )
-        for ((k, j), (p, evidence)), q in zip(
-            found.items(), adjusted((t.p for t in found.values()), shares), strict=True
-        )
+        for ((k, j), (p, evidence)), q in zip(found.items(), adjusted, strict=True)
     ]
     return sorted(links, key=lambda link: (link.adjusted_p, link.p))
 

@@ -7,16 +7,16 @@ if no plausible regression finds it the same: its p-value is the largest of thei
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from nedag.arrays import Bools, Floats, Ints
 from nedag.model.data import Data
+from nedag.model.logit import laplace
 from nedag.trust.dependence import Regression, p_value
 
 Arrow = tuple[int, int]
@@ -31,6 +31,7 @@ _SETTLED = 0.2  # from here on, a larger p-value would change nothing
 _HELPS = 0.05
 _VOTE = 1.1
 _REVERSIBLE = 0.8  # the share of a link's evidence that its reverse must have, to be plausible
+_LOG_ODDS = np.array([[-1.5], [1.5]])  # a contrast so wide that the weights' prior is weak
 
 
 class Test(NamedTuple):
@@ -174,7 +175,8 @@ def _responses(
         return
     levels = np.unique(y)
     for level in levels[1:] if len(levels) == 2 else levels:
-        chances = _logit(x, (y[:, 0] == level) * 1.0)[:, None]
+        counts = np.hstack([y != level, y == level]) * 1.0
+        chances = laplace(x, _LOG_ODDS, counts).chances[:, 1:]
         weights = np.sqrt(chances * (1 - chances)).clip(1e-3)
         yield ((y == level) - chances) / weights, weights
 
@@ -196,16 +198,6 @@ def _combined(p: Sequence[float]) -> float:
     return float(np.arctan2(1, np.average(1 / np.tan(angles), weights=_SHARES[: len(p)])) / np.pi)
 
 
-def _logit(x: Floats, y: Floats) -> Floats:
-    """The fitted chances, under a weak ridge."""
-    weights, ridge = np.zeros(x.shape[1]), 0.1
-    for _ in range(8):
-        p = expit(x @ weights)
-        hessian = (x.T * (p * (1 - p))) @ x + ridge * np.eye(x.shape[1])
-        weights += np.linalg.solve(hessian, x.T @ (y - p) - ridge * weights)
-    return expit(x @ weights)
-
-
 def _p(regression: Regression, y: Floats, x: Floats, clusters: Ints | None) -> float:
     """Where rows share a subject, the difference must also hold from subject to subject."""
     if not (news := regression.news(x)).size or not regression.news(y).size:
@@ -221,12 +213,3 @@ def _p(regression: Regression, y: Floats, x: Floats, clusters: Ints | None) -> f
     ones = np.ones(len(scores))
     explained = ones @ scores @ np.linalg.lstsq(scores, ones)[0]
     return max(p, float(p_value(explained, 1, news.shape[1], len(scores))))
-
-
-def adjusted(p: Iterable[float], shares: Iterable[float]) -> Floats:
-    """Benjamini and Hochberg's p-values, where each test has its share of the error rate."""
-    weighted = np.fromiter(p, float) / np.fromiter(shares, float)
-    order = np.argsort(weighted, kind="stable")
-    ranked = weighted[order] / np.arange(1, len(order) + 1)
-    weighted[order] = np.minimum.accumulate(ranked[::-1])[::-1]
-    return weighted.clip(0, 1)
