@@ -16,7 +16,6 @@ from benchmarks.store import Store
 from benchmarks.tables import TABLES
 
 _PACKAGES = {
-    "nedag",
     "numpy",
     "scipy",
     "numba",
