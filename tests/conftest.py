@@ -1,3 +1,4 @@
+import gc
 import socket
 from pathlib import Path
 
@@ -27,6 +28,11 @@ def pytest_configure(config):
     if config.getoption("quick"):
         processes.Process.allowed = False
         config.option.reportchars = "fE"
+
+
+def pytest_collection_finish():
+    """The libraries stay loaded, and each full collection would take a second to walk them."""
+    gc.freeze()
 
 
 def pytest_ignore_collect(collection_path, config):

@@ -1,42 +1,63 @@
-"""One real server for each test process, and a fresh, watched page for each test."""
+"""One real server and one watched tab for each test process."""
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.browser import PATIENCE_MS, Watch, check_accessibility, launch
+from tests.support.browser import PATIENCE_MS, WINDOW, Watch, check_accessibility, launch
+from tests.support.holding import Holder
 from tests.support.server import Server
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site")) as running:
+@pytest.fixture(scope="package")
+def holder(tmp_path_factory):
+    return Holder(tmp_path_factory.mktemp("holder"))
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory, holder):
+    with Server(tmp_path_factory.mktemp("site"), env=holder.environment, worker_cores=2) as running:
         yield running
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright holds an event loop while it runs, which other modules' tests must not meet."""
+@pytest.fixture(scope="package")
+def watching():
+    """Playwright holds an event loop while it runs, which other folders' tests must not meet."""
     with sync_playwright() as playwright:
         chromium = launch(playwright)
-        yield chromium
+        yield Watch(chromium)
         chromium.close()
 
 
+@pytest.fixture(scope="package")
+def tab(watching, server):
+    """It is kept, since a new one would take longer to compile Dash's scripts than most tests."""
+    return watching.open(server.url)
+
+
 @pytest.fixture
-def watch(browser):
+def watch(watching):
     """Fails the test on a console error or a request to another host. See `Watch.allow`."""
-    watching = Watch(browser)
+    kept = watching.pages()
+    watching.forget()
     yield watching
-    watching.close()
-    assert watching.faults() == []
+    faults = watching.faults()
+    for page in watching.pages():
+        if page in kept:
+            page.unroute_all(behavior="ignoreErrors")
+            page.goto("about:blank")
+            page.set_viewport_size(WINDOW)
+            page.emulate_media(reduced_motion="null")
+        else:
+            page.close()
+    assert faults == []
 
 
 @pytest.fixture
-def page(watch, server):
-    """A 1366 × 768 tab. `page.goto("/")` is the server's home page."""
-    return watch.open(server.url)
+def page(tab, watch):
+    """A blank 1366 × 768 tab. `page.goto("/")` is the server's home page."""
+    return tab
 
 
 @pytest.fixture

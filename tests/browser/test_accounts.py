@@ -18,6 +18,11 @@ def server(tmp_path_factory):
         yield lab
 
 
+@pytest.fixture
+def page(watch, server):
+    return watch.open(server.url)
+
+
 def sign_in(page, name, password=PASSWORD):
     page.get_by_label("User name").fill(name)
     page.get_by_label("Password").fill(password)

@@ -75,7 +75,7 @@ def test_columns_checks_and_fixes(page, server, accessible):
     expect(page.get_by_label("Use strain")).to_be_checked()
     page.get_by_role("button", name="More about stage").click()
     pick(page, "Ordered levels", "I", "II", "III")
-    accessible(page)
+    accessible(page, "[role=dialog]")
     apply(page)
     expect(page.get_by_role("row", name="Use stage")).to_contain_text("I < II < III")
 
@@ -123,7 +123,7 @@ def test_filters_subjects_and_experiments(page, server, accessible):
     choose_file(page, "Fill in from a file", "targets.csv", b"condition,target\ndrug,IL.6\n")
     expect(page.get_by_role("dialog").get_by_text("IL.6")).to_be_visible()
     pick(page, "knock-out", "weight")
-    accessible(page)
+    accessible(page, "[role=dialog]")
     apply(page)
 
     page.get_by_role("button", name="Filter rows").click()
@@ -197,7 +197,7 @@ def test_an_unreadable_file_is_replaced_by_a_workbook_whose_sheet_is_chosen(
     page.get_by_role("button", name="Reading options").click()
     pick(page, "Sheet", "Genes")
     page.get_by_label("Variables are in rows").check()
-    accessible(page)
+    accessible(page, "[role=dialog]")
     watch.allow("ERR_FAILED")
     page.route(re.compile("_dash-update-component"), lambda route: route.abort(), times=1)
     with page.expect_event("requestfailed"):

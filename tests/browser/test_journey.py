@@ -12,20 +12,12 @@ from tests.support.result_page import ResultPage
 
 
 def test_the_bundled_example(page):
-    travel(
-        page,
-        files("nedag.examples") / "simulated.csv",
-        required=[("BMI", "Glucose"), ("Smoker", "eGFR")],
-        guess=("Blood pressure", "eGFR"),
-        tiers=[["Age"], ["Exercise", "Smoker"], ["BMI", "CRP"]],
-    )
-
-
-def travel(page, table, required, guess, tiers):
+    required, guess = [("BMI", "Glucose"), ("Smoker", "eGFR")], ("Blood pressure", "eGFR")
+    tiers = [["Age"], ["Exercise", "Smoker"], ["BMI", "CRP"]]
     page.goto("/")
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Choose a file").click()
-    chooser.value.set_files(table)
+    chooser.value.set_files(files("nedag.examples") / "simulated.csv")
     page.get_by_role("navigation", name="Steps").get_by_role("link", name="Knowledge").click()
 
     canvas = KnowledgeCanvas(page)

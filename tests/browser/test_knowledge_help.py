@@ -104,7 +104,8 @@ def test_a_failed_claim_shows_on_the_canvas_and_one_click_mends_it(page, server,
     assert sorted(canvas.edges()) == [(*pair, "required") for pair in ("ab", "ac", "bc")]
 
 
-def test_a_finger_draws_an_edge(page, server):
+def test_a_finger_draws_an_edge(watch, server):
+    page = watch.open(server.url)
     touch = page.context.new_cdp_session(page)
     touch.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
     canvas = open_knowledge(page, server, noise_table(list("abc")))

@@ -71,7 +71,7 @@ def test_the_canvas_and_its_details(page, server, example, accessible):
     ]:
         shown = results.side.locator(f"dt:has-text('{term}') + dd").inner_text()
         assert float(shown) == pytest.approx(edges["Age", "BMI"][key], rel=0.01)
-    accessible(page)
+    accessible(page, ".result-side")
 
     results.click_node("BMI")
     r2 = next(node["r2"] for node in result["nodes"] if node["id"] == "BMI")

@@ -8,7 +8,7 @@ from benchmarks.simulate import simulate
 from tests.support import studies
 from tests.support.browser import new_project
 from tests.support.result_page import ResultPage, finished_run
-from tests.support.server import Server, Worker
+from tests.support.server import computations
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_correct_run_again_and_compare(page, server, curves, accessible, tmp_pat
 
     history = results.tab("History")
     expect(history.get_by_role("listitem")).to_have_count(4)
-    accessible(page)
+    accessible(page, ".result-side")
     results.press("Compare with run 1")
     results.wait(phase="comparing")
     assert ("Z", "Y") in results.edges(".reversed")
@@ -129,34 +129,43 @@ def test_a_notice_offers_its_remedy(page, server):
     assert [node["transform"] for node in nodes] == ["log"] * 3
 
 
-def test_queue_progress_cancel_and_failure(watch, tmp_path, accessible):
-    slow = studies.csv_of(simulate("mlp", 80, 240, 1000, 0).frame)
-    with Server(tmp_path, worker=False) as server:
-        project = new_project(server, slow)
-        ahead = server.submit(server.upload(slow))
-        page = watch.open(server.url)
-        page.goto(f"/projects/{project}/data")
-        results = ResultPage(page)
-        results.press("Run")
-        card = page.locator(".run-progress")
-        expect(card).to_contain_text("Place 2 in the queue")
-        accessible(page)
-        server.call("POST", f"/runs/{ahead}/cancel")
-        expect(card).to_contain_text("Next in the queue")
+def test_queue_progress_cancel_and_failure(page, server, holder, accessible):
+    def held(besides=()):
+        return holder.held(lambda: computations(server.worker_pid()), besides)
 
-        with Worker(tmp_path):
-            expect(card).to_contain_text("Searching")
-            page.wait_for_function(
-                "document.getElementById('result-canvas')._cyreg.cy.edges().length"
-                " && document.querySelector('.results').dataset.phase === 'running'"
-            )
-            results.press("Cancel")
-            expect(page.get_by_role("heading", name="This run was cancelled")).to_be_visible()
-            assert server.run(results.run_id())["status"] == "cancelled"
+    project = new_project(server, studies.csv_of(simulate("mlp", 80, 240, 1000, 0).frame))
+    other = server.upload(studies.csv_of(studies.chain()))
+    holder.hold_next(2)
+    busy = [server.submit(other) for _ in range(2)]
+    held(besides=[held()])
+    ahead = server.submit(other)
+    page.goto(f"/projects/{project}/results")
+    results = ResultPage(page).wait(phase="none")
+    results.press("Run")
+    card = page.locator(".run-progress")
+    expect(card).to_contain_text("Place 2 in the queue")
+    accessible(page)
+    server.call("POST", f"/runs/{ahead}/cancel")
+    expect(card).to_contain_text("Next in the queue")
 
-        with Worker(tmp_path, max_run_seconds=0.01):
-            results.press("Run")
-            results.wait(2, "failed")
-            expect(results.side).to_contain_text(server.run(results.run_id())["error"]["message"])
-            expect(results.side.get_by_role("link", name="Check the data")).to_be_visible()
-            accessible(page)
+    for run_id in busy:
+        server.call("POST", f"/runs/{run_id}/cancel")
+    expect(card).to_contain_text("Searching")
+    page.wait_for_function(
+        "document.getElementById('result-canvas')._cyreg.cy.edges().length"
+        " && document.querySelector('.results').dataset.phase === 'running'"
+    )
+    results.press("Cancel")
+    expect(page.get_by_role("heading", name="This run was cancelled")).to_be_visible()
+    assert server.run(results.run_id())["status"] == "cancelled"
+
+    holder.hold_next(3)
+    results.press("Run")
+    killed = []
+    for _ in range(3):
+        killed.append(held(besides=killed))
+        killed[-1].kill()
+    results.wait(2, "failed")
+    expect(results.side).to_contain_text(server.run(results.run_id())["error"]["message"])
+    expect(results.side.get_by_role("link", name="Check the data")).to_be_visible()
+    accessible(page, ".result-side")

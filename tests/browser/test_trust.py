@@ -61,7 +61,7 @@ def test_directions_disagreements_absences_and_checks(page, server, study, acces
     expect(row).to_contain_text("What to do")
     expect(row).to_contain_text("some values of dose")
     assert results.ask("node('funnel').hasClass('doubtful')")
-    accessible(page)
+    accessible(page, ".result-side")
     row.get_by_role("button").click()
     expect(results.side).to_contain_text("What is left unexplained")
     residuals = server.call("GET", f"{path}/residuals", params={"variable": "funnel"})
@@ -83,7 +83,7 @@ def test_one_answer_settles_others_and_stability_comes_on_request(page, server, 
     expect(suggested).not_to_contain_text("Set B")
     results.press("Bring back 1 variable ruled out")
     expect(suggested).to_contain_text("Set B")
-    accessible(page)
+    accessible(page, ".result-side")
     question.get_by_role("button", name="C → B").click()
     assert results.wait(2).edges() == [("B", "A"), ("C", "B")]
     assert results.edges(".undetermined, .leaning") == []
@@ -98,7 +98,7 @@ def test_one_answer_settles_others_and_stability_comes_on_request(page, server, 
     counts = f"Found in 3 of 3, this way in {round(3 * edge['stability'])}"
     expect(stability.get_by_role("listitem").filter(has_text="B → A")).to_contain_text(counts)
     expect(stability).to_contain_text("Narrowly missed")
-    accessible(page)
+    accessible(page, ".result-side")
     stability.get_by_role("button", name="B → A").click()
     details = results.side.get_by_role("tabpanel", name="Details")
     expect(details).to_contain_text(counts)

@@ -1,4 +1,4 @@
-"""docker-compose.yml is valid. No image is built; nedag_api/test_served.py runs its commands."""
+"""docker-compose.yml is valid. No image is built; test_served.py runs its commands."""
 
 import re
 import shutil

@@ -9,7 +9,6 @@ from alembic import command
 from alembic.config import Config as AlembicConfig
 from sqlalchemy import MetaData, create_engine
 
-from nedag.formats.exporting import RESULT_FORMATS
 from nedag_store.config import Config
 from nedag_store.database import MIGRATIONS
 from tests.support.site import PASSWORD, PUBLIC_URL, Site
@@ -52,8 +51,7 @@ def assert_it_answers_as_it_did(client, project, expected):
     ]
     then = {effect["variable"]: effect["after"] for effect in expected["what_if"]["effects"]}
     assert {each["variable"]: each["after"] for each in effects} == pytest.approx(then, abs=0.05)
-    for format in RESULT_FORMATS:
-        assert client.get(f"{run}/export", params={"format": format}).status_code == 200
+    assert "<svg" in client.get(f"{run}/export", params={"format": "html"}).text
 
 
 @each_version

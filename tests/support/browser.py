@@ -12,6 +12,7 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.support.processes import program
 
 PATIENCE_MS = 60_000
+WINDOW = {"width": 1366, "height": 768}
 
 
 def launch(playwright):
@@ -25,17 +26,15 @@ class Watch:
 
     def __init__(self, browser):
         self._browser = browser
-        self._contexts = []
         self._faults = []
         self._allowed = []
 
     def open(self, url):
-        context = self._browser.new_context(base_url=url, viewport={"width": 1366, "height": 768})
+        context = self._browser.new_context(base_url=url, viewport=WINDOW)
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", self._on_console)
         context.on("weberror", lambda error: self._faults.append(str(error.error.stack)))
         context.on("request", lambda request: self._on_request(request, url))
-        self._contexts.append(context)
         return context.new_page()
 
     def allow(self, pattern):
@@ -49,9 +48,11 @@ class Watch:
             if not any(re.search(pattern, fault) for pattern in self._allowed)
         ]
 
-    def close(self):
-        for context in self._contexts:
-            context.close()
+    def forget(self):
+        self._faults, self._allowed = [], []
+
+    def pages(self):
+        return [page for context in self._browser.contexts for page in context.pages]
 
     def _on_console(self, message):
         if message.type == "error":
@@ -63,13 +64,14 @@ class Watch:
             self._faults.append(f"request to an outside host: {request.url}")
 
 
-def check_accessibility(page):
+def check_accessibility(page, part="html"):
+    """`part` selects what is new, where the rest has been checked."""
     # Colours are judged as they are once a dialog has faded in.
     page.wait_for_function(
         "document.getAnimations().every(a => a.playState !== 'running'"
         " || a.effect.getTiming().iterations === Infinity)"
     )
-    violations = Axe().run(page).response["violations"]
+    violations = Axe().run(page, part).response["violations"]
     serious = [
         f"{violation['id']}: {node['html'][:200]} {node['failureSummary']}"
         for violation in violations

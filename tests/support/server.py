@@ -64,7 +64,7 @@ class Worker(Process):
 class Server(Process):
     """`url` is the page and `api` a client for /api/v1. Port and data outlast a restart."""
 
-    def __init__(self, folder, *, worker=True, port=None, command=NEDAG, env=None, **settings):
+    def __init__(self, folder, *, worker=True, port=None, env=None, **settings):
         folder = Path(folder)
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -73,7 +73,7 @@ class Server(Process):
         self.api = httpx.Client(base_url=f"{self.url}/api/v1", timeout=PATIENCE, trust_env=False)
         flags = ["--port", self.port, "--no-browser", *([] if worker else ["--no-worker"])]
         super().__init__(
-            [*command, "serve", *flags],
+            [*NEDAG, "serve", *flags],
             folder / "server.log",
             env=environment(**self.settings) | (env or {}),
             cwd=folder,

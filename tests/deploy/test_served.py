@@ -1,8 +1,13 @@
-"""The API and a worker, started by the commands of docker-compose.yml."""
+"""As in a container: the wheel, away from the checkout, under docker-compose.yml's commands."""
 
+import re
+import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
+import venv
+import zipfile
 from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
@@ -12,20 +17,62 @@ import networkx as nx
 import pytest
 import yaml
 
+from nedag.compiled import stamp
 from nedag.examples import load_example
 from nedag.formats.exporting import RESULT_FORMATS
 from nedag_store.users import Accounts
-from tests.support.server import NEDAG, Server, Worker, environment
+from tests.support.server import Server, Worker, environment
 from tests.support.site import PASSWORD, Site, chain_csv
 
-SERVICES = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())[
-    "services"
-]
+ROOT = Path(__file__).resolve().parents[2]
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 NAMES = ("private_dose", "private_level", "private_effect", "private_noise")
 
 
 @pytest.fixture(scope="module")
-def server(lab_services, tmp_path_factory):
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "-d", folder]
+    subprocess.run(command, cwd=ROOT, check=True)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_every_file_of_every_package_and_nothing_else(wheel):
+    sources = {
+        path.relative_to(ROOT / root).as_posix()
+        for root in ("backend", "worker", "frontend")
+        for path in (ROOT / root).glob("*/**/*")
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
+    }
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info/" not in name} == sources
+
+
+@pytest.fixture(scope="module")
+def local(wheel, tmp_path_factory):
+    """Gives a command of docker-compose.yml, for an environment that has the wheel."""
+    prefix = tmp_path_factory.mktemp("env")
+    venv.create(prefix, symlinks=True)
+    python = prefix / "bin" / "python"
+    install = ["--python", python, "install", "--no-deps", "--no-index", "--no-compile", wheel]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    # It borrows our dependencies. Our editable install's own .pth file is not read that way.
+    (packages,) = prefix.glob("lib/python*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    # The same source gives the same compiled loops, and compiling them again takes a minute.
+    shutil.copytree(stamp().parent, packages / "nedag" / "__pycache__" / "compiled")
+    search_path = subprocess.check_output([python, "-P", "-m", "site"], cwd=prefix, text=True)
+    assert str(ROOT / "backend") not in search_path
+
+    def command(words, server):
+        arguments = (word.replace("8050", str(server.port)) for word in words[1:])
+        return [prefix / "bin" / words[0], *arguments]
+
+    return command
+
+
+@pytest.fixture(scope="module")
+def server(local, lab_services, tmp_path_factory):
     """It is told that it stands behind a proxy, so it requires accounts."""
     folder, (postgres, redis) = tmp_path_factory.mktemp("served"), lab_services
     addresses = {"database_url": postgres.new_database(), "broker_url": redis.new_database()}
@@ -43,13 +90,7 @@ def server(lab_services, tmp_path_factory):
         yield web
 
 
-def local(words, server):
-    """A command of docker-compose.yml, for this machine."""
-    start = {"nedag": NEDAG, "python": [sys.executable]}[words[0]]
-    return [*start, *(word.replace("8050", str(server.port)) for word in words[1:])]
-
-
-def test_the_health_checks_pass_and_the_log_says_how_to_begin(server):
+def test_the_health_checks_pass_and_the_log_says_how_to_begin(server, local):
     for service in (SERVICES["web"], SERVICES["worker"]):
         env = environment(**server.settings) | {"no_proxy": "*"}
         subprocess.run(local(service["healthcheck"]["test"][1:], server), env=env, check=True)
@@ -101,18 +142,19 @@ def test_a_client_that_sends_too_much_still_hears_why(server):
     assert (response.status_code, response.json()["error"]["code"]) == (413, "too_large")
 
 
-def test_the_pages_own_routes_are_guarded(server):
-    def status(method, path, **headers):
-        options = {"cookies": server.api.cookies, "trust_env": False, "timeout": 60}
-        return httpx.request(method, server.url + path, headers=headers, **options).status_code
-
-    assert status("GET", "/_dash-layout") == 200
-    assert status("GET", "/_dash-layout", Host="other.test") == 400
-    assert status("POST", "/_dash-update-component", Origin="http://other.test") == 403
+def test_the_page_is_served_and_its_routes_are_guarded(server):
+    with httpx.Client(base_url=server.url, cookies=server.api.cookies, trust_env=False) as browser:
+        browser.timeout = 60
+        assets = re.findall(r'"(/assets/[^"]+)"', browser.get("/").text)
+        assert assets
+        assert all(browser.get(path).is_success for path in (*assets, "/_dash-layout"))
+        assert browser.get("/_dash-layout", headers={"Host": "other.test"}).status_code == 400
+        foreign = {"Origin": "http://other.test"}
+        assert browser.post("/_dash-update-component", headers=foreign).status_code == 403
 
 
 def test_the_manuals_script_works(server, tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     script = manual.split("```python\n")[1].split("```")[0]
     token = server.call("POST", "/tokens", json={"name": "script"})["token"]
     options = f"headers={{'Authorization': 'Bearer {token}'}}, trust_env=False, timeout"

@@ -1,0 +1,1 @@
+"""Makes this folder a package, so that its server and browser end with its tests."""
