@@ -168,4 +168,4 @@ def test_queue_progress_cancel_and_failure(page, server, holder, accessible):
     results.wait(2, "failed")
     expect(results.side).to_contain_text(server.run(results.run_id())["error"]["message"])
     expect(results.side.get_by_role("link", name="Check the data")).to_be_visible()
-    accessible(page, ".result-side")
+    accessible(page)
