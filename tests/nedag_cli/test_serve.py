@@ -95,3 +95,17 @@ def test_ctrl_c_stops_everything_and_the_run_goes_on_at_the_next_start(tmp_path)
         drain(site.queue)  # A stopping worker may take the message of the run that it hands back.
         with Worker(tmp_path):
             wait_for(lambda: site.queue.get(run_id).status == "succeeded", "the run to go on")
+
+
+def test_a_run_past_the_time_limit_is_ended(tmp_path):
+    holder = Holder(tmp_path)
+    holder.hold_next()
+    with Site(tmp_path / "data") as site:
+        client = site.client()
+        run_id = client.start_run(client.upload(table())["id"])["id"]
+        with Worker(tmp_path, env=holder.environment, max_run_seconds=0.01) as worker:
+            wait_for(lambda: site.queue.get(run_id).status == "failed", "the run to fail")
+            wait_for(lambda: not computations(worker.pid), "its computation to end")
+        error = client.call("GET", f"/runs/{run_id}")["error"]
+    assert error["code"] == "time_limit"
+    assert "0.01 seconds" in error["message"]
